@@ -5,8 +5,9 @@ configurations:
     about: ProcAgent as it ships
   paper:
     about: "The paper's full system: F, and it asks the person"
+    proposer: {sees: frame, untrained: zero_shot}
     tracking: {tracker: vote}
-    verifier: {consulted: always, mosaic: false, reuse_still: false}
+    verifier: {consulted: always, clip_encoder: null, mosaic: false, reuse_still: false}
     agent: {routing: llm, answering: llm}
   F:
     about: E, and it looks in order to answer

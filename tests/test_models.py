@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from contextlib import ExitStack, closing
+from functools import partial
 
 import llama_cpp.mtmd_cpp
 import numpy as np
@@ -29,8 +30,11 @@ from .support import ROOT, draw, json_lines, write_shapes_task
 SHAPES = ["disc", "square", "triangle", "idle"]
 
 
-def best(proposer, pixels):
-    return SHAPES[np.argmax(proposer.propose(Frame(0, pixels)).scores)]
+def best(proposer, drawn):
+    """After three seconds of it."""
+    proposer.restart()
+    proposals = [proposer.propose([Frame(i / 9, drawn(i / 9)) for i in range(at, at + 3)]) for at in range(0, 27, 3)]
+    return SHAPES[np.argmax(proposals[-1].scores)]
 
 
 @pytest.mark.patient
@@ -43,13 +47,14 @@ from dataclasses import replace
 import numpy as np
 from procagent.offline import brief_of
 from procagent_fsm.catalog import load_task
+from procagent_perception.frames import Frame
 from procagent_perception.proposer.core import Proposer
 from procagent_runtime.profiles import load_profile
 from procagent_runtime.chat.loading import open_chat
 from tests.support import draw
-profile, brief = load_profile(), brief_of(load_task({str(write_shapes_task(tmp_path))!r}))
+profile, brief = load_profile("+paper"), brief_of(load_task({str(write_shapes_task(tmp_path))!r}))
 proposer = Proposer(replace(brief, crop=(0.5, 0, 1, 1)), profile.proposer)
-print(*(np.argmax(proposer.score(np.hstack([draw("disc"), draw(shape)]))) for shape in {SHAPES}))
+print(*(np.argmax(proposer.score(Frame(0, np.hstack([draw("disc"), draw(shape)])))) for shape in {SHAPES}))
 open_chat(profile.verifier).close()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
@@ -58,8 +63,10 @@ open_chat(profile.verifier).close()
 
 def test_few_shot_knows_its_steps_and_calls_a_strange_scene_nothing(shapes, profile):
     proposer = Proposer(brief_of(load_task(shapes.task)), profile.proposer)
-    assert [best(proposer, draw(shape, 0.37)) for shape in SHAPES] == SHAPES
-    assert best(proposer, np.random.default_rng(0).integers(0, 255, (180, 320, 3), np.uint8)) == "idle"
+    assert [best(proposer, partial(draw, shape)) for shape in SHAPES] == SHAPES
+    random = np.random.default_rng(0)
+    assert best(proposer, lambda _: random.integers(0, 255, (180, 320, 3), np.uint8)) == "idle"
+    assert not proposer.is_familiar
 
 
 @pytest.mark.parametrize("served", [False, True])

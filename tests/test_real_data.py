@@ -17,7 +17,7 @@ pytestmark = pytest.mark.long
 
 def test_trained_on_real_takes_it_follows_another_and_finds_its_skip(data, tmp_path):
     takes = [data / f"handwash/take_00{n}.mp4" for n in (2, 3, 4)]
-    json_lines("train", "handwash", *takes, "--out", tmp_path, "--shots", 24, "--no-verify")
+    json_lines("train", "handwash", *takes, "--out", tmp_path, "--no-verify")
     lines = json_lines("track", tmp_path, data / "handwash/take_005.mp4", "--no-verify")
     assert "thumb_left" in lines[-1]["missing"]
     assert sum(row["basis"] == "seen" for row in lines[-1]["report"]) >= 8

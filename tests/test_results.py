@@ -33,7 +33,7 @@ def teaching_take(encoder, rendered, draw):
 
 
 def read(reader, encoder, pixels):
-    return reader.read(pixels, encoder.patches(pixels), encoder)
+    return reader.read(pixels, encoder.patches(pixels))
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def taught(encoder):
 
 @pytest.fixture(scope="module")
 def reader(encoder, taught):
-    return fit_results([taught], STEPS, encoder)
+    return fit_results([taught], STEPS)
 
 
 @pytest.fixture(scope="module")
@@ -91,11 +91,11 @@ def test_movements_that_leave_nothing_behind_give_no_reader(encoder):
     rendered = BrickTake(seed=0, steps=3, head_worn=False)
     start, end = rendered.spans[0]
     reaching = teaching_take(encoder, rendered, lambda t_s: rendered.draw(start + t_s % ((end - start) * AT_WORK)))
-    assert fit_results([reaching], 3, encoder) is None
+    assert fit_results([reaching], 3) is None
 
 
 def test_repeating_steps_or_too_few_give_no_reader(encoder, taught):
     repeating = [(end, step % 2) for end, step in taught.ends]
     for ends in (repeating, taught.ends[:1], [], [(1000.0, 0), (2000.0, 1)]):
-        assert fit_results([replace(taught, ends=ends)], STEPS, encoder) is None
-    assert fit_results([], STEPS, encoder) is None
+        assert fit_results([replace(taught, ends=ends)], STEPS) is None
+    assert fit_results([], STEPS) is None

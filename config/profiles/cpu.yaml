@@ -4,6 +4,7 @@ camera: {width: 640, fps: 9}
 proposer: {zero_shot: siglip-base, few_shot: dinov2-small, fps: 3, threads: 1}
 verifier:
   model: smolvlm2-500m
+  clip_encoder: vjepa2-vitl
   threads: 2
   context: 1024
   deadline_s: 60

@@ -1,7 +1,7 @@
 # The paper's models, for a Jetson AGX Orin with 64 GB. This profile has never been run.
 format: 1
 camera: {width: 640, fps: 25}
-proposer: {zero_shot: clip-vit-b-32, few_shot: clip-vit-b-32, fps: 25, threads: 2}
+proposer: {zero_shot: clip-vit-b-32, few_shot: dinov2-small, fps: 25, threads: 2}
 verifier:
   model: qwen2.5-vl-3b
   threads: 4

@@ -2,6 +2,6 @@
 format: 1
 base: cpu
 proposer: {few_shot: resnet18}
-verifier: {model: smolvlm-256m, max_tokens: 16, trust: 0}
+verifier: {model: smolvlm-256m, clip_encoder: null, max_tokens: 16, trust: 0}
 agent: {model: smollm2-135m, threads: 1, max_tokens: 24}
 listener: {model: whisper-tiny}

@@ -8,6 +8,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,9 @@ class Memo:
     def array(self, key: object, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         return self._recall(key, ".npy", make, np.load, np.save)
 
+    def arrays(self, key: object, make: Callable[[], dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+        return self._recall(key, ".npz", make, lambda file: dict(np.load(file)), lambda file, by: np.savez(file, **by))
+
     def data(self, key: object, make: Callable[[], Result]) -> Result:
         """For what JSON can hold."""
         return self._recall(key, ".json", make, json.load, lambda file, value: file.write(json.dumps(value).encode()))
@@ -43,7 +47,7 @@ class Memo:
         if self._folder is None:
             return make()
         path = self._folder / (digest(key) + suffix)
-        with suppress(OSError, ValueError, EOFError), path.open("rb") as file:
+        with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
             return cast(Result, load(file))
         result = make()
         write_cache(path, lambda file: save(file, result))

@@ -16,6 +16,7 @@ from procagent_perception.frames import Frame, RecentFrames, Thinner, as_publish
 from procagent_perception.proposer.core import Brief, Proposer, cropped, favourite, voting
 from procagent_perception.proposer.vote import Majority, WindowVote
 from procagent_perception.sources.choice import Source
+from procagent_perception.verifier.clips import ClipVerifier, clip_at, open_clip_verifier
 from procagent_perception.verifier.core import Verifier
 from procagent_runtime.chat.loading import open_chat
 from procagent_runtime.chat.model import ChatModel
@@ -73,21 +74,30 @@ class Models:
         return Verifier(self.profile.verifier)
 
     @cached_property
+    def clip_verifier(self) -> ClipVerifier | None:
+        return open_clip_verifier(brief_of(self.task), self.profile)
+
+    @cached_property
     def observer(self) -> ChatModel:
         return open_chat(self.profile.agent)
 
-    def scored(self, source: Source) -> Iterator[tuple[Frame, Scores | None]]:
-        """Every frame, with the proposer's scores for those that it takes."""
+    def scored(self, source: Source) -> Iterator[tuple[Frame, Scores | None, bool]]:
+        """Every frame, with the proposer's scores for those that it takes, and whether the scene is familiar."""
         self.proposer.restart()
         thinner = Thinner(self.profile.proposer.fps)
         for frame in recorded_frames(source, self.profile):
-            yield frame, self.score(frame.pixels) if thinner.admits(frame.t_s) else None
+            yield frame, self.score(frame, thinner.admits(frame.t_s)), self.proposer.is_familiar
 
-    def score(self, pixels: Pixels) -> Scores:
-        return self.proposer.score(pixels)
+    def score(self, frame: Frame, taken: bool) -> Scores | None:
+        self.proposer.watch(frame)
+        return self.proposer.score(frame) if taken else None
 
     def verdict(self, frames: Sequence[Pixels], looks_like: str) -> float:
         return self.verifier.verify(frames, looks_like)
+
+    def clip_verdict(self, clip: Sequence[Pixels], step_id: str) -> float:
+        assert self.clip_verifier is not None
+        return self.clip_verifier.verify(clip, step_id)
 
     def close(self) -> None:
         for model in ("verifier", "observer"):
@@ -128,8 +138,9 @@ class Playback:
                 yield Observation(frame.t_s, ())
         else:
             aliases = (0.0,) * (len(self._procedure.cues) - len(self._procedure.steps))
-            for frame, scores in self._models.scored(self._given):
+            for frame, scores, familiar in self._models.scored(self._given):
                 self.recent.add(frame)
+                self.run.set_scene(familiar)
                 if scores:
                     majority = vote.add(frame.t_s, favourite(scores))
                     yield Observation(frame.t_s, (*scores[:-1], *aliases, scores[-1]), _vote(majority))
@@ -175,6 +186,9 @@ class Playback:
         return found
 
     def _look(self, check: Check) -> float | None:
+        if second := self._models.clip_verifier:
+            clip = clip_at(self.recent, check.window_end_s, second.frames, self._procedure.watching.crop)
+            return self._models.clip_verdict(clip, self._procedure.ids[check.step]) if clip else None
         window = self.recent.window(check.window_start_s, check.window_end_s, self._models.profile.verifier.frames)
         frames = [cropped(frame.pixels, self._procedure.watching.crop) for frame in window]
         try:

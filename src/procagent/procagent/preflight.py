@@ -30,6 +30,8 @@ def prepare(options: GraphOptions) -> GraphOptions:
     models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]
     models["agent"] = [settings.agent.embedder, *([] if settings.agent.url else [settings.agent.model])]
     trained: ModelSpec | None = None
+    clip_encoder: ModelSpec | None = None
+    untrained = [settings.proposer.zero_shot] if settings.proposer.untrained == "zero_shot" else []
     if options.record_to:
         check_new(Path(options.record_to).expanduser())
     if options.mode in (CAPTURE, STATION):
@@ -38,7 +40,7 @@ def prepare(options: GraphOptions) -> GraphOptions:
         Tracking.of(settings, options.tracker, options.strictness)
         if not Path(options.tasks).expanduser().is_dir():
             raise InputError(f"{options.tasks}: there is no such folder of tasks")
-        models["proposer"], trained = [settings.proposer.zero_shot], settings.proposer.few_shot
+        models["proposer"], trained = untrained, settings.proposer.few_shot
     elif options.mode != CAPTURE:
         task = load_task(options.task, options.guides or settings.replay.guides)
         if not options.allow_draft:
@@ -46,8 +48,9 @@ def prepare(options: GraphOptions) -> GraphOptions:
         Tracking.of(settings, options.tracker, options.strictness)
         if task.procedure.needs_proposer:
             head = load_head(brief_of(task))
-            models["proposer"] = [head.info.encoder if head else settings.proposer.zero_shot]
+            models["proposer"] = [head.info.encoder] if head else untrained
             trained = head.info.encoder if head and not head.tuned else None
+            clip_encoder = head.info.clip_encoder if head else None
         elif options.mode == TASK:
             options = replace(options, mode=REPLAY)
     nodes = {spec.executable for spec in describe_graph(options)}
@@ -59,8 +62,8 @@ def prepare(options: GraphOptions) -> GraphOptions:
         check_source(options.microphone)
     if "speaker" in nodes:
         check_sink(options.loudspeaker)
-    if trained:
-        ensure_encoder(trained, settings.proposer.int8)
+    for encoder in filter(None, (trained, clip_encoder)):
+        ensure_encoder(encoder, settings.proposer.int8)
     for node in sorted(nodes):
         for model in models.get(node, ()):
             store.ensure(model)

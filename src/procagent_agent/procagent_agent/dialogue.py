@@ -26,7 +26,9 @@ CONFIRM_WAIT_S = 30.0
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 MODES = [["ask", "*", "asking"], ["confirm", "*", "confirming"], ["settle", "*", "watching"]]
 TONES = {Kind.MISTAKE: Tone.GUIDANCE, Kind.ENDED: Tone.SUMMARY}
-LASTING = (Kind.MISTAKE, Kind.DISMISSED, Kind.PAUSED, Kind.ENDED)  # remarks that a change of step does not outdate
+# Remarks that a change of step does not outdate.
+LASTING = (Kind.MISTAKE, Kind.DISMISSED, Kind.PAUSED, Kind.ENDED, Kind.UNFAMILIAR)
+ABOUT_DEEDS = (Kind.REVIEW, Kind.CONFIRM)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Asked:
     @property
     def about_a_deed(self) -> bool:
         """It asks whether they did something, so "I did" means yes. To an alarm, that could mean either."""
-        return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind is Kind.REVIEW)
+        return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind in ABOUT_DEEDS)
 
 
 class Dialogue:

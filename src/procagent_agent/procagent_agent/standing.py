@@ -27,8 +27,14 @@ class Standing:
     @cached_property
     def next_steps(self) -> list[Step]:
         """Those that may begin once the one in hand is done."""
-        steps = (step for step in self.procedure.steps if step.id in self.state.allowed or step in self.owed)
-        return [step for step in steps if self.count(step) < step.count and holds(step.guard, self.counts)]
+        steps = self.procedure.steps
+        open_steps = (i for i, step in enumerate(steps) if step.id in self.state.allowed or step in self.owed)
+        ready = tuple(i for i in open_steps if self.counts[i] < steps[i].count and holds(steps[i].guard, self.counts))
+        return [steps[i] for i in rules.in_turn(self.procedure, ready, self._last)]
+
+    @property
+    def _last(self) -> int | None:
+        return self.procedure.ids.index(self.state.begun[-1]) if self.state.begun else None
 
     @cached_property
     def owed(self) -> list[Step]:
@@ -40,7 +46,7 @@ class Standing:
     def ahead(self) -> list[Step]:
         """The required goes that have not begun, in a legal order as far as there is one."""
         steps = self.procedure.steps
-        way = [i for i in rules.plan(self.procedure, self.counts) if not steps[i].optional]
+        way = [i for i in rules.plan(self.procedure, self.counts, self._last) if not steps[i].optional]
         for i in rules.short_of_count(self.procedure, self.counts):
             way += [i] * (steps[i].count - self.counts[i] - way.count(i))
         return [steps[i] for i in way]
@@ -62,7 +68,7 @@ class Standing:
         index = self.procedure.ids.index(step.id)
         if self.count(step) >= step.count:
             return [other for other in self.owed if self.comes_before(other, step)]
-        if step in self.next_steps:
+        if step in self.next_steps or (step.recurring and holds(step.guard, self.counts)):
             return []
         way = rules.way_to(self.procedure, self.counts, index)
         return [self.procedure.steps[i] for i in way] if way else None

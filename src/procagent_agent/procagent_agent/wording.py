@@ -26,6 +26,7 @@ MODEL_LOST = "My language model is not answering. I can still follow you, and te
 MODEL_BACK = "My language model is back."
 VERIFIER_LOST = "My vision model is not answering, so I cannot check what I see. I will keep trying."
 VERIFIER_BACK = "My vision model is back."
+UNFAMILIAR = "This does not look like the place that I was taught in, so I will ask you instead of counting."
 SAVED = "Your progress is being saved again."
 GENERAL_HELP = (
     "Ask me about the steps, or about what I can see. You can say next, skip, undo, pause, resume, repeat, "
@@ -79,6 +80,8 @@ def question(standing: Standing, event: Event) -> str:
     if event.kind is Kind.CHECK_IN:
         return f"I have seen no change for a while. {position(standing)} Is that still right?"
     step = standing.procedure.step(event.step)
+    if event.kind is Kind.CONFIRM:
+        return f"I cannot see this step: {numbered(step, event.number)}. Have you done it?"
     if event.kind is Kind.REVIEW:
         return f"Did you start to {step.title}" + (
             f" for the {ordinal(event.number)} time?" if event.number > 1 else " yet?"
@@ -86,7 +89,7 @@ def question(standing: Standing, event: Event) -> str:
     started = f"It looks like you have started to {step.title}"
     if event.missing:
         return f"{started}, but {_unseen(standing, event.missing)}. Is that right?"
-    if event.number > step.count:
+    if event.number > step.most:
         return f"{started} once too often. Is that right?"
     return f"{started}, but it is too late for that step. Is that right?"
 
@@ -103,6 +106,8 @@ def remark(standing: Standing, event: Event) -> str:
             return _recovery(procedure.step(event.step), [procedure.step(step) for step in event.missing])
         case Kind.NOTED:
             return event.text
+        case Kind.UNFAMILIAR:
+            return UNFAMILIAR
         case Kind.DISMISSED:
             return "My mistake. Carry on."
         case Kind.PUT_RIGHT if event.step in event.state.allowed:

@@ -82,9 +82,11 @@ def _describe(procedure: Procedure, event: Event) -> str:
         return f"missing {missing}" if missing else "every step was done"
     if event.kind is Kind.ALARM:
         return f"{event.step} before {missing}" if missing else f"{event.step} out of turn"
+    if event.kind is Kind.UNFAMILIAR:
+        return "the scene is unlike the takes, so nothing is counted by sight"
     if event.kind in (Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN):
         step = procedure.step(event.step)
-        counted = step.count > 1 and event.kind is Kind.STEP_BEGUN
+        counted = 1 < step.count >= event.number and event.kind is Kind.STEP_BEGUN
         basis = "" if event.basis is Basis.SEEN else f" [{event.basis.name.lower()}]"
         return step.title + (f" ({event.number} of {step.count})" if counted else "") + basis
     return ""

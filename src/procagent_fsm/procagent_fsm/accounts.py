@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .procedure import Procedure
 from .rules import Order, Progress, advance, judge
@@ -16,6 +17,14 @@ class Account:
     progress: Progress
     faults: frozenset[Go] = frozenset()  # begun against their guard, or once too often
     path: tuple[int, ...] = field(default=(), compare=False)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """The belief looks accounts up many times a second."""
+        return hash((self.progress, self.faults))
 
     def then(self, procedure: Procedure, *steps: int) -> "Account":
         progress, faults = self.progress, self.faults

@@ -35,9 +35,11 @@ class Kind(Named):
     STEP_ENTERED = auto()
     NOTED = auto()
     STEP_REJECTED = auto()
+    CONFIRM = auto()
+    UNFAMILIAR = auto()
 
 
-QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW)
+QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW, Kind.CONFIRM)
 
 
 class Basis(Named):

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from procagent_runtime.documents import Document, Strict
 
-FORMAT = 1
+FORMAT = 2
 ONSET_S = 2.5  # a step's first seconds often look unlike the rest of it
 Recognizer = Literal["proposer", "step_files"]
 Shares = dict[str, Annotated[float, Field(ge=0, le=1)]]  # of time, by the label reported; what is left is nothing
@@ -32,6 +32,7 @@ class Confusions(Strict):
 
     steps: dict[str, StepConfusions]
     nothing: Shares | None = None
+    graded: bool = False  # its scores are probabilities, and not only votes
 
 
 class Tally(Strict):
@@ -57,6 +58,17 @@ class Tally(Strict):
 class VerifierRecord(Strict):
     model: str
     steps: dict[str, Tally]
+    fitted: bool = False  # it is of the clip verifier in the task's weights
+
+
+class Sight(Strict):
+    """How well one step was followed in takes that the proposer was not fitted on."""
+
+    verdict: Literal["sight", "unsure", "word"]
+    done: int = Field(ge=0)  # times, in those takes
+    found: int = Field(ge=0)  # of those, how many were reported in time
+    reported: int = Field(ge=0)  # rightly or not
+    advice: str = ""  # what would help
 
 
 class Fit(Strict):
@@ -69,6 +81,8 @@ class Fit(Strict):
     pause_share: float = Field(default=0.5, ge=0.01, le=1)  # of steps that a pause follows
     confusions: dict[Recognizer, Confusions] = Field(default_factory=dict)
     verifier: VerifierRecord | None = None
+    sequences: tuple[tuple[str, ...], ...] = ()  # the steps of each take in order, for a task that has rounds
+    sight: dict[str, Sight] = Field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> "Fit":
@@ -77,7 +91,8 @@ class Fit(Strict):
         return document.validate(cls)
 
     def write(self, path: Path) -> None:
-        data = self.model_dump(mode="json", exclude_none=True, exclude=None if self.credit else {"credit"})
+        empty = {name for name in ("credit", "sequences", "sight") if not getattr(self, name)}
+        data = self.model_dump(mode="json", exclude_none=True, exclude=empty) | {"format": FORMAT}
         text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
         path.write_text(f"# Written by `procagent train`.\n{text}", encoding="utf-8")
 
@@ -85,6 +100,14 @@ class Fit(Strict):
         """One go and the pause after it; 0 for a step that has not been timed."""
         timed = self.durations.get(step_id)
         return float(timed.median_s + self.pause_share * self.pause.median_s) if timed else 0.0
+
+    def is_seen(self, step_id: str) -> bool:
+        """Whether the camera has been found to follow this step well."""
+        return step_id in self.sight and self.sight[step_id].verdict == "sight"
+
+    def needs_word(self, step_id: str) -> bool:
+        """Whether the camera has been found unable to follow this step."""
+        return step_id in self.sight and self.sight[step_id].verdict == "word"
 
     def trust(self, step_id: str, model: str, default: float) -> float:
         """How far a verdict counts, from 0 to 1. Another model's record says nothing about this one."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .accounts import Account, account_of, goes, innocent_version, lacked_by
+from .accounts import Account, Go, account_of, goes, innocent_version, lacked_by
 from .events import Basis, Kind
 from .ledger import Entry, History, Ledger, Question
 from .review import Review, with_count
@@ -31,6 +31,8 @@ class LastWord:
             self._undo.answered(question, before, ledger.history)
         elif question.kind is Kind.REVIEW and self._review and question.step is not None:
             self._go_on_with(self._review.answered((question.step, question.number), yes))
+        elif question.kind is Kind.CONFIRM and question.step is not None:
+            self._confirm((question.step, question.number), yes)
         elif not yes:
             self.review()
 
@@ -42,7 +44,7 @@ class LastWord:
         if step_id not in procedure.ids:
             raise Refused(f"No step is called '{step_id}'.")
         step, old, alarm = procedure.ids.index(step_id), ledger.account, ledger.question
-        if count > (most := procedure.steps[step].count):
+        if count > (most := procedure.steps[step].most):
             raise Refused(f"That step is done {'only once' if most == 1 else f'{most} times at most'}.")
         # Someone who is busy with the fourth has done three.
         agrees = count > 0 and count == ledger.done[step]
@@ -78,7 +80,8 @@ class LastWord:
         """Leave out the step in hand, or else the next one. A minor step takes the one that it leads to along."""
         ledger, steps = self._ledger, self._procedure.steps
         doing = ledger.in_hand
-        ahead = (*([] if doing is None else [doing]), *plan(self._procedure, footing(self._procedure, ledger.progress)))
+        way = plan(self._procedure, footing(self._procedure, ledger.progress), *ledger.account.path[-1:])
+        ahead = (*([] if doing is None else [doing]), *way)
         if not ahead:
             raise Refused("No step is left to skip.")
         count = next((i + 1 for i, step in enumerate(ahead) if not steps[step].minor), 1)
@@ -110,6 +113,21 @@ class LastWord:
             taken_back = [step for step, number in last if ledger.progress.counts[step] < number]
             self._tracker.adopt(*taken_back)
             ledger.tell(Kind.UNDONE, *taken_back)
+
+    def _confirm(self, go: Go, done: bool) -> None:
+        """Their word on a go that the camera cannot follow, whether or not it has been counted."""
+        ledger, step = self._ledger, go[0]
+        counted = goes(ledger.account.path)
+        if done and go in counted:
+            at = counted.index(go)
+            entry = ledger.history[at]
+            told = replace(entry, basis=Basis.TOLD, done_s=ledger.now_s if entry.done_s is None else entry.done_s)
+            self._set((*ledger.history[:at], told, *ledger.history[at + 1 :]))
+            ledger.tell(Kind.CORRECTED)
+        elif done or go in counted:
+            self.claim(self._procedure.ids[step], ledger.begun[step] + (1 if done else -1))
+        else:
+            ledger.tell(Kind.CORRECTED)
 
     def _settle(self, alarm: Question, mistake: bool) -> None:
         ledger = self._ledger

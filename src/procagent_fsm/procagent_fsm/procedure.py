@@ -8,6 +8,7 @@ from .guards import Guard
 from .proof import Field, Guide, Proof
 
 MAX_STEPS = 200
+MAX_COUNT = 100
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,15 @@ class Step:
     optional: bool = False
     minor: bool = False  # never worth an interruption
     repeatable: bool = False  # doing it again is harmless
+    recurring: bool = False  # done in rounds: `count` is the least, and more goes are counted too
     looks_like: str = ""
     knowledge: Knowledge = Knowledge()
     proof: Proof | None = None  # None: the proposer sees it being done
+
+    @property
+    def most(self) -> int:
+        """How often it may be done."""
+        return MAX_COUNT if self.recurring else self.count
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,10 @@ class Procedure:
     @property
     def needs_proposer(self) -> bool:
         return any(step.proof is None for step in self.steps)
+
+    @cached_property
+    def has_rounds(self) -> bool:
+        return any(step.recurring for step in self.steps)
 
     @cached_property
     def ids(self) -> tuple[str, ...]:

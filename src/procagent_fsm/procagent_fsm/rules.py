@@ -40,7 +40,7 @@ class Ruling:
 def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
     if progress.skipped[step]:
         return Ruling(Order.LATE)
-    if progress.counts[step] >= procedure.steps[step].count:
+    if progress.counts[step] >= procedure.steps[step].most:
         return Ruling(Order.SPENT)
     if holds(procedure.steps[step].guard, progress.position):
         return Ruling(Order.LEGAL)
@@ -64,7 +64,7 @@ def way_to(
     way: list[int] = []
     while not holds(guard, position):
         for helper in dict.fromkeys(guard.helpers(position)):
-            if helper in avoid or position[helper] >= procedure.steps[helper].count:
+            if helper in avoid or position[helper] >= procedure.steps[helper].most:
                 continue
             lead = way_to(procedure, position, helper, avoid)
             if lead is not None:
@@ -78,7 +78,7 @@ def way_to(
 
 
 def allowed(procedure: Procedure, progress: Progress) -> tuple[int, ...]:
-    """The steps that may begin now, owed ones included."""
+    """The steps that are short of their count and may begin now, owed ones included."""
     position = progress.position
     return tuple(
         i
@@ -89,16 +89,27 @@ def allowed(procedure: Procedure, progress: Progress) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=1 << 10)
-def plan(procedure: Procedure, position: Counts) -> tuple[int, ...]:
-    """One legal way from here to the end, taking an optional step only where another needs it."""
+def plan(procedure: Procedure, position: Counts, last: int | None = None) -> tuple[int, ...]:
+    """One legal way from here to the end, taking an optional step only where another needs it.
+
+    `last` is the step that was begun last, which says how far the round has got.
+    """
     way: tuple[int, ...] = ()
     while True:
         short = short_of_count(procedure, position)
         ready = tuple(step for step in short if holds(procedure.steps[step].guard, position))
+        ready = in_turn(procedure, ready, way[-1] if way else last)
         more = ready[:1] or next((lead for step in short if (lead := way_to(procedure, position, step))), ())
         if not more:
             return way
         way, position = way + more, _plus(position, more)
+
+
+def in_turn(procedure: Procedure, steps: tuple[int, ...], last: int | None) -> tuple[int, ...]:
+    """These steps, with only one of the recurring ones: the next in the file's order, going round."""
+    recurring = [step for step in steps if procedure.steps[step].recurring]
+    due = [step for step in recurring if last is not None and step > last] or recurring
+    return tuple(step for step in steps if step not in recurring or step == due[0])
 
 
 def footing(procedure: Procedure, progress: Progress) -> Counts:

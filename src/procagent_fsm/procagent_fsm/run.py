@@ -23,6 +23,7 @@ from .trackers.belief.tuning import Tuning
 from .trackers.protocol import Tracker
 from .trackers.vote import VoteTracker
 from .undo import UndoStack
+from .unseen import UnseenSteps
 
 TRACKERS = ("belief", "vote")
 ANSWER_WAIT_S = 40.0
@@ -31,6 +32,7 @@ MENDING_S = 180.0  # the same, once the person has been told to
 SETTLE_S, SETTLED = 2.0, 0.9
 LONGEST_GAP_S = 1.0  # a longer gap between frames is a stalled camera or a jump of its clock, not time spent
 MOST_SET_ASIDE = 5000
+CLIP_COST = 0.1  # of a look by the clip verifier, against one by the vision-language model
 
 
 @dataclass(frozen=True)
@@ -79,13 +81,17 @@ class Run:
         """`clock` is for timers and the pace of checks. Everything else goes by the stamps of frames."""
         self._procedure = task.procedure
         ledger = self._ledger = Ledger(task.procedure)
+        # What the camera cannot follow says nothing about another recognizer.
+        fit = task.fit if recognizer == "proposer" else task.fit.model_copy(update={"sight": {}})
+        self._unseen = UnseenSteps(ledger, fit, task.weights is not None)
         self._tracker: Tracker
         if tracking.tracker == "vote":
             self._tracker = VoteTracker(ledger, trust, tracking.guards, tracking.confirmation, tracking.check_in_s)
         else:
-            confusions = task.fit.confusions.get(recognizer)
+            confusions = fit.confusions.get(recognizer)
+            worth = tracking.worth_a_look * (CLIP_COST if fit.verifier and fit.verifier.fitted else 1)
             self._tracker = BeliefTracker(
-                ledger, task.fit, confusions, trust, tracking.strictness, tuning or Tuning(), tracking.worth_a_look
+                ledger, fit, confusions, trust, tracking.strictness, tuning or Tuning(), worth
             )
         self._undo = UndoStack()
         self._person = LastWord(ledger, self._tracker, self._undo)
@@ -143,6 +149,10 @@ class Run:
         self._prover.judged(request, commit)
         return self._events()
 
+    def set_scene(self, familiar: bool) -> None:
+        """While the proposer does not know the scene, the person is asked about each step."""
+        self._unseen.familiar = familiar
+
     def observe(self, observation: Observation) -> list[Event]:
         if self.outcome:
             return []
@@ -187,6 +197,7 @@ class Run:
 
     def restart(self) -> list[Event]:
         self._prover.leave()
+        self._unseen.restart()
         events = self._obey(self._person.restart)
         if self._procedure.guide:
             self._undo.clear()  # it is a fresh run
@@ -253,8 +264,9 @@ class Run:
             if self._reviewing:
                 self._unchanged_s = 0.0
             ledger.question = None
+        self._unseen.keep_time(passed_s, self._unchanged_s)
         overdue = self._unchanged_s >= self._tracker.overdue_s() and self._checked_in != ledger.account
-        if overdue and not (ledger.question or ledger.checking or self._at_the_end()):
+        if overdue and not (ledger.question or ledger.checking or self._unseen.is_blind or self._at_the_end()):
             self._checked_in = ledger.account
             ledger.ask(Kind.CHECK_IN, ledger.in_hand)
 
@@ -269,6 +281,8 @@ class Run:
             return False
         if self._unchanged_s >= (MENDING_S if ledger.has_unmended else LINGER_S):
             return True
+        if self._procedure.has_rounds:
+            return False  # another round may follow
         if ledger.history[-1].basis in (Basis.TOLD, Basis.SKIPPED):
             return False  # leave time to undo a word that was misheard
         open_steps = allowed(self._procedure, ledger.progress) or short_of_count(

@@ -41,13 +41,10 @@ class Task:
     def warning(self) -> str:
         if not self.procedure.needs_proposer or (self.weights and self.fit.footage == "real"):
             return ""
-        basis = (
-            "was trained on rendered video only" if self.weights else "has not been trained, and is followed zero-shot"
-        )
-        return (
-            f"'{self.procedure.id}' {basis}, so expect it to miss and confuse steps on real footage. "
-            "Record a few takes with your camera and run `procagent train`."
-        )
+        trouble = "has not been trained, so the camera cannot follow it and it needs your word on each step"
+        if self.weights:
+            trouble = "was trained on rendered video only, so expect it to miss and confuse steps on real footage"
+        return f"'{self.procedure.id}' {trouble}. Record a few takes with your camera and run `procagent train`."
 
     def usual_s(self, step: Step) -> float:
         trigger = step.proof.trigger if step.proof else None
@@ -58,6 +55,8 @@ class Task:
     def trust(self, verifier: VerifierSettings) -> tuple[float, ...]:
         if verifier.consulted != "earned":
             return (float(verifier.consulted == "always"),) * len(self.procedure.steps)
+        if (record := self.fit.verifier) and record.fitted:
+            return tuple(self.fit.trust(step, record.model, 0.0) for step in self.procedure.ids)
         return tuple(self.fit.trust(step, verifier.model.name, verifier.trust) for step in self.procedure.ids)
 
     def require_approval(self) -> None:

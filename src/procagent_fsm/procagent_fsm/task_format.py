@@ -9,10 +9,10 @@ from procagent_runtime.text import hint
 
 from .evidence_format import EvidenceEntry
 from .guards import AllOf, AtLeast, Guard, parse_guard
-from .procedure import MAX_STEPS, Knowledge, Phase, Procedure, Step, Watching, fold_label
+from .procedure import MAX_COUNT, MAX_STEPS, Knowledge, Phase, Procedure, Step, Watching, fold_label
 from .rules import Progress, way_to
 
-FORMAT = 1
+FORMAT = 2
 Text = Annotated[str, Field(min_length=1)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -31,10 +31,11 @@ class Named(Strict):
 class StepEntry(Named):
     title: Text
     aliases: tuple[Text, ...] = ()
-    count: Annotated[StrictInt, Field(ge=1, le=100)] = 1
+    count: Annotated[StrictInt, Field(ge=1, le=MAX_COUNT)] = 1
     optional: bool = False
     minor: bool = False
     repeatable: bool = False
+    recurring: bool = False
     after: tuple[str, ...] = ()
     guard: str = ""
     looks_like: str = ""
@@ -48,6 +49,8 @@ class StepEntry(Named):
     def _is_required_if_proven(self) -> "StepEntry":
         if self.evidence and (self.optional or self.minor):
             raise ValueError("a step with 'evidence' cannot be optional or minor; the person can skip it")
+        if self.evidence and self.recurring:
+            raise ValueError("a step with 'evidence' cannot be recurring; give it a count")
         return self
 
 
@@ -147,6 +150,7 @@ class _Builder:
             optional=entry.optional,
             minor=entry.minor,
             repeatable=entry.repeatable,
+            recurring=entry.recurring,
             guard=AllOf(tuple(parts)),
             looks_like=entry.looks_like or f"a person who is told to {entry.title}",
             knowledge=Knowledge(entry.how, entry.done_when, entry.mistakes, entry.recovery),

@@ -22,6 +22,8 @@ uint8 RESTARTED=16
 uint8 STEP_ENTERED=17   # its own evidence is being gathered; STEP_BEGUN and STEP_DONE follow once it is proven
 uint8 NOTED=18          # the observer model changed the typed state, and has `text` to say of it
 uint8 STEP_REJECTED=19  # it was seen against its guard, and the profile allows no question about that
+uint8 CONFIRM=20        # question: the camera cannot follow `step`; has go `number` of it been done?
+uint8 UNFAMILIAR=21     # the scene is unlike the takes, so it asks instead of counting. Once a run
 uint8 kind
 
 string step         # for ENDED, the step with evidence of its own whose completion or skip ended the run

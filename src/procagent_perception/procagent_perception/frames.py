@@ -119,6 +119,12 @@ class RecentFrames:
         """The pictures just before that frame which, with it, make up the total."""
         return [other.pixels for other in self._frames if other.t_s < frame.t_s][1 - total :] if total > 1 else []
 
+    def clip(self, end_s: float, length_s: float, count: int) -> list[Frame]:
+        """The frames nearest to evenly spaced times up to `end_s`; none if it has none from then."""
+        inside = [frame for frame in self._frames if end_s - length_s - 1 / self.FPS <= frame.t_s <= end_s + 0.001]
+        wanted = (end_s - length_s * i / (count - 1) for i in reversed(range(count))) if inside else ()
+        return [min(inside, key=lambda frame: abs(frame.t_s - t_s)) for t_s in wanted]
+
     def window(self, start_s: float, end_s: float, choice: str = "late") -> list[Frame]:
         """The frames nearest the chosen places in the window; none if it has none."""
         slack_s = 1 / self.FPS

@@ -16,8 +16,15 @@ FilePath = Annotated[str, Field(pattern=r"^[\w][\w.+-]*(/[\w][\w.+-]*)*$")]
 Engine = Literal["sentences", "faster_whisper", "vosk", "piper", "coqui"]
 
 
+class Video(Strict):
+    """A V-JEPA 2 encoder takes a clip of this many frames, and is cut off after this many layers."""
+
+    frames: int = Field(ge=2, le=64, multiple_of=2)
+    layers: int = Field(ge=1)
+
+
 class Encoder(Strict):
-    """An image encoder. Only those of open_clip also encode text."""
+    """An image or video encoder. Only those of open_clip also encode text."""
 
     library: Literal["open_clip", "timm", "transformers"]
     architecture: str = ""
@@ -25,6 +32,7 @@ class Encoder(Strict):
     size: int = Field(224, ge=32, le=1024)
     mean: tuple[float, float, float] = (0.485, 0.456, 0.406)
     std: tuple[float, float, float] = (0.229, 0.224, 0.225)
+    video: Video | None = None
 
 
 class Gguf(Strict):

@@ -19,7 +19,8 @@ ENGINES = {
     ("listener", "model"): (("faster_whisper", "vosk"), "does not recognise speech"),
     ("speaker", "model"): (("piper", "coqui"), "is not a voice"),
 }
-MODEL_KEYS = (("proposer", "zero_shot"), ("proposer", "few_shot"), ("verifier", "model"), ("agent", "model"), *ENGINES)
+ENCODER_KEYS = (("proposer", "zero_shot"), ("proposer", "few_shot"), ("verifier", "clip_encoder"))
+MODEL_KEYS = (*ENCODER_KEYS, ("verifier", "model"), ("agent", "model"), *ENGINES)
 TEACHERS = {"namer": "verifier", "validator": "verifier", "writer": "agent"}  # and what each is by default
 PATH_KEYS = (("capture", "output_root"), ("replay", "guides"), ("console", "certificate"), ("console", "key"))
 
@@ -34,6 +35,8 @@ class ProposerSettings(Strict):
     few_shot: ModelSpec
     fps: float = Field(gt=0, le=120)
     threads: int = Field(ge=1)
+    sees: Literal["motion", "frame"] = "motion"  # what training fits. With "frame", a still picture can be a step
+    untrained: Literal["ask", "zero_shot"] = "ask"  # how a task without weights is followed
     int8: bool = True
     reuse_still: bool = True
     window_s: float | None = Field(None, gt=0, le=30)  # None: the task's
@@ -61,6 +64,7 @@ class ChatSettings(Strict):
 class VerifierSettings(ChatSettings):
     trust: float = Field(ge=0, le=1)
     mosaic: bool
+    clip_encoder: ModelSpec | None = None  # training fits a head on it, which verifies steps in the model's place
     consulted: Literal["earned", "always", "never"] = "earned"
     frames: Literal["late", "spread", "last"] = "late"
     question_frames: int = Field(1, ge=1, le=16)
@@ -134,9 +138,11 @@ class Profile(Strict):
         return encoders | {role: chat.model for role, chat in chats.items() if not chat.url} | others
 
     def all_local_models(self) -> dict[str, ModelSpec]:
-        """With those that only teaching needs."""
+        """With those that only teaching needs, or a task that has been trained."""
         live = self.local_models()
         teaching = {f"teaching {role}": chat.model for role, chat in self.teach if not chat.url}
+        if self.verifier.clip_encoder:
+            teaching["clip verifier"] = self.verifier.clip_encoder
         return live | {role: model for role, model in teaching.items() if model not in live.values()}
 
 
@@ -171,7 +177,7 @@ def load_profile(name: str = "") -> Profile:
     for configuration in chosen:
         data = _overlaid(data, _changes(configuration))
     for section, key in MODEL_KEYS:
-        if isinstance(data.get(section), dict) and key in data[section]:
+        if isinstance(data.get(section), dict) and data[section].get(key) is not None:
             data[section] = {**data[section], key: _spec(document, (section, key), data[section][key], section)}
     if isinstance(teach := data.setdefault("teach", {}), dict):
         for role, section in TEACHERS.items():
@@ -199,8 +205,10 @@ def _unfit(spec: ModelSpec, section: str, key: str) -> str:
     if (section, key) in ENGINES:
         engines, cause = ENGINES[section, key]
         return "" if spec.engine in engines else cause
+    if key == "clip_encoder":
+        return "" if spec.encoder and spec.encoder.video else "is not a video encoder"
     if section == "proposer":
-        if spec.encoder is None:
+        if spec.encoder is None or spec.encoder.video:
             return "is not an image encoder"
         return "cannot encode text" if key == "zero_shot" and spec.encoder.library != "open_clip" else ""
     if spec.gguf is None:

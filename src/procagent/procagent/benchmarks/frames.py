@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from procagent_perception.frames import Thinner
+from procagent_perception.frames import Frame, Thinner
 from procagent_perception.proposer.core import Proposer
 from procagent_perception.proposer.encoding import open_encoder
 from procagent_runtime.catalog import load_model_spec
@@ -28,10 +28,10 @@ def proposer_frame(rig: Rig) -> Iterator[Row]:
 def still_scene(rig: Rig) -> Iterator[Row]:
     """Both have a camera's noise."""
     proposer, thinner = Proposer(brief_of(rig.task), rig.ours.proposer), Thinner(rig.ours.proposer.fps)
-    moving = [frame.pixels for frame in rig.frames[len(rig.frames) // 4 :] if thinner.admits(frame.t_s)][:STRETCH]
-    proposer.score(rig.frames[0].pixels)
+    moving = [frame for frame in rig.frames[len(rig.frames) // 4 :] if thinner.admits(frame.t_s)][:STRETCH]
+    proposer.propose(rig.frames[:1])
     moving_s, still_s = (
-        sum(timed(partial(proposer.score, rig.noisy(pixels))) for pixels in scene)
-        for scene in (moving, [moving[0]] * len(moving))
+        sum(timed(partial(proposer.propose, [Frame(frame.t_s, rig.noisy(frame.pixels))])) for frame in scene)
+        for scene in (moving, [Frame(frame.t_s, moving[0].pixels) for frame in moving])
     )
     yield Row("still_scene", still_s / moving_s, 0.2, f"{still_s:.2f} s against {moving_s:.2f} s", at_most=True)

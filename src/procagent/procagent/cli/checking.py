@@ -61,6 +61,8 @@ def _check_task(task: Task, as_json: bool) -> None:
     for step, earlier in zip(procedure.steps, after, strict=True):
         direct = [name for name in earlier if not any(name in after[procedure.ids.index(other)] for other in earlier)]
         details = [f"{step.count} times"] * (step.count > 1) + ["optional"] * step.optional
+        if step.recurring:
+            details.append("or more often, in rounds")
         details += [f"after {listed(direct)}"] * bool(direct)
         print(printable(", ".join([f"  {step.id}: {step.title}", *details])))
     if guide:

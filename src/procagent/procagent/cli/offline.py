@@ -22,6 +22,7 @@ from ..offline import Replayer
 from ..step_files import is_step_file, note_unmatched, read_step_file, unmatched_labels
 from ..training import trainer
 from ..training.demonstrations import load_demonstrations
+from ..training.sight import print_sight
 from ..training.verifier_record import MOST_CLIPS
 from .options import BagTopic, Force, Guides, Json, NoVerify, ProfileName, Shots, Strictness, TaskName, Tracker, load
 
@@ -61,7 +62,7 @@ def train(
         list[Path], typer.Argument(metavar="DEMO...", help="Videos or bags, each beside its step file; or step files.")
     ],
     out: Annotated[Path, typer.Option(help="The folder to write the fitted task to.")],
-    shots: Shots = 64,
+    shots: Shots = None,
     no_verify: NoVerify = False,
     clips: Annotated[int, typer.Option(min=1, help="The most clips to measure the verifier on.")] = MOST_CLIPS,
     recognized: Annotated[
@@ -84,11 +85,12 @@ def train(
     clips = 0 if no_verify else clips
     summary = trainer.train(loaded, found, out, settings, shots, clips, recognized, Memo(), finetune)
     if as_json:
-        print(json.dumps(asdict(summary)))
+        print(json.dumps(asdict(summary), default=dict))
         return
     print(printable(f"Wrote {out}. Demonstrations: {summary.demonstrations}. Frames learnt from: {summary.shots}."))
     if summary.held_out_accuracy is not None:
         print(f"Frames right, leaving each demonstration out: {summary.held_out_accuracy:.0%}")
+    print_sight(summary.sight)
     if summary.verifier_trust:
         print("Trust in the verifier, 0 to 1:", ", ".join(f"{s} {t:.2f}" for s, t in summary.verifier_trust.items()))
 
@@ -128,7 +130,7 @@ def models(
     settings = load_profile(profile)
     for role, spec in settings.all_local_models().items():
         folder = store.ensure(spec) if fetch else store.folder_of(spec)
-        if fetch and spec is settings.proposer.few_shot:
+        if fetch and spec in (settings.proposer.few_shot, settings.verifier.clip_encoder):
             ensure_encoder(spec, settings.proposer.int8)
         ready = store.is_ready(spec)
         row = {"role": role, "name": spec.name, "licence": spec.licence, "ready": ready, "folder": str(folder)}

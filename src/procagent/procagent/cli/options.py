@@ -22,7 +22,10 @@ Tracker = Annotated[
         metavar="belief|vote", help="How evidence becomes progress; vote is the paper's. Default: the profile's."
     ),
 ]
-Shots = Annotated[int, typer.Option(min=1, max=1024, help="Frames to learn from, for each step.")]
+Shots = Annotated[
+    int | None,
+    typer.Option(min=1, max=1024, help="Frames to learn from, for each step. Default: 1024; single-frame, 64."),
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace a task that is already in that folder.")]
 Strictness = Annotated[float, typer.Option(help="From 0, which hardly ever interrupts, to 1.")]
 

@@ -15,6 +15,7 @@ from procagent_runtime.text import printable
 
 from ..offline import brief_of
 from ..progress import note
+from ..training.sight import print_sight
 from ..training.trainer import check_destination
 from ..training.verifier_record import MOST_CLIPS
 from .options import BagTopic, Force, Guides, Json, NoVerify, ProfileName, Shots, TaskName, load
@@ -28,7 +29,7 @@ def teach(
     name: Annotated[str, typer.Option(help="What the task is called. Default: the folder's name.")] = "",
     furniture: Annotated[str, typer.Option(help="For IKEA ASM: which kind, such as Lack_Side_Table.")] = "",
     split: Annotated[str, typer.Option(help="For IKEA ASM: train, test or all. Default: train.")] = "",
-    shots: Shots = 64,
+    shots: Shots = None,
     no_verify: NoVerify = False,
     force: Force = False,
     topic: BagTopic = "",
@@ -49,11 +50,12 @@ def teach(
     name = " ".join(printable(name or out.resolve().name.replace("_", " ")).split()) or "Task"
     taught = teacher.teach(takes, name[0].upper() + name[1:], out, settings, shots, 0 if no_verify else MOST_CLIPS)
     if as_json:
-        print(json.dumps(asdict(taught)))
+        print(json.dumps(asdict(taught), default=dict))
         return
     print(printable(f"Wrote a draft to {out}. Steps: {taught.steps}. Doubts: {taught.doubts}."))
     if taught.held_out_accuracy is not None:
         print(f"Frames right, leaving each take out: {taught.held_out_accuracy:.0%}")
+    print_sight(taught.sight)
     print(printable(f"Read {taught.review}, correct {out / 'task.yaml'}, then run `procagent approve` on the folder."))
 
 

@@ -24,13 +24,15 @@ class MeteredModels(Models):
         self._memo, self._code = memo, code_print("procagent_perception", "procagent_runtime")
         self.proposer_s = self.verifier_s = 0.0
 
-    def scored(self, source: Source) -> Iterator[tuple[Frame, Scores | None]]:
+    def scored(self, source: Source) -> Iterator[tuple[Frame, Scores | None, bool]]:
         settings = self.profile.proposer.model_copy(update={"window_s": None, "stride_s": None})
         key = ("scores", self._code, fingerprint(source), task_print(self.task), settings, self.profile.camera)
         rows = self._memo.array(key, lambda: self._timed_scores(source))
-        for frame, (took_s, *scores) in zip(recorded_frames(source, self.profile), rows.tolist(), strict=True):
+        for frame, (took_s, familiar, *scores) in zip(
+            recorded_frames(source, self.profile), rows.tolist(), strict=True
+        ):
             self.proposer_s += took_s
-            yield frame, tuple(scores) if any(scores) else None
+            yield frame, tuple(scores) if any(scores) else None, bool(familiar)
 
     def verdict(self, frames: Sequence[Pixels], looks_like: str) -> float:
         def timed() -> list[float]:
@@ -43,14 +45,22 @@ class MeteredModels(Models):
         self.verifier_s += took_s
         return probability
 
-    def score(self, pixels: Pixels) -> Scores:
-        proposer, started_s = self.proposer, time.perf_counter()
-        scores = proposer.score(pixels)
+    def clip_verdict(self, clip: Sequence[Pixels], step_id: str) -> float:
+        started_s = time.perf_counter()
+        probability = super().clip_verdict(clip, step_id)
+        self.verifier_s += time.perf_counter() - started_s
+        return probability
+
+    def score(self, frame: Frame, taken: bool) -> Scores | None:
+        started_s = time.perf_counter()  # `scored` has loaded the proposer by now
+        scores = super().score(frame, taken)
         self._took_s = time.perf_counter() - started_s
         return scores
 
     def _timed_scores(self, source: Source) -> NDArray[np.float64]:
-        """A row for each frame; all zero for one that the proposer does not take."""
+        """A row for each frame; its scores are zero for one that the proposer does not take."""
         note(f"scoring the frames of {source.name}")
-        passed = [0.0] * (len(self.task.procedure.steps) + 2)
-        return np.array([[self._took_s, *scores] if scores else passed for _, scores in super().scored(source)])
+        passed = [0.0] * (len(self.task.procedure.steps) + 1)
+        return np.array(
+            [[self._took_s, familiar, *(scores or passed)] for _, scores, familiar in super().scored(source)]
+        )

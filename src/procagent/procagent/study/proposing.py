@@ -1,4 +1,4 @@
-"""The proposer alone: how many frames of unseen takes it gets right, by encoder and by shots."""
+"""The single-frame proposer alone: how many frames of unseen takes it gets right, by encoder and by shots."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -65,15 +65,17 @@ class Comparison:
     def _row(self, variant: Variant, memo: Memo, shared: object) -> dict[str, Any]:
         spec, how = variant.encoder, "fine-tuned" if variant.finetune else "frozen" if variant.shots else "zero-shot"
         note(f"{spec.name}, {how}, {variant.shots} shots")
-        profile = changed(self._profile, proposer={"few_shot": spec, "int8": variant.int8})
+        profile = changed(self._profile, proposer={"few_shot": spec, "int8": variant.int8, "sees": "frame"})
         started_s, head = time.monotonic(), None
         if variant.shots:
-            head = fit_proposer(self._task, self._taught, variant.shots, profile, memo, variant.finetune)[0].head
+            head = fit_proposer(self._task, self._taught, variant.shots, profile, memo, variant.finetune).head
         training_s = time.monotonic() - started_s
         encoder = cache(lambda: open_encoder(spec, all_cores(), variant.int8, head.tuned if head else None))
         key = ("unseen", shared, variant if variant.finetune else (spec, variant.int8))
         vectors = memo.array(key, lambda: self._embed(encoder()))
         scores = head.scores(vectors) if head else self._zero_shot(spec, vectors)
+        if head:
+            scores[head.similarity(vectors) < head.info.least_similarity] = np.eye(scores.shape[1])[-1]
         truth, ranked = np.array([label for label, _ in self._frames()]), np.argsort(-scores, axis=1, kind="stable")
         macro_f1 = f1_score(truth, ranked[:, 0], labels=sorted(set(truth)), average="macro", zero_division=0)
         shares = {f"top_{k}": (ranked[:, :k] == truth[:, None]).any(axis=1).mean() for k in (1, 3)}

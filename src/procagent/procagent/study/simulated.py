@@ -32,7 +32,7 @@ class SimulatedUser:
         if event.kind is Kind.CHECK_IN:
             return event.question_id, truth.agrees(tuple(row.begun for row in event.state.steps), asked_s)
         step = truth.procedure.ids.index(event.step)
-        if event.kind is Kind.REVIEW:
+        if event.kind in (Kind.REVIEW, Kind.CONFIRM):
             return event.question_id, truth.progress(t_s).counts[step] >= event.number
         go = truth.go(step, event.number, asked_s)
         return event.question_id, bool(go and go.mistake)

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from procagent_agent.words import content_stems
+from procagent_fsm.procedure import MAX_COUNT
 from procagent_runtime.errors import InputError
 
 from ..step_files import Span
@@ -16,7 +17,8 @@ RARE, MOSTLY = 0.2, 0.75  # shares of the takes
 USUAL = 0.6  # of the takes that have a step at all
 SOMETIMES_UNLABELLED = 0.9
 BRIEF_S, PREPARING_S, BRIEF_SHARE = 3.0, 5.0, 1 / 3
-MOST_GOES = 100
+ENOUGH_TAKES = 6  # fewer cannot tell a slip from another way of working
+NEARLY_ALL = 0.85
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Tally:
     typical_s: float
     back_to_back: bool  # rows that follow one another are goes of their own
     minor: bool = False
+    recurring: bool = False  # it is done in rounds, and `count` is the least
     stages: tuple[str, ...] = ()  # its own label and those that are part of it, in order
 
 
@@ -42,7 +45,8 @@ class Census:
         return _goes(kept, {label for label, step in self.steps.items() if step.back_to_back})
 
 
-def count_steps(takes: Takes) -> Census:
+def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census:
+    """`recurring` holds the labels that are done in rounds. Any number of those is normal."""
     shown = Counter(label for spans in takes for label in dict.fromkeys(span.label for span in spans))
     left_out = {
         label: f"only {n} of {len(takes)} takes show{'s' * (n == 1)} it"
@@ -53,11 +57,13 @@ def count_steps(takes: Takes) -> Census:
     kept = [[span for span in spans if span.label in owners] for spans in takes]
     tallies, stages = _tallies(kept), {label: [label] for label in owners}
     for label, tally in tallies.items():
+        if label in recurring:
+            continue
         counts = Counter(n for spans in kept if (n := _runs(spans).count(label)))
         steady = counts[tally.count] > USUAL * tally.takes + 1 or len(counts) == 1 or tally.back_to_back
         repeats = tally.count > 1 or not steady
         host = _host(label, kept, tallies) if repeats and tally.takes < SOMETIMES_UNLABELLED * len(takes) else None
-        if host and owners.get(host[0]) == host[0] and stages[label] == [label]:
+        if host and host[0] not in recurring and owners.get(host[0]) == host[0] and stages[label] == [label]:
             owners[label] = host[0]
             stages[host[0]].insert(0 if host[1] else len(stages[host[0]]), label)
         elif tally.optional and not steady:
@@ -69,7 +75,18 @@ def count_steps(takes: Takes) -> Census:
         label: replace(step, minor=_is_minor(step, steps, merged), stages=tuple(stages[label]))
         for label, step in steps.items()
     }
+    if recurring:
+        steps = {label: _with_leeway(step, label in recurring, merged) for label, step in steps.items()}
     return Census(steps, left_out, owners)
+
+
+def _with_leeway(step: Tally, recurring: bool, takes: Takes) -> Tally:
+    """Where people work as they see fit, only what nearly all of them do is required."""
+    step = replace(step, optional=step.takes < NEARLY_ALL * len(takes))
+    if not recurring:
+        return step
+    counts = [n for spans in takes if (n := _runs(spans).count(step.label))]
+    return replace(step, recurring=True, back_to_back=False, count=_usual(counts, NEARLY_ALL))
 
 
 def _is_minor(step: Tally, steps: Mapping[str, Tally], takes: Takes) -> bool:
@@ -95,8 +112,8 @@ def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> d
         steady = agreeing > USUAL * len(having) or (max(runs) == 1 and min(rows) > 2)
         back_to_back = label not in staged and usual_rows > _usual(runs) and steady
         counts = rows if back_to_back else runs
-        if _usual(counts) > MOST_GOES:
-            raise InputError(f"'{label}' is done {_usual(counts)} times; a step's count is at most {MOST_GOES}")
+        if _usual(counts) > MAX_COUNT:
+            raise InputError(f"'{label}' is done {_usual(counts)} times; a step's count is at most {MAX_COUNT}")
         count, missing = _usual(counts), len(takes) - len(having)
         goes = [go for spans in having for go in _goes(spans, {label} if back_to_back else set()) if go.label == label]
         tallies[label] = Tally(
@@ -128,9 +145,9 @@ def _host(label: str, takes: Takes, tallies: Mapping[str, Tally]) -> tuple[str, 
     return max(hosts, key=lambda host: tallies[host[0]].typical_s, default=None)
 
 
-def _usual(counts: Sequence[int]) -> int:
+def _usual(counts: Sequence[int], share: float = USUAL) -> int:
     """The most that is usually reached. Labels are missed more often than they are made up."""
-    return max(count for count in counts if sum(other >= count for other in counts) >= USUAL * len(counts))
+    return max(count for count in counts if sum(other >= count for other in counts) >= share * len(counts))
 
 
 def _runs(spans: Sequence[Span]) -> list[str]:

@@ -29,7 +29,9 @@ def draft(name: str, plan: Plan, actions: Mapping[str, Action], takes: int) -> s
         _pair("name", name),
         "status: draft",
     ]
-    if min(step.typical_s for step in plan.census.steps.values()) >= UNHURRIED_S:
+    if any(step.recurring for step in plan.census.steps.values()):
+        lines.append("watch: {patience_s: 1}")
+    elif min(step.typical_s for step in plan.census.steps.values()) >= UNHURRIED_S:
         lines.append("watch: {window_s: 3, patience_s: 2}")
     lines.append("phases:")
     for number, phase in enumerate(plan.phases, 1):
@@ -49,6 +51,7 @@ def _step(rule: Rule, actions: Mapping[str, Action], takes: int) -> Iterator[str
         "count": tally.count * (tally.count > 1),
         "optional": tally.optional,
         "minor": tally.minor,
+        "recurring": tally.recurring,
         "repeatable": True,  # takes cannot show that going back to a step does harm
         "after": list(rule.after),
         "guard": rule.guard,

@@ -14,6 +14,7 @@ from procagent_runtime.errors import InputError
 from .counting import Census, Takes, Tally, count_steps
 from .findings import Action
 from .ordering import Order, mine_order
+from .rounds import find_rounds
 
 ID_WORDS = 4
 
@@ -40,9 +41,11 @@ class Plan:
 
 def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
     census = count_steps(takes)
+    if rounds := find_rounds(takes, census):
+        census = count_steps(takes, frozenset().union(*rounds))
     if len(census.steps) > MAX_STEPS:
         raise InputError(f"the takes show {len(census.steps)} different steps, and a task has at most {MAX_STEPS}")
-    order = mine_order(census, takes)
+    order = mine_order(census, takes, rounds)
     labels = [*order.labels, *(label for label in census.steps if label not in order.labels)]
     ids, phases = _ids(labels, actions), []
     for members in _phases(census, order, labels):
@@ -81,7 +84,8 @@ def _phases(census: Census, order: Order, labels: Sequence[str]) -> list[list[st
     for i, label in enumerate(labels):
         blocks[-1].append(label)
         earlier = np.isin(names, labels[: i + 1])
-        if order.before[np.ix_(earlier & needed, ~earlier)].all():
+        mid_round = i + 1 < len(labels) and all(census.steps[one].recurring for one in labels[i : i + 2])
+        if order.before[np.ix_(earlier & needed, ~earlier)].all() and not mid_round:
             blocks.append([])
     phases: list[list[str]] = [[]]
     for block in filter(None, blocks):

@@ -1,10 +1,10 @@
 """What must come before what. The order is mined between goes, so a repeated group needs no rule of its own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from statistics import mean
+from statistics import mean, median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,21 +36,56 @@ class Order:
         return _direct(self.before & inside & inside[:, None])
 
 
-def numbered(census: Census, goes: Sequence[Span]) -> list[Go]:
-    """Where a take has another count than is usual, its goes cannot be told apart, and are left out."""
-    totals, seen, found = Counter(go.label for go in goes), Counter[str](), []
+def _numbers(census: Census, goes: Sequence[Span]) -> list[Go | None]:
+    """Where a take has another count than is usual, its goes cannot be told apart, and get no number."""
+    totals, seen = Counter(go.label for go in goes), Counter[str]()
+    found: list[Go | None] = []
     for go in goes:
         step, total = census.steps[go.label], totals[go.label]
         if step.count == total:
             found.append((go.label, seen[go.label]))
         elif step.count == 1 and seen[go.label] == (total - 1) * step.minor:  # of a preparation, the last one counts
             found.append((go.label, 0))
+        else:
+            found.append(None)
         seen[go.label] += 1
     return found
 
 
-def mine_order(census: Census, takes: Takes) -> Order:
-    paths = [numbered(census, census.goes(spans)) for spans in takes]
+def mine_order(census: Census, takes: Takes, rounds: Sequence[frozenset[str]] = ()) -> Order:
+    """Each group that is done in rounds is ordered as one step, and its members have no order among themselves."""
+    groups = [members for labels in rounds if (members := _round_order(census, takes, labels))]
+    leader = {label: members[0] for members in groups for label in members}
+    order = _mine(census, [_path(census, census.goes(spans), leader) for spans in takes])
+    members_of = {members[0]: members for members in groups}
+    goes, origins = [], []
+    for i, (label, number) in enumerate(order.goes):
+        own = [(label, number)]
+        if label in members_of:
+            own = [(member, n) for member in members_of[label] for n in range(census.steps[member].count)]
+        goes += own
+        origins += [i] * len(own)
+    return Order(tuple(goes), order.before[np.ix_(origins, origins)], order.freed)
+
+
+def _round_order(census: Census, takes: Takes, labels: frozenset[str]) -> list[str]:
+    """By where each usually comes for the first time."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for spans in takes:
+        firsts = list(dict.fromkeys(go.label for go in census.goes(spans) if go.label in labels))
+        for label in firsts:
+            places[label].append(firsts.index(label) - len(firsts))
+    return sorted(places, key=lambda label: median(places[label]))
+
+
+def _path(census: Census, goes: Sequence[Span], leader: Mapping[str, str]) -> list[Go]:
+    """A take's numbered goes, in which a whole group of rounds is one go at its first member."""
+    others = iter(_numbers(census, [go for go in goes if go.label not in leader]))
+    path = [(leader[go.label], 0) if go.label in leader else next(others) for go in goes]
+    return list(dict.fromkeys(go for go in path if go))
+
+
+def _mine(census: Census, paths: Sequence[list[Go]]) -> Order:
     places: dict[Go, list[float]] = defaultdict(list)
     for path in paths:
         for i, go in enumerate(path):

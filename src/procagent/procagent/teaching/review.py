@@ -14,6 +14,7 @@ from procagent_fsm.procedure import Procedure
 from procagent_runtime.images import data_url, encode_jpeg, fit_within
 from procagent_runtime.text import listed
 
+from ..training.sight import describe
 from .findings import Doubt, Findings, at
 from .integration import Plan
 from .senses import Senses
@@ -67,6 +68,7 @@ def page(lesson: Lesson) -> str:
                 "after": [procedure.step(other).title for other in rule.after],
                 "pictures": lesson.pictures.get(label, ()),
                 "quotes": sorted([*action.announcements, *action.advice], key=lambda quote: (quote.take, quote.t_s)),
+                "sight": describe(lesson.fit.sight[step.id]) if step.id in lesson.fit.sight else "",
                 "right": reports.get(step.id, 0.0) if reports else None,
                 "confused": [
                     (procedure.step(s).title, x) for s, x in reports.items() if s != step.id and x >= CONFUSED

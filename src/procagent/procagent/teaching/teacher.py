@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from procagent_fsm.fit import Fit
+from procagent_fsm.fit import Fit, Sight
 from procagent_fsm.formats import parse_procedure
 from procagent_fsm.procedure import Procedure
 from procagent_fsm.task import FIT_FILE, TASK_FILE, Task
@@ -38,9 +38,10 @@ class Taught:
     steps: int
     doubts: int
     held_out_accuracy: float | None  # of frames
+    sight: dict[str, Sight]
 
 
-def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: int, clips: int) -> Taught:
+def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: int | None, clips: int) -> Taught:
     memo = Memo(out / WORK_FOLDER)
     for take in takes:
         if take.source:
@@ -74,9 +75,8 @@ def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: 
         replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    return Taught(
-        str(out), str(out / REVIEW_FILE), len(takes), len(procedure.steps), len(doubts), summary.held_out_accuracy
-    )
+    counts = (len(takes), len(procedure.steps), len(doubts))
+    return Taught(str(out), str(out / REVIEW_FILE), *counts, summary.held_out_accuracy, summary.sight)
 
 
 def _drafted(name: str, findings: Findings, takes: Sequence[Sequence[Span]]) -> tuple[Plan, str, Procedure]:

@@ -1,28 +1,30 @@
 """What a recognizer reports while each step is really being done."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from procagent_fsm.fit import ONSET_S, Confusions, Shares, StepConfusions
 from procagent_fsm.procedure import Procedure
-from procagent_perception.proposer.head import Vectors
-from procagent_perception.proposer.ridge import Indices
 
 from ..step_files import Span, labels_at_rate
 from .demonstrations import Demonstration
+from .heads import HeldOut
 
 SAMPLES_A_SECOND = 10
 LEAST_SHARE = 0.002
 
 
-def of_proposer(procedure: Procedure, held_out: Vectors, truth: Indices) -> Confusions:
+def of_proposer(procedure: Procedure, held_out: Sequence[HeldOut]) -> Confusions:
+    scores, truth = np.concatenate([one.scores for one in held_out]), np.concatenate([one.classes for one in held_out])
+
     def row(label: int) -> Shares:
-        return _shares(zip(procedure.ids, held_out[truth == label].mean(axis=0)[:-1], strict=True))
+        return _shares(zip(procedure.ids, scores[truth == label].mean(axis=0)[:-1], strict=True))
 
     steps = {step: StepConfusions(onset=row(i), body=row(i)) for i, step in enumerate(procedure.ids) if i in truth}
-    return Confusions(steps=steps, nothing=row(len(procedure.ids)) if np.any(truth == len(procedure.ids)) else None)
+    nothing = row(len(procedure.ids)) if np.any(truth == len(procedure.ids)) else None
+    return Confusions(steps=steps, nothing=nothing, graded=held_out[0].times_s is not None)
 
 
 def of_step_files(procedure: Procedure, pairs: list[tuple[Demonstration, list[Span]]]) -> Confusions:

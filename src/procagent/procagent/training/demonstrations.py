@@ -35,6 +35,10 @@ class Demonstration:
     def step_at(self, t_s: float) -> int | None:
         return next((s.step for s in reversed(self.stretches) if s.start_s <= t_s < s.end_s), None)
 
+    def class_at(self, t_s: float, nothing: int) -> int:
+        step = self.step_at(t_s)
+        return nothing if step is None else step
+
 
 def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> list[Demonstration]:
     """A step file counts once with its recording: the one beside it, or else the one of its name that has none."""
@@ -75,7 +79,7 @@ def _goes(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]:
         step = procedure.cue_steps[cue]
         order, aliases = judge(procedure, progress, step).order, procedure.steps[step].aliases
         restarts = bool(aliases) and cue == procedure.cue(aliases[0]) != last_cue
-        repeats = order is Order.LEGAL and cue == last_cue
+        repeats = order is Order.LEGAL and cue == last_cue and not procedure.steps[step].recurring
         if goes and goes[-1].step == step and (order is Order.SPENT or not (restarts or repeats)):
             if span.start_s - goes[-1].end_s < LONGEST_BREAK_S:
                 goes[-1] = Stretch(step, goes[-1].start_s, max(goes[-1].end_s, span.end_s))

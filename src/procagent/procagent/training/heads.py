@@ -1,29 +1,124 @@
-"""The two ways to fit the proposer: a head on a frozen encoder, or a fine-tuned CLIP."""
+"""The ways to fit the proposer: a motion head or a result reader, a single-frame head, or a fine-tuned CLIP."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from procagent_fsm.task import Task
-from procagent_perception.proposer.ridge import Fitted, Indices, fit_head
+from procagent_perception.frames import Frame
+from procagent_perception.proposer.core import cropped
+from procagent_perception.proposer.head import Crop, Head, Vectors
+from procagent_perception.proposer.motion_head import HINDSIGHT_S, EncodedTake, encode_take, fit_motion_head
+from procagent_perception.proposer.regression import Indices
+from procagent_perception.proposer.ridge import fit_head
 from procagent_runtime.profiles import Profile
 
-from ..memo import Memo
-from ..offline import brief_of
+from ..memo import Memo, code_print, fingerprint
+from ..offline import brief_of, recorded_frames
 from ..progress import progress
+from . import results
 from .demonstrations import Demonstration
-from .shots import all_cores, encode_shots
+from .shots import all_cores, check_length, encode_shots, training_encoder
+
+FRAME_SHOTS, MOTION_SHOTS = 64, 1024  # frames for each step, unless the user says otherwise
+MOST_FPS = 3.0
+GOOD_ENOUGH = 0.7  # of held-out frames. Below it, the steps' results are tried in place of their motion
+MOST_FRAMES = 6000  # in all, which bounds the time and memory of the regression
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores from a head that never saw the frames' take."""
+
+    scores: Vectors
+    classes: Indices  # the true ones
+    times_s: NDArray[np.float64] | None = None  # where the frames are a whole take
+
+
+@dataclass(frozen=True)
+class Trained:
+    head: Head
+    learnt: Indices  # the class of each frame that it learnt from
+    held_out: tuple[HeldOut, ...] = ()  # of whole takes: one for each, from the first on
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of held-out frames that it gets right."""
+        right = [one.scores.argmax(axis=1) == one.classes for one in self.held_out]
+        return round(float(np.concatenate(right).mean()), 3) if right else None
 
 
 def fit_proposer(
-    task: Task, demos: list[Demonstration], shots: int, profile: Profile, memo: Memo, finetune: bool
-) -> tuple[Fitted, Indices]:
-    """With the class of each frame that it learnt from."""
+    task: Task, demos: list[Demonstration], shots: int | None, profile: Profile, memo: Memo, finetune: bool
+) -> Trained:
     procedure = task.procedure
     if finetune:
         from procagent_perception.proposer.finetuning import FineTuner
 
         tuner = FineTuner(profile.proposer.zero_shot, all_cores())
-        sample = encode_shots(procedure, demos, shots, profile, Memo(), lambda: tuner)
+        sample = encode_shots(procedure, demos, shots or FRAME_SHOTS, profile, Memo(), lambda: tuner.embed)
         head = tuner.fit(sample, brief_of(task), lambda updates: progress(updates, "fine-tuning", len(updates)))
-        fitted = Fitted(head, None)
-    else:
-        sample = encode_shots(procedure, demos, shots, profile, memo)
-        fitted = fit_head(sample, profile.proposer.few_shot, procedure.ids, procedure.watching.crop)
-    return fitted, sample.classes[sample.plain]
+        return Trained(head, sample.classes[sample.plain])
+    if profile.proposer.sees == "motion":
+        return _fit_motion(task, demos, shots or MOTION_SHOTS, profile, memo)
+    sample = encode_shots(procedure, demos, shots or FRAME_SHOTS, profile, memo)
+    fitted = fit_head(sample, profile.proposer.few_shot, procedure.ids, procedure.watching.crop)
+    learnt = sample.classes[sample.plain]
+    return Trained(fitted.head, learnt, () if fitted.held_out is None else (HeldOut(fitted.held_out, learnt),))
+
+
+def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Profile, memo: Memo) -> Trained:
+    procedure, crop, fps = task.procedure, task.procedure.watching.crop, min(MOST_FPS, profile.proposer.fps)
+    encoder = cache(partial(training_encoder, profile))
+    patches_of = results.KeptPatches(lambda pixels: encoder().patches(pixels))
+
+    def encode(demo: Demonstration, seed: int) -> dict[str, Any]:
+        return vars(encode_take(watched(demo, crop, profile), patches_of, fps, seed))
+
+    takes, truths = [], []
+    for seed, demo in enumerate(demos):
+        assert demo.source is not None
+        code = code_print("procagent_perception.proposer")
+        key = ("motion", code, fingerprint(demo.source), seed, crop, profile.proposer, profile.camera)
+        takes.append(EncodedTake(**memo.arrays(key, partial(encode, demo, seed))))
+        truths.append(np.array([demo.class_at(t_s - HINDSIGHT_S, len(procedure.steps)) for t_s in takes[-1].times_s]))
+    classes = _thinned(truths, shots)
+    head, scores = fit_motion_head(takes, classes, profile.proposer.few_shot, procedure.ids, crop)
+    learnt = np.concatenate(classes)
+    trained = Trained(head, learnt[learnt >= 0], tuple(map(HeldOut, scores, truths, (take.times_s for take in takes))))
+    if procedure.has_rounds or (trained.accuracy or 0) >= GOOD_ENOUGH:
+        return trained
+    first = demos[: results.MOST_TAKES]
+    shown = [results.result_take(demo, watched(demo, crop, profile), fps, patches_of) for demo in first]
+    parts, scores = results.fit_result_reader(shown, [take.still for take in takes], len(procedure.steps))
+    held_out = tuple(map(HeldOut, scores, truths, (take.times_s for take in takes)))
+    by_results = replace(trained, head=replace(head, parts=parts), held_out=held_out)
+    return by_results if parts and (by_results.accuracy or 0) >= (trained.accuracy or 0) else trained
+
+
+def watched(demo: Demonstration, crop: Crop, profile: Profile) -> Iterator[Frame]:
+    """A take's frames as the proposer gets them."""
+    assert demo.source is not None
+    times_s = [frame.t_s for frame in recorded_frames(demo.source, profile)]
+    check_length(demo, times_s[-1])
+    for frame in progress(
+        recorded_frames(demo.source, profile), f"watching {Path(demo.source.name).name}", len(times_s)
+    ):
+        yield replace(frame, pixels=cropped(frame.pixels, crop))
+
+
+def _thinned(truths: list[Indices], shots: int) -> list[Indices]:
+    """With -1 for all but so many frames of each class, spread evenly over the takes."""
+    truth = np.concatenate(truths)
+    kept = np.full(len(truth), -1)
+    share = min(1.0, MOST_FRAMES / np.minimum(np.bincount(truth), shots).sum())
+    for label in np.unique(truth):
+        places = np.flatnonzero(truth == label)
+        count = max(1, round(share * min(shots, len(places))))
+        kept[places[((np.arange(count) + 0.5) * len(places) / count).astype(int)]] = label
+    return np.split(kept, np.cumsum([len(one) for one in truths])[:-1])

@@ -1,8 +1,8 @@
-"""Choosing the few frames that the proposer learns from, and encoding them."""
+"""Choosing the few frames that a single-frame proposer learns from, and encoding them."""
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import cast
@@ -37,24 +37,30 @@ def training_encoder(profile: Profile) -> ImageEncoder:
     return open_encoder(profile.proposer.few_shot, all_cores(), profile.proposer.int8)
 
 
+def check_length(demo: Demonstration, end_s: float) -> None:
+    """Labels that go on after the recording belong to another."""
+    if (last_s := max((stretch.start_s for stretch in demo.stretches), default=0)) > end_s + OVERRUN_S:
+        raise InputError(f"{demo.labels}: a step starts at {last_s:g} s, but the recording ends at {end_s:.1f} s")
+
+
 def encode_shots(
     procedure: Procedure,
     demos: list[Demonstration],
     shots: int,
     profile: Profile,
     memo: Memo,
-    encoder: Callable[[], ImageEncoder] | None = None,
+    embedder: Callable[[], Callable[[Sequence[Pixels]], Vectors]] | None = None,
 ) -> Shots:
     """Each frame is encoded as it is and once jittered, so that a nudged camera or other light does less harm."""
     crop, random = procedure.watching.crop, np.random.default_rng(0)
-    opened = encoder or cache(partial(training_encoder, profile))
+    opened = embedder or cache(lambda: training_encoder(profile).embed)
 
     def encode(source: Source, jitters: dict[float, list[float]]) -> Vectors:
         frames = (frame for frame in recorded_frames(source, profile) if frame.t_s in jitters)
         vectors = {}
         for frame in progress(frames, f"encoding frames of {Path(source.name).name}", len(jitters)):
             pixels = cropped(frame.pixels, crop)
-            vectors[frame.t_s] = opened().embed([pixels, _jittered(pixels, jitters[frame.t_s])])
+            vectors[frame.t_s] = opened()([pixels, _jittered(pixels, jitters[frame.t_s])])
         return np.concatenate([vectors[t_s] for t_s in jitters])
 
     vectors, rows = [], []
@@ -87,8 +93,7 @@ def _choose(procedure: Procedure, demos: list[Demonstration], shots: int, profil
 def _times_by_class(demo: Demonstration, nothing: int, profile: Profile) -> dict[int, list[float]]:
     assert demo.source is not None
     times = [frame.t_s for frame in recorded_frames(demo.source, profile)]
-    if (last_s := max((stretch.start_s for stretch in demo.stretches), default=0)) > times[-1] + OVERRUN_S:
-        raise InputError(f"{demo.labels}: a step starts at {last_s:g} s, but the recording ends at {times[-1]:.1f} s")
+    check_length(demo, times[-1])
     clear: dict[int, list[float]] = defaultdict(list)
     rest: dict[int, list[float]] = defaultdict(list)
     for t_s in times:

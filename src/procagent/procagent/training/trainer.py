@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.fit import Fit
+from procagent_fsm.fit import Fit, Sight
 from procagent_fsm.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
 from procagent_perception.proposer.core import load_head
 from procagent_perception.proposer.head import Head
@@ -22,10 +22,12 @@ from ..offline import brief_of
 from ..progress import note
 from ..step_files import note_unmatched, read_step_file
 from . import confusions
+from .clip_verifier import fit_clip_verifier
 from .demonstrations import Demonstration
 from .heads import fit_proposer
 from .references import choose_references
 from .rhythm import fit_rhythm
+from .sight import judge_sight
 from .verifier_record import measure_verifier
 
 
@@ -36,6 +38,7 @@ class Summary:
     shots: int
     held_out_accuracy: float | None  # of frames, each demonstration judged by a head fitted on the others
     verifier_trust: dict[str, float]
+    sight: dict[str, Sight]
 
 
 def check_destination(out: Path, force: bool, others: Sequence[str]) -> None:
@@ -54,7 +57,7 @@ def train(
     demos: list[Demonstration],
     out: Path,
     profile: Profile,
-    shots: int,
+    shots: int | None,
     clips: int,
     recognized: Path | None,
     memo: Memo,
@@ -78,12 +81,13 @@ def train(
             raise InputError(f"{error}, with the recordings as well as the step files") from None
     head, count, accuracy = None, 0, None
     if filmed:
-        fitted, truth = fit_proposer(task, filmed, shots, profile, memo, finetune)
-        head, count = fitted.head, len(truth)
+        trained = fit_proposer(task, filmed, shots, profile, memo, finetune)
+        head, truth, count = trained.head, trained.learnt, len(trained.learnt)
         confused.pop("proposer", None)
-        if fitted.held_out is not None:
-            confused["proposer"] = confusions.of_proposer(procedure, fitted.held_out, truth)
-            accuracy = round(float((fitted.held_out.argmax(axis=1) == truth).mean()), 3)
+        if trained.held_out:
+            confused["proposer"] = confusions.of_proposer(procedure, trained.held_out)
+        by_motion, accuracy = head.info.sees == "motion", trained.accuracy
+        changes["sight"] = judge_sight(task, filmed, trained.held_out) if by_motion else {}
         if unseen := [step.id for i, step in enumerate(procedure.steps) if i not in truth and not step.proof]:
             note(f"warning: no recording shows {listed(unseen)}, so the proposer will never report that")
         if len(procedure.ids) not in truth:
@@ -92,11 +96,15 @@ def train(
             )
         rendered = all(demo.source and demo.source.is_rendered() for demo in filmed)
         changes["footage"] = "rendered" if rendered else "real"
-        changes["verifier"] = measure_verifier(procedure, filmed, profile, clips, memo) if clips else None
+        changes["verifier"] = None
+        if clips and by_motion and profile.verifier.clip_encoder:
+            head, changes["verifier"] = fit_clip_verifier(procedure, head, filmed, profile, clips, memo)
+        elif clips:
+            changes["verifier"] = measure_verifier(procedure, filmed, profile, clips, memo)
     fit = fit_rhythm(procedure, demos, task.fit).model_copy(update=changes)
     _write(task, out, head, fit, choose_references(procedure, filmed, profile))
     trust = {step: round(tally.trust, 2) for step, tally in fit.verifier.steps.items()} if fit.verifier else {}
-    return Summary(str(out), len(demos), count, accuracy, trust)
+    return Summary(str(out), len(demos), count, accuracy, trust, fit.sight)
 
 
 def _said_of(demo: Demonstration, folder: Path) -> Path:

@@ -3,7 +3,7 @@
 Serves      task/run (action), task/answer, task/correct,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
 Publishes   task/procedure, task/state, task/events
-Subscribes  proposer/candidates, proposer/status, camera/status
+Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status
 Calls       verifier/verify, verifier/read, agent/observe
 Parameters  task, guides, allow_draft, tracker, strictness, plays, profile
 """
@@ -20,7 +20,7 @@ from rclpy.task import Future
 from transitions import Machine
 
 from procagent_msgs.action import RunProcedure
-from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, TaskEvent, TaskState
+from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
 from procagent_msgs.srv import Answer, Control, Correct
 from procagent_runtime.errors import InputError
 from procagent_runtime.paths import journals_dir
@@ -78,6 +78,7 @@ class TaskModelNode(BaseNode):
         self._events = self.create_publisher(TaskEvent, names.EVENTS, qos.EVENTS)
         self._inquiries = Inquiries(self, profile)
         self.create_subscription(Candidates, names.CANDIDATES, self._on_candidates, qos.EVENTS)
+        self.create_subscription(Scene, names.SCENE, self._on_scene, qos.LATCHED)
         self.create_subscription(ProposerStatus, names.PROPOSER_STATUS, self._on_proposer, qos.LATCHED)
         self.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
         self._offer(Answer, names.ANSWER, lambda run, request: run.answer(request.question_id, request.yes))
@@ -193,6 +194,10 @@ class TaskModelNode(BaseNode):
             self._goal.source_ended, self._goal.heard_s = message.status == CameraStatus.ENDED, time.monotonic()
             if self._plays and message.status == CameraStatus.STREAMING:
                 self._goal.origin_s = to_seconds(message.origin)
+
+    def _on_scene(self, message: Scene) -> None:
+        if self._goal and message.run_id == self._goal.id:
+            self._goal.run.set_scene(message.familiar)
 
     def _on_candidates(self, message: Candidates) -> None:
         goal = self._goal

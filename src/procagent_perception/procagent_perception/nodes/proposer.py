@@ -1,17 +1,18 @@
 """The proposer node: scores the newest frame for each step of the current procedure.
 
-Publishes   proposer/candidates, proposer/status
+Publishes   proposer/candidates, proposer/scene, proposer/status
 Subscribes  camera/image, task/procedure
 Parameters  profile
 """
 
+from collections import deque
 from concurrent.futures import Future
 from functools import partial
 
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
-from procagent_msgs.msg import Candidates, Procedure, ProposerStatus
+from procagent_msgs.msg import Candidates, Procedure, ProposerStatus, Scene
 from procagent_runtime.errors import InputError
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
@@ -19,11 +20,13 @@ from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Worker
 
-from ..frames import Thinner
+from ..frames import Frame, Thinner
 from ..proposer.core import Proposal, Proposer
+from ..proposer.motion import MOST_FPS
 from .convert import to_brief, to_candidates, to_frame
 
 DEADLINE_S = 10.0
+MOST_UNSEEN = 30  # frames kept for their motion while the encoder is busy
 
 
 class ProposerNode(BaseNode):
@@ -34,7 +37,11 @@ class ProposerNode(BaseNode):
         self._proposer: Proposer | None = None
         self._run_id = ""
         self._thinner = Thinner(self._settings.fps)
-        self._waiting: Image | None = None
+        self._motion_thinner = Thinner(MOST_FPS)
+        self._unseen: deque[Frame] = deque(maxlen=MOST_UNSEEN)
+        self._waiting: Header | None = None  # of the last of those, if it is to be scored
+        self._familiar: bool | None = None
+        self._scenes = self.create_publisher(Scene, names.SCENE, qos.LATCHED)
         self._candidates = self.create_publisher(Candidates, names.CANDIDATES, qos.EVENTS)
         self._status = self.create_publisher(ProposerStatus, names.PROPOSER_STATUS, qos.LATCHED)
         self.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
@@ -44,6 +51,8 @@ class ProposerNode(BaseNode):
         if message.run_id and message.run_id == self._run_id:
             return  # the task model has recovered
         self._proposer, self._run_id, self._waiting = None, message.run_id, None
+        self._familiar = None
+        self._unseen.clear()
         if not message.needs_proposer:
             return
         self._status.publish(ProposerStatus(status=ProposerStatus.LOADING, run_id=self._run_id))
@@ -61,21 +70,31 @@ class ProposerNode(BaseNode):
             self._status.publish(ProposerStatus(status=ProposerStatus.READY, run_id=run_id))
 
     def _on_image(self, message: Image) -> None:
-        # While the encoder is busy, each newer frame takes the place of the one that is waiting.
-        if self._proposer and (self._thinner.admits(to_seconds(message.header.stamp)) or self._waiting):
-            self._waiting = message
-            self._score_waiting()
+        if not self._proposer:
+            return
+        t_s = to_seconds(message.header.stamp)
+        for_score, for_motion = self._thinner.admits(t_s), self._motion_thinner.admits(t_s)
+        if (for_score or for_motion) and (frame := to_frame(self, message)):
+            self._unseen.append(frame)
+            # While the encoder is busy, each newer frame takes the place of the one that is waiting.
+            if for_score or self._waiting:
+                self._waiting = message.header
+                self._score_waiting()
 
     def _score_waiting(self) -> None:
         if self._proposer and self._waiting and not self._worker.full:
-            message, self._waiting = self._waiting, None
-            if frame := to_frame(self, message):
-                then = partial(self._on_scored, self._proposer, message.header)
-                self._worker.submit(partial(self._proposer.propose, frame), then)
+            then = partial(self._on_scored, self._proposer, self._waiting)
+            self._worker.submit(partial(self._proposer.propose, list(self._unseen)), then)
+            self._waiting = None
+            self._unseen.clear()
 
     def _on_scored(self, proposer: Proposer, header: Header, scored: Future[Proposal]) -> None:
         if proposer is self._proposer:
-            self._candidates.publish(to_candidates(scored.result(), proposer.steps, header, self._run_id))
+            proposal = scored.result()
+            if proposal.familiar != self._familiar:
+                self._familiar = proposal.familiar
+                self._scenes.publish(Scene(header=header, run_id=self._run_id, familiar=proposal.familiar))
+            self._candidates.publish(to_candidates(proposal, proposer.steps, header, self._run_id))
             self.count_frame(to_seconds(header.stamp))
         self._score_waiting()
 

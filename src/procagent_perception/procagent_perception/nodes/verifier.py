@@ -1,4 +1,4 @@
-"""The verifier node: a vision-language model over the last 30 seconds of frames.
+"""The verifier node: a vision-language model, and the task's clip verifier, over the last 30 seconds of frames.
 
 Publishes   verifier/verdicts, verifier/readings, camera/still_wanted
 Subscribes  camera/image, task/procedure
@@ -17,7 +17,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from procagent_msgs.msg import Procedure, Reading, Verdict
 from procagent_msgs.srv import Describe, Read, Verify
 from procagent_runtime.chat.watched import open_patiently
-from procagent_runtime.errors import ModelError
+from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
@@ -26,6 +26,7 @@ from procagent_runtime.ros.worker import Worker
 
 from ..frames import Frame, RecentFrames
 from ..proposer.core import WHOLE, cropped
+from ..verifier.clips import ClipVerifier, clip_at, open_clip_verifier
 from ..verifier.core import Verifier
 from .convert import to_brief
 from .feed import Feed
@@ -38,10 +39,15 @@ MOST_CHECKS = 3
 class VerifierNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("verifier")
-        self._settings, self._frames = self.profile().verifier, RecentFrames()
+        self._profile = self.profile()
+        self._settings, self._frames = self._profile.verifier, RecentFrames()
         self._feed = Feed(self, self._frames.add)
         self._looks: dict[str, str] = {}
         self._crop = WHOLE
+        self._clip_verifier: ClipVerifier | None = None
+        self._clips_loaded, self._run_id = True, ""
+        # A worker of its own, so that tracking does not wait for a long answer to the person.
+        self._clip_worker = Worker(self, "clips", capacity=MOST_CHECKS, deadline_s=self._settings.deadline_s)
         self._verdicts = self.create_publisher(Verdict, names.VERDICTS, qos.EVENTS)
         self._readings = self.create_publisher(Reading, names.READINGS, qos.EVENTS)
         self.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
@@ -60,7 +66,19 @@ class VerifierNode(BaseNode):
 
     def _on_procedure(self, message: Procedure) -> None:
         self._looks = {step.id: step.looks_like for step in message.steps}
-        self._crop = to_brief(message).crop
+        brief = to_brief(message)
+        self._crop = brief.crop
+        if message.run_id != self._run_id:
+            self._clip_verifier, self._clips_loaded, self._run_id = None, False, message.run_id
+            load = partial(open_clip_verifier, brief, self._profile)
+            self._clip_worker.load(load, partial(self._on_clip_verifier, message.run_id))
+
+    def _on_clip_verifier(self, run_id: str, loaded: Future[ClipVerifier | None]) -> None:
+        try:
+            if run_id == self._run_id:
+                self._clip_verifier, self._clips_loaded = loaded.result(), True
+        except InputError as error:
+            self.get_logger().warning(f"going on without the clip verifier: {error}")
 
     async def _verify(self, request: Verify.Request, response: Verify.Response) -> Verify.Response:
         started_s = time.monotonic()
@@ -73,8 +91,18 @@ class VerifierNode(BaseNode):
         frames = self._frames.window(start_s, end_s, self._settings.frames)
         if not frames:
             return _fail(response, response.NO_FRAME, "there is no frame from that window")
-        job = partial(self._verifier.verify, [cropped(frame.pixels, self._crop) for frame in frames], looks_like)
-        probability = await self._attempt(job, response, urgent=False)
+        of_own_step = looks_like == self._looks.get(request.step)
+        clips = self._clip_verifier if of_own_step else None
+        # The task's trust may be in the clip verifier, so the other model must not answer in its place.
+        if of_own_step and (not self._clips_loaded or self._clip_worker.full):
+            return _fail(response, response.BUSY, "the clip verifier is not ready")
+        probability: float | None
+        if clips:
+            clip = clip_at(self._frames, frames[-1].t_s, clips.frames, self._crop)
+            probability = await self._clip_worker.run(partial(clips.verify, clip, request.step))
+        else:
+            job = partial(self._verifier.verify, [cropped(frame.pixels, self._crop) for frame in frames], looks_like)
+            probability = await self._attempt(job, response, urgent=False)
         if probability is not None:
             response.probability = probability
             verdict = Verdict(run_id=request.run_id, revision=request.revision, step=request.step)

@@ -1,6 +1,6 @@
-"""From a frame to a score for each step, zero-shot or with a trained head."""
+"""From a camera's frames to a score for each step."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +13,9 @@ from procagent_runtime.text import listed
 
 from ..frames import Frame
 from ..stillness import Stillness
-from .encoding import ImageEncoder, open_encoder
-from .head import Crop, Head, Vectors, softmax
+from .head import Crop, Head
+from .motion import MotionMeter
+from .scorers import nothing, open_scorer
 from .vote import Majority, WindowVote
 
 WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
@@ -36,42 +37,47 @@ class Proposal:
     t_s: float
     scores: tuple[float, ...]  # one for each step, then one for nothing
     majority: Majority | None
+    familiar: bool
 
 
 class Proposer:
+    """`watch` takes every frame of the camera, and `score` those that there is time to encode."""
+
     def __init__(self, brief: Brief, settings: ProposerSettings) -> None:
         self.steps, self._brief, self._settings = brief.steps, brief, settings
-        self._encoder: ImageEncoder
-        self._classify: Callable[[Vectors], Vectors]
-        if head := load_head(brief):
-            columns = [*(head.info.steps.index(step) for step in brief.steps), -1]
-            self._encoder = open_encoder(head.info.encoder, settings.threads, settings.int8, head.tuned)
-            self._classify = lambda vectors: head.scores(vectors)[:, columns]
-        else:
-            from .encoders import Encoder
-
-            self._encoder = encoder = Encoder(settings.zero_shot, settings.threads)
-            texts = encoder.embed_texts(captions(brief))
-            self._classify = lambda vectors: softmax(vectors @ texts.T)
+        self._scorer = open_scorer(load_head(brief), brief.steps, captions(brief), settings)
         self.restart()
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether the scene is one in which it can tell the steps apart."""
+        return self._scorer.is_familiar
 
     def restart(self) -> None:
         """Forget the frames so far, before another recording."""
         self._vote = voting(self._brief.window_s, self._settings)
-        self._stillness = Stillness()
-        self._scored: tuple[Pixels, tuple[float, ...]] | None = None
+        self._stillness, self._meter = Stillness(), MotionMeter()
+        self._scorer.restart()
 
-    def score(self, pixels: Pixels) -> tuple[float, ...]:
-        pixels = cropped(pixels, self._brief.crop)
+    def watch(self, frame: Frame) -> None:
+        if motion := self._meter.add(Frame(frame.t_s, cropped(frame.pixels, self._brief.crop))):
+            self._scorer.add(motion)
+
+    def score(self, frame: Frame) -> tuple[float, ...]:
+        """One for each step, then one for nothing. The frame must have been watched."""
+        pixels = cropped(frame.pixels, self._brief.crop)
         if self._settings.reuse_still:
             pixels = self._stillness.settle(pixels)
-        if not (self._scored and self._scored[0] is pixels):
-            self._scored = pixels, tuple(float(score) for score in self._classify(self._encoder.embed([pixels]))[0])
-        return self._scored[1]
+        moving = self._settings.sees == "frame" or not self._meter.is_still
+        scores = self._scorer.score(Frame(frame.t_s, pixels), moving)
+        return tuple(float(score) for score in (scores if self.is_familiar else nothing(len(scores))))
 
-    def propose(self, frame: Frame) -> Proposal:
-        scores = self.score(frame.pixels)
-        return Proposal(frame.t_s, scores, self._vote.add(frame.t_s, favourite(scores)))
+    def propose(self, frames: Sequence[Frame]) -> Proposal:
+        """For the last of the frames that have come since the call before."""
+        for frame in frames:
+            self.watch(frame)
+        scores = self.score(frame)
+        return Proposal(frame.t_s, scores, self._vote.add(frame.t_s, favourite(scores)), self.is_familiar)
 
 
 def voting(task_window_s: float, settings: ProposerSettings) -> WindowVote:

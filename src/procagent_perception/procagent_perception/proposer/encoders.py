@@ -1,8 +1,9 @@
-"""Image encoders in torch, on CUDA where there is one. Importing this loads torch."""
+"""Image and video encoders in torch, on CUDA where there is one. Importing this loads torch."""
 
 import logging
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,11 +58,35 @@ class Encoder(torch.nn.Module):
         with torch.inference_mode():
             return np.asarray(self(self.batch(images)).cpu().numpy(), np.float32)
 
+    def patches(self, image: Pixels) -> Vectors:
+        """A vector for each patch of the image, by row and column. CLIP gives one patch, for the whole."""
+        return np.asarray(self.grids([image])[0])
+
+    def grids(self, images: Sequence[Pixels]) -> Vectors:
+        """The patches of one image; or, for a video encoder, those of each pair of a clip's frames."""
+        with torch.inference_mode():
+            return np.asarray(self.patch_grid(self.batch(images)).cpu().numpy(), np.float32)
+
     def batch(self, images: Sequence[Pixels]) -> torch.Tensor:
         return torch.from_numpy(as_batch(self._spec, images)).to(self._device)
 
     def forward(self, batch: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.normalize(self._features(batch), dim=1)
+        return pooled(self.patch_grid(batch))
+
+    def patch_grid(self, batch: torch.Tensor) -> torch.Tensor:
+        """By image, row, column and channel."""
+        if self._settings.library == "open_clip":
+            return self.model.encode_image(batch)[:, None, None]
+        if video := self._settings.video:
+            tokens = self.model(batch[None]).last_hidden_state[0]
+            side = math.isqrt(int(tokens.shape[0]) // (video.frames // 2))
+            return tokens.reshape(-1, side, side, int(tokens.shape[1]))
+        is_timm = self._settings.library == "timm"
+        found = self.model.forward_features(batch) if is_timm else self.model(batch).last_hidden_state
+        if found.ndim == 4:
+            return found.permute(0, 2, 3, 1)
+        side = math.isqrt(int(found.shape[1]))  # a transformer's tokens: any class tokens, then a square of patches
+        return found[:, -side * side :].unflatten(1, (side, side))
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
         """Text vectors, scaled so that their product with an image's vector is a logit."""
@@ -84,7 +109,10 @@ class Encoder(torch.nn.Module):
 
             transformers.logging.set_verbosity_error()
             transformers.logging.disable_progress_bar()
-            return transformers.AutoModel.from_pretrained(self._folder, local_files_only=True, use_safetensors=True)
+            load = partial(transformers.AutoModel.from_pretrained, local_files_only=True, use_safetensors=True)
+            if video := self._settings.video:
+                return load(self._folder, num_hidden_layers=video.layers, crop_size=self._settings.size).encoder
+            return load(self._folder)
         state = load_file(weights)
         if self._settings.library == "timm":
             import timm
@@ -103,17 +131,15 @@ class Encoder(torch.nn.Module):
         model.load_state_dict(state)
         return model
 
-    def _features(self, batch: torch.Tensor) -> torch.Tensor:
-        if self._settings.library == "open_clip":
-            return self.model.encode_image(batch)
-        is_timm = self._settings.library == "timm"
-        found = self.model.forward_features(batch) if is_timm else self.model(batch).last_hidden_state
-        if found.ndim == 3:  # a transformer's tokens: any class tokens, then a square of patches
-            side = math.isqrt(int(found.shape[1]))
-            found = found[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+
+def pooled(patches: torch.Tensor) -> torch.Tensor:
+    """One unit vector for each image, from its patches."""
+    side = int(patches.shape[1])
+    if side > 1:
         # The same as adaptive pooling, which ONNX has only for sides that the grid divides.
-        pool = torch.tensor(_cells(int(found.shape[-1])), device=found.device)
-        return torch.einsum("ncyx,ay,bx->ncab", found, pool, pool).flatten(1)
+        pool = torch.tensor(_cells(side), device=patches.device)
+        patches = torch.einsum("nyxc,ay,bx->ncab", patches, pool, pool)
+    return torch.nn.functional.normalize(patches.flatten(1), dim=1)
 
 
 def _cells(side: int) -> list[list[float]]:

@@ -18,6 +18,12 @@ class ImageEncoder(Protocol):
     def embed(self, images: Sequence[Pixels]) -> Vectors:
         """One unit vector for each image."""
 
+    def patches(self, image: Pixels) -> Vectors:
+        """A vector for each patch of the image, by row and column."""
+
+    def grids(self, images: Sequence[Pixels]) -> Vectors:
+        """The patches of one image; or, for a video encoder, those of each pair of a clip's frames."""
+
 
 def open_encoder(spec: ModelSpec, threads: int, int8: bool, tuned: Mapping[str, Vectors] | None = None) -> ImageEncoder:
     """A GPU goes before 8 bits. Only the encoder in torch can take fine-tuned weights."""

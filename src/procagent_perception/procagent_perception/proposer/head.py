@@ -1,7 +1,8 @@
-"""The few-shot classifier over an encoder's vectors, and its file."""
+"""The trained classifier over a frame's vector or over motion features, and its file."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,8 @@ from procagent_runtime.catalog import ModelSpec
 from procagent_runtime.documents import Strict
 from procagent_runtime.errors import InputError
 
-FORMAT = 1
-TUNED = "encoder."
+FORMAT = 2
+TUNED, RESULTS, CLIPS = "encoder.", "results.", "clips."
 Vectors = NDArray[np.float32]
 Crop = tuple[float, float, float, float]
 
@@ -24,6 +25,8 @@ class HeadInfo(Strict):
     steps: tuple[str, ...]
     crop: Crop
     least_similarity: float  # to the nearest scene; below it, a frame shows nothing that the head knows
+    sees: Literal["frame", "motion"] = "frame"
+    clip_encoder: ModelSpec | None = None  # of the clip verifier, if one was fitted
 
 
 @dataclass(frozen=True)
@@ -33,20 +36,26 @@ class Head:
     info: HeadInfo
     weights: Vectors
     bias: Vectors
-    scenes: Vectors  # the mean direction of each demonstration
+    scenes: Vectors  # unit vectors of what the demonstrations show
     tuned: dict[str, Vectors] = field(default_factory=dict)  # the encoder's weights that fine-tuning changed
+    parts: dict[str, Vectors] = field(default_factory=dict)  # of the result reader and the clip head, by their prefixes
 
     def scores(self, vectors: Vectors) -> Vectors:
-        scores = softmax(vectors @ self.weights + self.bias)
-        strange = (vectors @ self.scenes.T).max(axis=1) < self.info.least_similarity
-        scores[strange] = np.eye(len(self.bias))[-1]
-        return scores
+        return softmax(vectors @ self.weights + self.bias)
+
+    def similarity(self, scenes: Vectors) -> Vectors:
+        """Of each scene to the nearest that the demonstrations show."""
+        return np.asarray((scenes @ self.scenes.T).max(axis=1))
+
+    def part(self, prefix: str) -> dict[str, Vectors]:
+        return {name.removeprefix(prefix): one for name, one in self.parts.items() if name.startswith(prefix)}
 
     def write(self, path: Path) -> None:
         tensors = {
             name: np.ascontiguousarray(getattr(self, name), np.float32) for name in ("weights", "bias", "scenes")
         }
         tensors |= {TUNED + name: value for name, value in self.tuned.items()}
+        tensors |= {name: np.ascontiguousarray(value) for name, value in self.parts.items()}
         path.write_bytes(save(tensors, {"format": str(FORMAT), "info": self.info.model_dump_json()}))
 
     @classmethod
@@ -54,12 +63,13 @@ class Head:
         try:
             with safe_open(path, "numpy") as file:
                 metadata = file.metadata() or {}
-                if metadata["format"] != str(FORMAT):
-                    raise InputError(f"{path}: format {metadata['format']} is unknown; this release reads {FORMAT}")
+                if (found := metadata["format"]) not in map(str, range(1, FORMAT + 1)):
+                    raise InputError(f"{path}: format {found} is unknown; this release reads up to format {FORMAT}")
                 info = HeadInfo.model_validate_json(metadata["info"])
                 tensors = {name: file.get_tensor(name) for name in list(file.keys())}
                 tuned = {name.removeprefix(TUNED): one for name, one in tensors.items() if name.startswith(TUNED)}
-                return cls(info, tensors["weights"], tensors["bias"], tensors["scenes"], tuned)
+                parts = {name: one for name, one in tensors.items() if name.startswith((RESULTS, CLIPS))}
+                return cls(info, tensors["weights"], tensors["bias"], tensors["scenes"], tuned, parts)
         except (SafetensorError, OSError, KeyError, ValidationError):
             raise InputError(
                 f"{path}: this is not a trained proposer, or it is damaged; train the task again"

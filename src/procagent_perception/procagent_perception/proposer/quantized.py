@@ -17,7 +17,7 @@ from procagent_runtime.store import ensure, loading
 from .encoding import as_batch
 from .head import Vectors
 
-VERSION = 1  # of the features; a file of another version is left alone
+VERSION = 2  # of the features; a file of another version is left alone
 
 
 class QuantizedEncoder:
@@ -33,10 +33,17 @@ class QuantizedEncoder:
         # One at a time: activations are scaled by the batch, and a frame must not depend on its neighbours.
         return np.concatenate([self._session.run(None, {"image": as_batch(self._spec, [one])})[0] for one in images])
 
+    def patches(self, image: Pixels) -> Vectors:
+        return np.asarray(self.grids([image])[0])
+
+    def grids(self, images: Sequence[Pixels]) -> Vectors:
+        return np.asarray(self._session.run(None, {"image": as_batch(self._spec, images)})[1], np.float32)
+
 
 def ensure_quantized(spec: ModelSpec) -> Path:
     assert spec.encoder is not None
-    path = ensure(spec) / f"int8-{spec.encoder.size}px-v{VERSION}.onnx"
+    clip = f"-{video.frames}f-{video.layers}l" if (video := spec.encoder.video) else ""
+    path = ensure(spec) / f"int8-{spec.encoder.size}px{clip}-v{VERSION}.onnx"
     if path.is_file():
         return path
     try:

@@ -1,4 +1,4 @@
-"""Fits the head by ridge regression, which needs no tuning and gives the same result every time."""
+"""Fits the single-frame head by ridge regression, which needs no tuning and gives the same result every time."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,9 @@ from numpy.typing import NDArray
 from procagent_runtime.catalog import ModelSpec
 
 from .head import Crop, Head, HeadInfo, Vectors, softmax
+from .regression import NOTHING_LEVEL, Indices, best_sharpness
 
-Indices = NDArray[np.int64]
 PENALTY = 0.1  # relative to the vectors' variance
-# Without examples of nothing, it wins where no step gets this far from 0 towards its target of 1.
-NOTHING_LEVEL = 0.2
-SHARPNESSES = np.geomspace(2, 30, 24)
 MOST_FOLDS = 8
 
 
@@ -43,8 +40,7 @@ def fit_head(shots: Shots, encoder: ModelSpec, steps: tuple[str, ...], crop: Cro
             fold_weights, fold_bias = _solve(shots.vectors[~out], shots.classes[~out], size)
             raw[out] = shots.vectors[out] @ fold_weights + fold_bias
         raw, truth = raw[shots.plain], shots.classes[shots.plain]
-        # Brier's score, because one unfamiliar take would dominate a log loss and flatten every score.
-        sharpness = float(min(SHARPNESSES, key=lambda s: ((softmax(raw * s) - np.eye(size)[truth]) ** 2).sum()))
+        sharpness = best_sharpness(raw, truth)
         held_out = softmax(raw * sharpness)
     scenes, least_similarity = scenes_of(shots)
     info = HeadInfo(encoder=encoder, steps=steps, crop=crop, least_similarity=least_similarity)

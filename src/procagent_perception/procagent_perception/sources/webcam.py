@@ -35,7 +35,6 @@ def find_device(name: str) -> Path:
 
 def read_webcam(name: str, width: int) -> Iterator[RawFrame]:
     device = find_device(name)
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
     if not capture.isOpened():
         raise InputError(f"{device} cannot be opened as a camera; is another program using it?")

@@ -4,18 +4,23 @@ import numpy as np
 
 from ...fit import ONSET_S, Confusions, Shares
 from ...procedure import Procedure
-from .timing import AGES_S, Table
+from .timing import AGES_S, TICK_S, Table
+from .tuning import Tuning
 
 # Of a recognizer that has not been measured: right, nothing and wrong during a step; nothing during a pause.
 RIGHT, BLANK, WRONG, IDLE = 0.6, 0.25, 0.15, 0.7
 DOUBT = 0.1  # a measured one may still behave like that
 TUNED_MISS_RATE = 0.35
 ALIAS_FLOOR = 0.01
+SCORE_FLOOR = 0.02
+SETTLING_S = 6.0  # at the start, a person is taken to have been usual for this long
 
 
 class Emissions:
-    def __init__(self, procedure: Procedure, confusions: Confusions | None) -> None:
-        self._procedure = procedure
+    """Takes scores as the shares of time in which each cue was reported."""
+
+    def __init__(self, procedure: Procedure, confusions: Confusions | None, tuning: Tuning) -> None:
+        self._procedure, self._tuning = procedure, tuning
         known = confusions.steps if confusions else {}
         onset, body = [], []
         for i, step in enumerate(procedure.ids):
@@ -28,10 +33,21 @@ class Emissions:
         hits = self._table[: len(onset), :, : len(onset)].mean(axis=1).diagonal()
         self.unreliability: Table = np.clip((1 - hits) / TUNED_MISS_RATE, 0, 1)
         self.stage_of_age = (AGES_S[:-1] >= ONSET_S).astype(int)
+        self._lately: Table = np.zeros(len(procedure.cues) + 1)
 
-    def likelihood(self, scores: Table) -> Table:
-        """By mode and stage."""
-        return np.asarray(self._table @ scores)
+    def favoured(self, scores: Table) -> int:
+        """The step that these scores point to; the number of steps for nothing."""
+        return int(self._by_step(scores).argmax())
+
+    def evidence(self, scores: Table) -> Table:
+        """What one tick of scores says for each mode and stage."""
+        tuning = self._tuning
+        repeated = tuning.habit * float(self.unreliability.max()) * float(self._lately @ scores)
+        self._lately += (scores - self._lately) * TICK_S / tuning.habit_s
+        return np.asarray((self._table @ scores + repeated) ** (TICK_S / tuning.memory_s))
+
+    def _by_step(self, scores: Table) -> Table:
+        return np.asarray(np.bincount((*self._procedure.cue_steps, len(self._procedure.steps)), scores), np.float64)
 
     def _row(self, step: int | None, measured: Shares | None) -> Table:
         procedure, size = self._procedure, len(self._procedure.steps)
@@ -52,3 +68,33 @@ class Emissions:
         parts = by_cue / np.bincount(owners, by_cue, size)[owners]
         parts[:size] = 1
         return np.append(by_step[owners] * parts, by_step[-1])
+
+
+class GradedEmissions(Emissions):
+    """Takes scores as probabilities. A brief step that scores far above its usual is seen, even in second place."""
+
+    def __init__(self, procedure: Procedure, confusions: Confusions | None, tuning: Tuning) -> None:
+        super().__init__(procedure, confusions, tuning)
+        steps = len(procedure.steps)
+        rows = self._table[np.ix_([*range(steps), -1], [1], [*range(steps), -1])][:, 0]
+        self._usual = rows.mean(axis=0) + SCORE_FLOOR
+        alike = rows / rows.mean(axis=0)
+        self._mixing = (1 - tuning.mixing) * np.eye(steps + 1) + tuning.mixing * alike / alike.sum(axis=1)[:, None]
+        self._level: Table = np.zeros(steps + 1)
+        self._watched_s = SETTLING_S
+
+    def favoured(self, scores: Table) -> int:
+        return int(self._log_odds(scores).argmax())
+
+    def evidence(self, scores: Table) -> Table:
+        tuning, log_odds = self._tuning, self._log_odds(scores)
+        if scores[-1] < 1:  # a still or strange scene says nothing about the person
+            self._watched_s = min(self._watched_s + TICK_S, tuning.graded_habit_s)
+            raw = log_odds + tuning.graded_habit * self._level
+            self._level += (raw - raw.mean() - self._level) * TICK_S / self._watched_s
+        by_step = np.exp(self._mixing @ log_odds * TICK_S / tuning.graded_memory_s)
+        return np.concatenate([by_step[:-1], by_step])[:, None].repeat(2, axis=1)
+
+    def _log_odds(self, scores: Table) -> Table:
+        log_odds = np.log((self._by_step(scores) + SCORE_FLOOR) / self._usual)
+        return np.asarray(log_odds - self._tuning.graded_habit * self._level)

@@ -7,10 +7,11 @@ from ...accounts import Account
 from ...fit import Confusions, Fit
 from ...procedure import Procedure
 from . import timing
-from .emissions import Emissions
+from .emissions import Emissions, GradedEmissions
 from .hypotheses import Hypotheses, States
 from .lessons import Lessons
-from .timing import TICK_S, Table
+from .timing import Table
+from .transitions import Transitions
 from .tuning import Tuning
 
 BEAM = 64
@@ -26,18 +27,23 @@ class Belief:
     ) -> None:
         self._procedure, self._tuning, self._lessons = procedure, tuning, lessons
         self._hazards, self._pause_share = timing.hazards(procedure, fit), fit.pause_share
-        self._emissions = Emissions(procedure, confusions)
-        self._habit = tuning.habit * float(self._emissions.unreliability.max())
+        graded = confusions is not None and confusions.graded
+        self._emissions = (GradedEmissions if graded else Emissions)(procedure, confusions, tuning)
+        often_missed = [graded and (step.recurring or not fit.is_seen(step.id)) for step in procedure.steps]
+        self._overlooked = tuning.overlooked * self._emissions.unreliability**3 * np.array(often_missed)
+        self._transitions = Transitions(procedure, fit.sequences, tuning) if procedure.has_rounds else None
         self._graph = self._new_graph()
         self._states: NDArray[np.int64] = np.zeros(0, np.int64)
         self._mass: Table = timing.tempo_prior()[None, :, None]
         self._ticks = 0
-        self._lately: Table = np.zeros(len(procedure.cues) + 1)
 
     @property
     def weights(self) -> Table:
         """One for each state in the beam."""
         return np.asarray(self._mass.sum(axis=(1, 2)))
+
+    def favoured(self, scores: Table) -> int:
+        return self._emissions.favoured(scores)
 
     def doing(self, step: int) -> Table:
         """For each state in the beam, 1 if that step is in hand or revisited."""
@@ -49,7 +55,11 @@ class Belief:
         numbers, where = np.unique(self._states // self._graph.modes, return_inverse=True)
         totals = np.bincount(where, self.weights if weights is None else weights).astype(np.float64)
         totals /= totals.sum()
-        return {self._graph.accounts[numbers[i]]: float(totals[i]) for i in np.argsort(-totals, kind="stable")}
+        found: dict[Account, float] = {}
+        for number, total in zip(numbers.tolist(), totals.tolist(), strict=True):
+            account = self._graph.accounts[number]
+            found[account] = found.get(account, 0.0) + total
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def reset(self, guesses: list[tuple[Account, int | None, bool, float]]) -> None:
         """Believe only these: an account, the step being done if any, whether as a revisit, and a weight.
@@ -81,7 +91,7 @@ class Belief:
         states, where = np.unique(np.concatenate([self._states, targets]), return_inverse=True)
         kept, entered = where[: len(self._states)], where[len(self._states) :]
         fresh = np.stack([np.bincount(entered, column, len(states)) for column in inflow.T], axis=1).astype(np.float64)
-        fit = self._evidence(scores)
+        fit = self._emissions.evidence(scores)
         fresh *= fit[states % graph.modes, :1]
         self._mass *= fit[self._states % graph.modes][:, None, self._emissions.stage_of_age]
 
@@ -98,14 +108,8 @@ class Belief:
             self._forget_the_pruned()
 
     def _new_graph(self) -> Hypotheses:
-        return Hypotheses(self._procedure, self._tuning, self._lessons, self._emissions.unreliability)
-
-    def _evidence(self, scores: Table) -> Table:
-        """What one tick of scores says for each mode and stage."""
-        tuning = self._tuning
-        repeated = self._habit * float(self._lately @ scores)
-        self._lately += (scores - self._lately) * TICK_S / tuning.habit_s
-        return np.asarray((self._emissions.likelihood(scores) + repeated) ** (TICK_S / tuning.memory_s))
+        missed = (self._emissions.unreliability, self._overlooked)
+        return Hypotheses(self._procedure, self._tuning, self._lessons, *missed, self._transitions)
 
     def _flow(self, ended: Table) -> tuple[States, Table]:
         """Where the mass that ended in this tick goes: states, with repeats, and mass by tempo."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...accounts import Account, Go
+from ...accounts import Account, Go, goes
 from ...procedure import Procedure
 from .timing import Table
 from .tuning import Tuning
@@ -23,7 +23,7 @@ class Policy:
         self, procedure: Procedure, tuning: Tuning, strictness: float, is_sighted: Callable[[Account], bool]
     ) -> None:
         self._is_sighted = is_sighted
-        self._tuning = tuning
+        self._tuning, self._minor = tuning, [step.minor for step in procedure.steps]
         self._alarm_above = float(np.interp(strictness, (0, 0.5, 1), (QUIETEST, tuning.alarm_above, STRICTEST)))
         weights = np.array([MINOR_WEIGHT if step.minor else 1.0 for step in procedure.steps])
         self._weights = np.concatenate([weights, SKIP_WEIGHT * weights])
@@ -34,14 +34,17 @@ class Policy:
             return current
         top = next(iter(belief.values()))
         options = [account for account, p in itertools.islice(belief.items(), CANDIDATES) if p >= PLAUSIBLE * top]
-        options = [current, *(account for account in options if account != current and self._is_sighted(account))]
+        options = [current, *(account for account in options if account != current)]
         losses = self.losses(belief, options)
         for i, option in enumerate(options[1:], 1):
             backwards = any(a < b for a, b in zip(option.progress.counts, current.progress.counts, strict=True))
             losses[i] += self._tuning.withdraw_margin if backwards else self._tuning.commit_margin
-            if any(self._suspicion(belief, go) < self._alarm_above for go in self.new_faults(option, current)):
-                losses[i] = np.inf
-        return options[int(np.argmin(losses))]
+        for place in np.argsort(losses, kind="stable").tolist():
+            option: Account = options[place]
+            unfounded = any(self._suspicion(belief, go) < self._alarm_above for go in self.new_faults(option, current))
+            if option is current or (not unfounded and not self._only_prepares(option) and self._is_sighted(option)):
+                return option
+        return current
 
     def losses(self, belief: dict[Account, float], options: list[Account]) -> Table:
         likely = {account: p for account, p in belief.items() if p > 1e-3}
@@ -52,6 +55,10 @@ class Policy:
 
     def new_faults(self, account: Account, current: Account) -> list[Go]:
         return sorted(account.faults - current.faults)
+
+    def _only_prepares(self, account: Account) -> bool:
+        """Whether it ends with a minor step that is early. That alone is no reason to speak."""
+        return bool(account.faults) and self._minor[account.path[-1]] and goes(account.path)[-1] in account.faults
 
     def _suspicion(self, belief: dict[Account, float], fault: Go) -> float:
         return sum(p for account, p in belief.items() if fault in account.faults)

@@ -17,7 +17,7 @@ TEMPOS = np.linspace(-2.4, 2.4, 7)  # in standard deviations
 UNKNOWN_STEP = Duration(median_s=10, spread=0.9)
 UNKNOWN_MINOR_STEP = Duration(median_s=2, spread=0.7)
 LEAST_SPREAD, LEAST_TEMPO_SPREAD = 0.17, 0.2
-ODD_SHARE, ODD_SPREAD = 0.03, 1.0  # some goes are far from the usual length
+ODD_SHARE, ODD_SPREAD = 0.03, 1.0  # some goes take far longer than usual
 AWAY_SHARE, AWAY = 0.03, Duration(median_s=60, spread=1.2)  # demonstrations hold no tea breaks, but life does
 
 
@@ -56,7 +56,10 @@ def _survival(duration: Duration, stretch: float) -> Table:
         return np.array([math.erfc(score / math.sqrt(2)) / 2 for score in scores])
 
     spread = max(duration.spread, LEAST_SPREAD)
-    return (1 - ODD_SHARE) * log_normal(spread) + ODD_SHARE * log_normal(math.hypot(spread, ODD_SPREAD)) + 1e-300
+    usual = log_normal(spread)
+    # Never far shorter, or a step that was left out would pass for one that was done in a moment.
+    odd = np.maximum(usual, log_normal(math.hypot(spread, ODD_SPREAD)))
+    return np.asarray((1 - ODD_SHARE) * usual + ODD_SHARE * odd + 1e-300)
 
 
 def _hazard(survival: Table) -> Table:

@@ -39,7 +39,10 @@ class BeliefTracker:
         worth_a_look: float,
     ) -> None:
         self._worth_a_look = worth_a_look
-        self._ledger, self._procedure, self._fit, self._trust = ledger, ledger.procedure, fit, trust
+        self._ledger, self._fit, self._trust = ledger, fit, trust
+        # Like a minor step, one that the camera cannot follow is inferred and is never a reason for an alarm.
+        steps = (replace(step, minor=step.minor or fit.needs_word(step.id)) for step in ledger.procedure.steps)
+        self._procedure = replace(ledger.procedure, steps=tuple(steps))
         self._lessons = Lessons(self._procedure)
         self._belief = Belief(self._procedure, fit, confusions, tuning, self._lessons)
         self._policy = Policy(self._procedure, tuning, strictness, self._is_sighted)
@@ -141,7 +144,7 @@ class BeliefTracker:
         # Ticks wait their turn behind a verdict, so that a slow verifier changes when things happen, not what.
         while self._backlog and not self.check:
             t_s, scores = self._backlog.popleft()
-            favoured = int(np.bincount((*self._procedure.cue_steps, len(self._procedure.steps)), scores).argmax())
+            favoured = self._belief.favoured(scores)
             self._sightings.add(t_s, favoured, Basis.SEEN)
             self._blank_s = self._blank_s + TICK_S if favoured == len(self._procedure.steps) else 0.0
             if self._blank_s > ABSENT_S:
@@ -191,7 +194,9 @@ class BeliefTracker:
             for step, number in faults:
                 missing = lacked_by(self._procedure, ledger.account, (step, number))
                 if self._lessons.first_asking((step, number), missing):
-                    ledger.ask(Kind.ALARM, step, number, missing)
+                    seeable = tuple(one for one in missing if not self._fit.needs_word(self._procedure.ids[one]))
+                    if seeable or not missing:
+                        ledger.ask(Kind.ALARM, step, number, seeable)
         if ledger.history:
             last = ledger.history[-1]
             doing = self._belief.weights @ self._belief.doing(last.step)

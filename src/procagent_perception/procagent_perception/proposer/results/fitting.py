@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..encoding import ImageEncoder
 from .appearance import Floats, contrast, standard_size
 from .heat import fit_heat
 from .reader import ResultReader
@@ -33,9 +32,7 @@ class _TakeViews:
     side: float
 
 
-def fit_results(
-    takes: Sequence[ResultTake], step_count: int, encoder: ImageEncoder | None = None
-) -> ResultReader | None:
+def fit_results(takes: Sequence[ResultTake], step_count: int) -> ResultReader | None:
     """None when the takes show no work area with a lasting result that tells steps apart."""
     kept, to_spare = [], len(takes) // 2  # at least half of the takes must show lasting results
     for take in takes:

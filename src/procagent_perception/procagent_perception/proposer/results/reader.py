@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from procagent_runtime.images import Pixels
 
-from ..encoding import ImageEncoder
 from .alignment import Aligner
 from .appearance import BLUR, Floats, blurred, log_colours, standard_size
 from .heat import heat_map
@@ -32,11 +31,11 @@ class ResultReader:
         self._search = Search(views, side)
         self._aligners = [Aligner(view, mask) for view, mask in zip(views, masks, strict=True)]
 
-    def read(self, pixels: Pixels, patches: NDArray[Any], encoder: ImageEncoder | None = None) -> Floats | None:
+    def read(self, pixels: Pixels, patches: NDArray[Any]) -> Floats | None:
         """For each step, the probability that its result is the last to show; then that nothing is built yet.
 
         None when the work area is out of view, covered, bare, or like nothing that was taught. A result of which
-        no take gave a view has probability 0. The patches are enough: the encoder is not called.
+        no take gave a view has probability 0.
         """
         image = log_colours(standard_size(pixels))
         heat = heat_map(self._heat, patches, (image.shape[1], image.shape[0]))

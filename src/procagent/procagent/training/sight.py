@@ -1,0 +1,130 @@
+"""Which steps the camera can follow: each take is followed with what was fitted on the others."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from procagent_fsm.events import Basis, Event, Kind
+from procagent_fsm.evidence import Observation
+from procagent_fsm.fit import Fit, Sight
+from procagent_fsm.procedure import Procedure
+from procagent_fsm.run import Run, Tracking
+from procagent_fsm.task import Task
+from procagent_runtime.text import printable
+
+from . import confusions
+from .demonstrations import Demonstration, Stretch
+from .heads import HeldOut
+from .rhythm import fit_rhythm
+
+LATE_S = 3.0  # after its end, a go can still be reported in time
+BY_SIGHT, UNSURE = 0.75, 0.3  # the least F1 over a step's goes
+LEAST_CONTRAST = 1.3  # how much higher a step must score while it is done than during the other steps
+ENOUGH_TAKES = 3
+BRIEF_S = 2.0
+VERDICTS = {"sight": "followed by sight", "unsure": "unsure", "word": "needs the person's word"}
+
+
+def judge_sight(task: Task, demos: Sequence[Demonstration], held_out: Sequence[HeldOut]) -> dict[str, Sight]:
+    """`held_out` has an entry for each of the first takes, and none if there is only one."""
+    procedure = task.procedure
+    found_by_take, reported = [], Counter[int]()
+    for number, own in enumerate(held_out):
+        fit = fit_rhythm(procedure, [demo for i, demo in enumerate(demos) if i != number], Fit())
+        measured = confusions.of_proposer(procedure, [one for one in held_out if one is not own])
+        events = follow(replace(task, fit=fit.model_copy(update={"confusions": {"proposer": measured}})), own)
+        reports = reports_in(procedure, (event for event in events if event.basis is not Basis.INFERRED))
+        found_by_take.append(found_in_time(reports, demos[number].goes))
+        reported.update(step for _, step in reports)
+    judged = {}
+    for i, step in enumerate(procedure.steps):
+        if not step.proof:
+            found = [own[i] for own in found_by_take]
+            judged[step.id] = _judge(procedure, i, demos, held_out, found, reported[i])
+    return judged
+
+
+def follow(task: Task, take: HeldOut) -> Iterator[Event]:
+    assert take.times_s is not None
+    procedure = task.procedure
+    run, aliases = (
+        Run(task, Tracking(), (0.0,) * len(procedure.steps)),
+        (0.0,) * (len(procedure.cues) - len(procedure.steps)),
+    )
+    for t_s, scores in zip(take.times_s.tolist(), take.scores.tolist(), strict=True):
+        yield from run.observe(Observation(t_s, (*scores[:-1], *aliases, scores[-1])))
+        # Nobody is there to give a step's own evidence.
+        if run.state().checking and not run.state().in_hand and not run.outcome:
+            yield from run.skip()
+    yield from run.end()
+
+
+def reports_in(procedure: Procedure, events: Iterable[Event]) -> list[tuple[float, int]]:
+    """When each step was reported as begun, whether or not that was withdrawn later."""
+    return [(event.state.t_s, procedure.ids.index(event.step)) for event in events if event.kind is Kind.STEP_BEGUN]
+
+
+def found_in_time(reports: Iterable[tuple[float, int]], goes: Sequence[Stretch]) -> Counter[int]:
+    """By step: the goes that have a report of their own, while they last or just after."""
+    waiting, found = list(goes), Counter[int]()
+    for t_s, step in reports:
+        for go in waiting:
+            if go.step == step and go.start_s <= t_s <= go.end_s + LATE_S:
+                waiting.remove(go)
+                found[step] += 1
+                break
+    return found
+
+
+def describe(sight: Sight) -> str:
+    measured = (
+        f" (found {sight.found} of {sight.done}, with {sight.reported - sight.found} false)" if sight.done else ""
+    )
+    return f"{VERDICTS[sight.verdict]}{measured}. {sight.advice}".strip()
+
+
+def print_sight(sights: Mapping[str, Sight]) -> None:
+    if sights:
+        print("What the camera can follow, in takes that it was not fitted on:")
+    for step_id, sight in sights.items():
+        print(printable(f"  {step_id}: {describe(sight)}"))
+
+
+def _judge(
+    procedure: Procedure,
+    step: int,
+    demos: Sequence[Demonstration],
+    held_out: Sequence[HeldOut],
+    found: Sequence[int],
+    reported: int,
+) -> Sight:
+    goes = [[go for go in demo.goes if go.step == step] for demo in demos[: len(held_out)]]
+    takes, done = sum(map(bool, goes)), sum(map(len, goes))
+    if not any(go.step == step for demo in demos for go in demo.goes):
+        return Sight(verdict="word", done=0, found=0, reported=0, advice="No take shows it: record one that does.")
+    if takes < 2:
+        advice = "Only one take shows it, so it could not be tried: record another."
+        return Sight(verdict="unsure", done=0, found=0, reported=0, advice=advice)
+    scores, truth = np.concatenate([one.scores for one in held_out]), np.concatenate([one.classes for one in held_out])
+    own, others = scores[truth == step], scores[(truth != step) & (truth < len(procedure.steps))]
+    # Order and durations alone can get a step right, and that is not sight.
+    stands_out = len(own) and (not len(others) or own[:, step].mean() > LEAST_CONTRAST * others[:, step].mean())
+    f1 = 2 * sum(found) / (done + reported) if stands_out else 0.0
+    verdict: Literal["sight", "unsure", "word"] = "sight" if f1 >= BY_SIGHT else "unsure" if f1 >= UNSURE else "word"
+    shares = [hits / len(own_goes) for hits, own_goes in zip(found, goes, strict=True) if own_goes]
+    if verdict == "sight":
+        advice = ""
+    elif takes < ENOUGH_TAKES:
+        advice = "Record another take."
+    elif not len(own) or np.median([go.end_s - go.start_s for own_goes in goes for go in own_goes]) < BRIEF_S:
+        advice = "It is over in a moment: join it to the step beside it, or mark it as minor."
+    elif stands_out and max(shares) - min(shares) >= 0.5:
+        advice = "It is seen in some takes and not in others: record another person."
+    else:
+        rival = max((i for i in range(own.shape[1]) if i != step), key=lambda i: own[:, i].mean())
+        like = procedure.ids[rival] if rival < len(procedure.steps) else "doing nothing"
+        advice = f"It looks like {like}: move the camera closer, to where the two differ."
+    return Sight(verdict=verdict, done=done, found=sum(found), reported=reported, advice=advice)

@@ -1,0 +1,136 @@
+"""The ways in which the proposer scores a frame: by motion, by results, by that frame alone, or not at all."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from procagent_runtime.images import Pixels
+from procagent_runtime.profiles import ProposerSettings
+
+from ..frames import Frame
+from .encoding import open_encoder
+from .features import Features, RunningMean, scene_vector
+from .head import RESULTS, Head, Vectors, softmax
+from .motion import Motion
+from .results import ResultProgress, ResultReader
+
+SCENE_S = 2.0  # a hand in front of the lens is not another scene
+WORKPIECE_S = 30.0  # for this long after the workpiece was read, the scene is the right one
+
+
+class Scorer(ABC):
+    is_familiar = True  # whether the last frame showed a scene in which it can tell the steps apart
+
+    def restart(self) -> None:  # noqa: B027
+        """Forget the frames so far."""
+
+    def add(self, motion: Motion) -> None:  # noqa: B027
+        """Note what has moved."""
+
+    @abstractmethod
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        """One for each step, then one for nothing. However like a step a picture looks, none begins unless `moving`."""
+
+
+def nothing(size: int) -> Vectors:
+    return np.asarray(np.eye(size, dtype=np.float32)[-1])
+
+
+def open_scorer(head: Head | None, steps: Sequence[str], captions: Sequence[str], settings: ProposerSettings) -> Scorer:
+    if head is None:
+        return ZeroShotScorer(captions, settings) if settings.untrained == "zero_shot" else BlindScorer(len(steps))
+    columns = [*(head.info.steps.index(step) for step in steps), -1]
+    if head.info.sees == "frame":
+        return FrameScorer(head, columns, settings)
+    return (ResultScorer if head.part(RESULTS) else MotionScorer)(head, columns, settings)
+
+
+class LastEncoded:
+    """Encodes a picture, unless it is the very one that was encoded last."""
+
+    def __init__(self, encode: Callable[[Pixels], Vectors]) -> None:
+        self._encode = encode
+        self._last: tuple[Pixels, Vectors] | None = None
+
+    def __call__(self, pixels: Pixels) -> Vectors:
+        if self._last is None or self._last[0] is not pixels:
+            self._last = pixels, self._encode(pixels)
+        return self._last[1]
+
+
+class MotionScorer(Scorer):
+    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+        self._head, self._columns = head, columns
+        self._patches = LastEncoded(open_encoder(head.info.encoder, settings.threads, settings.int8).patches)
+
+    def restart(self) -> None:
+        self._features, self._similarity, self.is_familiar = Features(), RunningMean(SCENE_S, 1), True
+
+    def add(self, motion: Motion) -> None:
+        self._features.add(motion)
+
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        groups = self._features.describe(frame.t_s, self._look_at(frame))
+        return self._head.scores(np.concatenate(groups))[self._columns] if moving else nothing(len(self._columns))
+
+    def _look_at(self, frame: Frame) -> Vectors:
+        """Its patches. They also tell whether the scene is familiar."""
+        patches = self._patches(frame.pixels)
+        [similarity] = self._similarity.add(frame.t_s, self._head.similarity(scene_vector(patches)[None]))
+        self.is_familiar = bool(similarity >= self._head.info.least_similarity)
+        return patches
+
+
+class ResultScorer(MotionScorer):
+    """For steps that differ only in what they leave behind."""
+
+    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+        super().__init__(head, columns, settings)
+        self._reader = ResultReader.from_tensors(head.part(RESULTS))
+
+    def restart(self) -> None:
+        super().restart()
+        self._progress, self._read_s = ResultProgress(self._head.part(RESULTS)["successors"]), -math.inf
+
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        reading = self._reader.read(frame.pixels, self._look_at(frame))
+        if reading is not None:
+            self._read_s = frame.t_s
+        self.is_familiar |= 0 <= frame.t_s - self._read_s < WORKPIECE_S
+        return self._progress.add(frame.t_s, reading, moving and self.is_familiar)[self._columns]
+
+
+class BlindScorer(Scorer):
+    """For a task that has not been trained. It needs no model."""
+
+    def __init__(self, steps: int) -> None:
+        self._nothing, self.is_familiar = nothing(steps + 1), False
+
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        return self._nothing
+
+
+class FrameScorer(Scorer):
+    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+        encoder = open_encoder(head.info.encoder, settings.threads, settings.int8, head.tuned)
+        self._head, self._columns = head, columns
+        self._embed = LastEncoded(lambda pixels: encoder.embed([pixels]))
+
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        vectors = self._embed(frame.pixels)
+        self.is_familiar = bool(self._head.similarity(vectors)[0] >= self._head.info.least_similarity)
+        return self._head.scores(vectors[0])[self._columns] if moving else nothing(len(self._columns))
+
+
+class ZeroShotScorer(Scorer):
+    def __init__(self, captions: Sequence[str], settings: ProposerSettings) -> None:
+        from .encoders import Encoder
+
+        encoder = Encoder(settings.zero_shot, settings.threads)
+        self._texts = encoder.embed_texts(captions)
+        self._embed = LastEncoded(lambda pixels: encoder.embed([pixels]))
+
+    def score(self, frame: Frame, moving: bool) -> Vectors:
+        return softmax(self._embed(frame.pixels)[0] @ self._texts.T) if moving else nothing(len(self._texts))

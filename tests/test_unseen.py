@@ -1,0 +1,76 @@
+"""Steps and scenes that the camera cannot follow: it asks, and it accuses nobody."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from procagent_agent.effects import Reply
+from procagent_fsm.events import Kind
+from procagent_fsm.fit import Duration, Fit, Sight
+
+from .support import Bench, chain, make_task
+from .test_dialogue import Talk
+
+STEPS = ("open", "grease", "close")
+
+
+def task(**verdicts):
+    sight = {name: Sight(verdict=verdicts.get(name, "sight"), done=3, found=0, reported=0) for name in STEPS}
+    fit = Fit(durations={name: Duration(median_s=8, spread=0.4) for name in STEPS}, sight=sight)
+    return replace(make_task(*chain(*STEPS), fit=fit), weights=Path("proposer.safetensors"))
+
+
+def asked(bench):
+    return [event.step for event in bench.of(Kind.CONFIRM)]
+
+
+def test_an_unseeable_step_is_asked_about_once_there_has_been_time_for_it():
+    bench = Bench(task(grease="word")).show(("open", 8), ("", 8))
+    assert not asked(bench)
+    assert asked(bench.show(("", 12))) == ["grease"] and bench.counts == {"open": 1}
+    bench.do("answer", 0, True).show(("close", 8))
+    assert bench.report() == [("open", "SEEN"), ("grease", "TOLD"), ("close", "SEEN")]
+
+
+def test_going_on_past_an_unseeable_step_is_a_question_and_never_an_alarm():
+    assert Bench(task()).show(("open", 8), ("close", 8)).alarms == [("close", ("grease",))]
+    bench = Bench(task(grease="word")).show(("open", 8), ("close", 8))
+    assert not bench.alarms and asked(bench) == ["grease"]
+    assert bench.do("answer", 0, True).report()[1] == ("grease", "TOLD")
+
+
+def test_a_no_takes_back_a_step_that_was_only_guessed():
+    bench = Bench(task(grease="word")).show(("open", 8), ("close", 8)).do("answer", 0, False)
+    assert "grease" not in bench.counts and [event.missing for event in bench.of(Kind.MISTAKE)] == [("grease",)]
+
+
+def test_an_alarm_names_only_the_steps_that_could_have_been_seen():
+    assert Bench(task(grease="word")).show(("", 2), ("close", 12)).alarms == [("close", ("open",))]
+
+
+def test_it_does_not_nag_an_empty_bench():
+    bench = Bench(task(open="word")).show(("", 900))
+    assert asked(bench) == ["open", "open"] and not bench.counts
+
+
+def test_a_strange_scene_is_said_once_and_each_step_is_asked():
+    bench = Bench(task())
+    bench.run.set_scene(False)
+    for _ in STEPS:
+        bench.show(("", 14)).do("answer", 0, True)
+    assert len(bench.of(Kind.UNFAMILIAR)) == 1 and asked(bench) == list(STEPS)
+    assert bench.report() == [(name, "TOLD") for name in STEPS]
+
+
+def test_a_hand_over_the_lens_is_not_a_strange_scene():
+    bench = Bench(task())
+    bench.run.set_scene(False)
+    bench.show(("", 3)).run.set_scene(True)
+    assert not bench.show(("open", 8), ("", 15)).of(Kind.UNFAMILIAR, Kind.CONFIRM)
+
+
+def test_the_agent_says_why_it_asks_and_takes_i_did_for_a_yes():
+    talk = Talk(task())
+    talk.bench.run.set_scene(False)
+    notice, question = (said.text for said in talk.show(("", 14)))
+    assert "ask you instead of counting" in notice and question == "I cannot see this step: do open. Have you done it?"
+    assert talk.say("I did") == [Reply(1, True)]

@@ -1,4 +1,4 @@
-# The paper's models, for a Jetson AGX Orin with 64 GB. This profile has never been run.
+# The paper's models, with our own trained proposer, for a Jetson AGX Orin with 64 GB. This profile has never been run.
 format: 1
 camera: {width: 640, fps: 25}
 proposer: {zero_shot: clip-vit-b-32, few_shot: dinov2-small, fps: 25, threads: 2}

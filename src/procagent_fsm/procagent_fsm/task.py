@@ -41,7 +41,7 @@ class Task:
     def warning(self) -> str:
         if not self.procedure.needs_proposer or (self.weights and self.fit.footage == "real"):
             return ""
-        trouble = "has not been trained, so the camera cannot follow it and it needs your word on each step"
+        trouble = "has not been trained, so the camera cannot tell its steps apart, and it needs your word"
         if self.weights:
             trouble = "was trained on rendered video only, so expect it to miss and confuse steps on real footage"
         return f"'{self.procedure.id}' {trouble}. Record a few takes with your camera and run `procagent train`."

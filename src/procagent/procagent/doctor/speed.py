@@ -51,7 +51,7 @@ def judge_gpu(found: bool, offloads: bool, torch_problem: str) -> Iterator[Findi
 def check_speed(profile: Profile) -> Iterator[Finding]:
     """A model that is not here is not fetched."""
     for trained, spec in ((True, profile.proposer.few_shot), (False, profile.proposer.zero_shot)):
-        if store.is_ready(spec):
+        if store.is_ready(spec) and (trained or profile.proposer.untrained == "zero_shot"):
             yield _attempt("proposer", partial(_time_proposer, profile.proposer, trained))
     for role, settings, measure in (("verifier", profile.verifier, _time_look), ("agent", profile.agent, _time_words)):
         if settings.url or store.is_ready(settings.model):

@@ -1,6 +1,7 @@
 """From pixels to steps with the real encoders: motion, results, the second look, and no invented progress."""
 
 import shutil
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -19,19 +20,21 @@ from tools.render import bricks
 
 from .support import chain, draw, film, json_lines, task_text, write_video
 
-DIRECTIONS = {"leftward": (-1, 0), "rightward": (1, 0), "downward": (0, 1), "idle": (0, 0)}
+DIRECTIONS = {"leftward": (-1, 0), "rightward": (1, 0), "downward": (0, 1), "upward": (0, -1), "idle": (0, 0)}
 STEPS = ["leftward", "rightward", "downward"]
 
 
-def write_sliding(path, seconds, seed):
+def write_sliding(path, seconds, seed, steps=STEPS):
     """A cloth slides under a fixed window. Any one frame could be of any step."""
     cloth = cv2.resize(np.random.default_rng(0).integers(0, 255, (12, 16, 3), np.uint8), (320, 240))
     place, frames, rows = np.random.default_rng(seed).integers(0, 200, 2), [], ["start_s,end_s,step"]
-    for step, length_s in [("idle", 2), *((step, seconds) for step in STEPS), ("idle", 4)]:
+    for step, length_s in [("idle", 2), *((step, seconds) for step in steps), ("idle", 4)]:
         rows.append(f"{len(frames) / 10},{len(frames) / 10 + length_s},{step}")
         for _ in range(10 * length_s):
             place = place + 5 * np.array(DIRECTIONS[step])
-            frames.append((len(frames) / 10, np.roll(cloth, place, axis=(1, 0))))
+            picture = cloth[::-1].copy()
+            picture[60:180, 80:240] = np.roll(cloth, place, axis=(1, 0))[60:180, 80:240]
+            frames.append((len(frames) / 10, picture))
     path.with_suffix(".csv").write_text("\n".join(rows))
     return write_video(path, frames)
 
@@ -53,12 +56,21 @@ def sliding(tmp_path_factory):
     return folder
 
 
-def test_steps_that_differ_only_in_their_motion_are_followed_and_each_gets_a_verdict(sliding, profile):
-    takes, out = [sliding / "0.mp4", sliding / "2.mp4"], sliding / "trained"
-    [summary] = json_lines("train", sliding, *takes, "--out", out, "--no-verify")
-    verdicts = {step: sight["verdict"] for step, sight in summary["sight"].items()}
+@pytest.fixture(scope="module")
+def trained(sliding):
+    takes = [sliding / "0.mp4", sliding / "2.mp4"]
+    return SimpleNamespace(**json_lines("train", sliding, *takes, "--out", sliding / "trained", "--no-verify")[0])
+
+
+def test_steps_that_differ_only_in_their_motion_are_followed_and_each_gets_a_verdict(sliding, trained, profile):
+    verdicts = {step: sight["verdict"] for step, sight in trained.sight.items()}
     assert verdicts == dict.fromkeys(STEPS, "sight") | {"never_filmed": "word"}
-    assert begun(followed(out, sliding / "1.mp4", profile)) == STEPS
+    assert begun(followed(trained.out, sliding / "1.mp4", profile)) == STEPS
+
+
+def test_other_work_at_the_same_bench_counts_nothing(sliding, trained, profile, tmp_path):
+    video = write_sliding(tmp_path / "other.mp4", 5, 3, ["upward"] * 4)
+    assert begun(followed(trained.out, video, profile)) == []
 
 
 def test_steps_that_look_and_move_alike_need_the_persons_word(tmp_path):
@@ -76,7 +88,9 @@ def test_a_take_of_an_assembly_is_followed_by_its_results_and_not_past_where_it_
     bricks.write_take(taught, tmp_path / "taught.mp4")
     json_lines("teach", tmp_path / "taught.mp4", "--out", tmp_path / "task", "--no-verify")
     ids, stop_s = load_task(tmp_path / "task").procedure.ids, unseen.spans[2][1] + 0.5
-    frames = [(t_s, unseen.draw(min(t_s, stop_s))) for t_s in np.arange(0, stop_s + 10, 1 / 9)]
+    frames = [(t_s, unseen.draw(t_s)) for t_s in np.arange(0, stop_s, 1 / 9)]
+    # Then something passes in front of the work, and leaves it as it was.
+    frames += [(stop_s + i / 9, unseen.draw(stop_s) // (8 if 18 < i < 36 else 1)) for i in range(1, 90)]
     events = followed(tmp_path / "task", write_video(tmp_path / "unseen.mp4", frames), profile)
     assert begun(events) == list(ids[:3]) and events[-1].missing == ids[3:]
     for event, (start_s, end_s) in zip((e for e in events if e.kind is Kind.STEP_BEGUN), unseen.spans, strict=False):
@@ -99,9 +113,10 @@ def test_the_clip_verifier_earns_trust_and_answers_in_the_other_models_place(sli
 
 
 def noisy(pixels, seconds):
-    """As a cheap camera shows a still scene: with noise, and flicker."""
+    """As a cheap camera on a wobbly stand shows a still scene: with noise, flicker and shake."""
     random = np.random.default_rng(0)
-    lit = (pixels * random.uniform(0.96, 1.04) + random.normal(0, 4, pixels.shape) for _ in range(5 * seconds))
+    shaken = (np.roll(pixels, random.integers(-4, 5, 2), axis=(0, 1)) for _ in range(5 * seconds))
+    lit = (frame * random.uniform(0.96, 1.04) + random.normal(0, 4, pixels.shape) for frame in shaken)
     return [(i / 5, np.clip(frame, 0, 255).astype(np.uint8)) for i, frame in enumerate(lit)]
 
 

@@ -10,7 +10,7 @@ import pytest
 from procagent_perception.frames import Frame, RecentFrames, Thinner
 from procagent_perception.proposer.vote import WindowVote
 from procagent_perception.sources.choice import Source
-from procagent_perception.sources.webcam import read_capture
+from procagent_perception.sources.webcam import read_capture, read_webcam
 from procagent_runtime.errors import InputError
 from procagent_runtime.images import decode_image, fit_within
 
@@ -86,6 +86,12 @@ def test_an_opencv_capture_is_read_as_rgb_in_wall_time(tmp_path):
     frames = list(read_capture(cv2.VideoCapture(str(write_video(tmp_path / "v.mp4", film([("disc", 1)]))))))
     assert len(frames) == 10 and abs(frames[-1][0] - time.time()) < 60
     assert frames[0][1]()[95, 160].argmax() == 0
+
+
+def test_a_device_is_opened_with_an_opencv_that_has_no_logging_module(monkeypatch):
+    monkeypatch.delattr(cv2.utils, "logging", raising=False)  # as in 4.11, which pip picks beside NumPy 1
+    with pytest.raises(InputError, match="cannot be opened as a camera"):
+        next(read_webcam("/dev/null", 640))
 
 
 def test_thinning_goes_by_time_and_survives_a_loop():

@@ -6,13 +6,16 @@ import numpy as np
 import pytest
 
 from procagent.step_files import Span
+from procagent.teaching.export import export
 from procagent.teaching.findings import Take
 from procagent.teaching.teacher import teach
 from procagent_agent.standing import Standing
+from procagent_agent.understanding import Claim, claim_in
 from procagent_fsm.catalog import load_task
 from procagent_fsm.events import Kind
 from procagent_fsm.evidence import Observation
 from procagent_fsm.fit import Confusions, Duration, Fit, StepConfusions
+from procagent_fsm.formats import parse_procedure
 from procagent_runtime.errors import InputError
 
 from .support import Bench, make_task
@@ -58,6 +61,11 @@ def test_only_what_every_take_does_is_required(holes):
     assert holes.fit.sequences[0] == ("open", *ROUND * 3, "close")
 
 
+def test_rounds_are_exported_unrolled(holes):
+    text, notes = export(holes)
+    assert len(parse_procedure(text).steps) == 10 and any("no rounds" in note for note in notes)
+
+
 def test_many_takes_that_agree_keep_exact_counts(tmp_path, profile):
     task = teach_from(["adbadbc"] * 8, tmp_path, profile)
     assert not task.procedure.has_rounds and task.procedure.step("drill").count == 2
@@ -101,6 +109,17 @@ def test_advice_goes_round(letters, due):
     bench = Bench(written())
     standing = Standing(bench.procedure, (bench.show(*script(letters)) if letters else bench).run.state())
     assert [step.id for step in standing.next_steps] == [due] == [standing.ahead[0].id]
+
+
+def test_advice_passes_over_an_optional_step_of_the_round(holes):
+    bench = Bench(holes).show(*script("oadb"))
+    assert [step.id for step in Standing(bench.procedure, bench.run.state()).next_steps] == ["aim"]
+
+
+def test_a_report_without_a_number_does_not_set_a_recurring_steps_count():
+    task = make_task({"id": "drill", "title": "drill the hole", "recurring": True})
+    assert claim_in("I drilled the hole", task.procedure) is None
+    assert claim_in("I have drilled four holes so far", task.procedure) == Claim("drill", 4)
 
 
 def test_the_person_can_state_more_than_the_least_count():

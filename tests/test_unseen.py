@@ -3,9 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pytest
+
 from procagent_agent.effects import Reply
+from procagent_agent.routing.intents import Intent
 from procagent_fsm.events import Kind
-from procagent_fsm.fit import Duration, Fit, Sight
+from procagent_fsm.evidence import Observation
+from procagent_fsm.fit import Confusions, Duration, Fit, Sight, StepConfusions
 
 from .support import Bench, chain, make_task
 from .test_dialogue import Talk
@@ -47,6 +52,28 @@ def test_an_alarm_names_only_the_steps_that_could_have_been_seen():
     assert Bench(task(grease="word")).show(("", 2), ("close", 12)).alarms == [("close", ("open",))]
 
 
+def test_nor_is_there_an_alarm_from_the_vote_or_after_a_correction():
+    assert not Bench(task(grease="word"), "vote").show(("open", 8), ("close", 8)).alarms
+    bench = Bench(task(grease="word")).show(("open", 8)).do("correct", "close", 1)
+    assert not bench.alarms and asked(bench.show(("", 20))) == ["grease"]
+
+
+def test_a_word_that_is_undone_is_asked_for_again():
+    bench = Bench(task(grease="word")).show(("open", 8), ("close", 8)).do("answer", 0, True).show(("close", 1))
+    assert asked(bench.do("undo").show(("close", 1))) == ["grease", "grease"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_scores_that_say_nothing_count_nothing_however_long_the_steps_usually_take(seed):
+    rows = {name: {other: 0.7 if other == name else 0.1 for other in STEPS} for name in STEPS}
+    steps = {name: StepConfusions(onset=row, body=row) for name, row in rows.items()}
+    fit = task().fit.model_copy(update={"confusions": {"proposer": Confusions(steps=steps, graded=True)}})
+    bench, random = Bench(replace(task(), fit=fit)), np.random.default_rng(seed)
+    for t_s in np.arange(0, 120, 1 / 3):
+        bench.events += bench.run.observe(Observation(t_s, tuple(random.dirichlet((30, 30, 30, 10)))))
+    assert not bench.of(Kind.STEP_BEGUN)
+
+
 def test_it_does_not_nag_an_empty_bench():
     bench = Bench(task(open="word")).show(("", 900))
     assert asked(bench) == ["open", "open"] and not bench.counts
@@ -74,3 +101,9 @@ def test_the_agent_says_why_it_asks_and_takes_i_did_for_a_yes():
     notice, question = (said.text for said in talk.show(("", 14)))
     assert "ask you instead of counting" in notice and question == "I cannot see this step: do open. Have you done it?"
     assert talk.say("I did") == [Reply(1, True)]
+
+
+def test_next_gives_the_word_that_was_asked_for():
+    talk = Talk(task(open="word"))
+    talk.show(("", 14))
+    assert talk.say("next", Intent.NEXT) == [Reply(1, True)]

@@ -41,6 +41,7 @@ def prepare(options: GraphOptions) -> GraphOptions:
         if not Path(options.tasks).expanduser().is_dir():
             raise InputError(f"{options.tasks}: there is no such folder of tasks")
         models["proposer"], trained = untrained, settings.proposer.few_shot
+        clip_encoder = settings.verifier.clip_encoder
     elif options.mode != CAPTURE:
         task = load_task(options.task, options.guides or settings.replay.guides)
         if not options.allow_draft:
@@ -62,7 +63,7 @@ def prepare(options: GraphOptions) -> GraphOptions:
         check_source(options.microphone)
     if "speaker" in nodes:
         check_sink(options.loudspeaker)
-    for encoder in filter(None, (trained, clip_encoder)):
+    for encoder in filter(None, (trained, clip_encoder if settings.verifier.consulted == "earned" else None)):
         ensure_encoder(encoder, settings.proposer.int8)
     for node in sorted(nodes):
         for model in models.get(node, ()):

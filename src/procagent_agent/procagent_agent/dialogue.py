@@ -45,6 +45,11 @@ class Asked:
         """It asks whether they did something, so "I did" means yes. To an alarm, that could mean either."""
         return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind in ABOUT_DEEDS)
 
+    @property
+    def awaits_their_word(self) -> bool:
+        """It asks whether the step that is due has been done, and "next" says that it has."""
+        return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind is Kind.CONFIRM)
+
 
 class Dialogue:
     def __init__(
@@ -154,6 +159,8 @@ class Dialogue:
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
         intent, script = route.intent, self._script
+        if intent is Intent.NEXT and self._awaits(heard) and self._asked.awaits_their_word:
+            return self._on_reply(True)
         if intent in (Intent.ASIDE, Intent.NEXT) and self._awaits(heard) and len(heard.text.split()) <= SHORT_WORDS:
             return self._press() or (self._command(heard, route) if intent is Intent.NEXT else [])
         if intent is Intent.ASIDE:

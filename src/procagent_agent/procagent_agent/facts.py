@@ -108,7 +108,9 @@ def _done(standing: Standing) -> str:
 
 def _done_of(standing: Standing, step: Step) -> str:
     row, name = standing.state.of(step.id), f"The step to {step.title}"
-    if step.count > 1:
+    if row.done > step.count:
+        said = [f"{name} is done {phrases.times(row.done)}."]
+    elif step.count > 1:
         said = [f"{name} is done {row.done} of {step.count} times."]
     else:
         said = [] if step == standing.in_hand else [f"{name} is {'done' if row.done else 'not done'}."]
@@ -141,7 +143,8 @@ def _order(standing: Standing, steps: list[Step]) -> str:
     before = [f"after the step to {other.title}" for other in others if standing.comes_before(other, step)][-1:]
     after = [f"before the step to {other.title}" for other in others if standing.comes_before(step, other)][:1]
     facts = [f"comes {listed([*before, *after])}"] * bool(before or after)
-    facts.append("is optional" if step.optional else f"is needed {phrases.times(step.count)}")
+    needed = f"at least {phrases.times(step.count)}" if step.recurring else phrases.times(step.count)
+    facts.append("is optional" if step.optional else f"is needed {needed}")
     return f"The step to {step.title} {', and '.join(facts)}."
 
 

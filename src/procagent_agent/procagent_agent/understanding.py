@@ -74,7 +74,7 @@ def claim_in(text: str, procedure: Procedure) -> Claim | None:
     said |= set() if verb in ("done", "did", "do", "put", "finished", "fitted") else {stem(verb)}
     steps = [step for step in procedure.steps if said and said <= _words_of(step)]
     steps = [step for step in steps if not step.minor] or steps
-    if len(steps) != 1 or len(numbers) > 1 or (negated and (numbers or steps[0].count > 1)):
+    if len(steps) != 1 or len(numbers) > 1 or (negated and (numbers or steps[0].most > 1)):
         return None
     # "I put the table on" and "I screwed in one leg" tell of a moment, not of a total.
     if (verb == "put" and not numbers) or (numbers == [1] and not re.search(r"\b(?:only|so far|done)\b", match[0])):
@@ -83,6 +83,8 @@ def claim_in(text: str, procedure: Procedure) -> Claim | None:
         return None
     if negated or numbers:
         return Claim(steps[0].id, 0 if negated else numbers[0])
+    if steps[0].recurring:
+        return None  # they may have done more than its count
     return Claim(steps[0].id, steps[0].count) if steps[0].count == 1 or "all" in words else None
 
 

@@ -82,6 +82,8 @@ def _describe(procedure: Procedure, event: Event) -> str:
         return f"missing {missing}" if missing else "every step was done"
     if event.kind is Kind.ALARM:
         return f"{event.step} before {missing}" if missing else f"{event.step} out of turn"
+    if event.kind is Kind.CONFIRM:
+        return f"{event.step} needs the person's word"
     if event.kind is Kind.UNFAMILIAR:
         return "the scene is unlike the takes, so nothing is counted by sight"
     if event.kind in (Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN):

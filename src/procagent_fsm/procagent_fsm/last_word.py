@@ -59,6 +59,8 @@ class LastWord:
             ledger.tell(Kind.CORRECTED)
         elif fault[1] > old.progress.counts[fault[0]]:
             ledger.ask(Kind.ALARM, *fault, lacked_by(procedure, ledger.account, fault))
+            if ledger.question is None:  # all that it lacks will be asked about in turn
+                ledger.tell(Kind.CORRECTED)
         else:
             # They have just said that something was left out, so there is no need to ask.
             admitted = ledger.number_question(Kind.ALARM, *fault, lacked_by(procedure, ledger.account, fault))
@@ -125,6 +127,7 @@ class LastWord:
             self._set((*ledger.history[:at], told, *ledger.history[at + 1 :]))
             ledger.tell(Kind.CORRECTED)
         elif done or go in counted:
+            ledger.finish()  # or a later go that is in hand would make the lower count look right
             self.claim(self._procedure.ids[step], ledger.begun[step] + (1 if done else -1))
         else:
             ledger.tell(Kind.CORRECTED)

@@ -53,8 +53,9 @@ class SavedLedger:
 class Ledger:
     """Progress is always what the rules make of the history, so putting an old history back is exact."""
 
-    def __init__(self, procedure: Procedure) -> None:
-        self.procedure = procedure
+    def __init__(self, procedure: Procedure, unseeable: frozenset[str] = frozenset()) -> None:
+        """Nobody is accused of leaving out a step whose id is `unseeable`."""
+        self.procedure, self._unseeable = procedure, unseeable
         self.now_s = 0.0
         self.history: History = ()
         self.account: Account = account_of(procedure, ())
@@ -164,8 +165,10 @@ class Ledger:
 
     def ask(self, kind: Kind, step: int | None, number: int = 0, missing: tuple[int, ...] = ()) -> None:
         """A new question takes the place of any that is open."""
-        self.question = self.number_question(kind, step, number, missing)
-        self._tell_of(kind, self.question)
+        seeable = tuple(one for one in missing if self.procedure.ids[one] not in self._unseeable)
+        if seeable or not missing:
+            self.question = self.number_question(kind, step, number, seeable)
+            self._tell_of(kind, self.question)
 
     def number_question(self, kind: Kind, step: int | None, number: int, missing: tuple[int, ...]) -> Question:
         self._questions += 1

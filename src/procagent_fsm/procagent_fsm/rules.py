@@ -106,10 +106,11 @@ def plan(procedure: Procedure, position: Counts, last: int | None = None) -> tup
 
 
 def in_turn(procedure: Procedure, steps: tuple[int, ...], last: int | None) -> tuple[int, ...]:
-    """These steps, with only one of the recurring ones: the next in the file's order, going round."""
+    """These steps, with only one of the recurring ones: the next required one in the file's order, going round."""
     recurring = [step for step in steps if procedure.steps[step].recurring]
-    due = [step for step in recurring if last is not None and step > last] or recurring
-    return tuple(step for step in steps if step not in recurring or step == due[0])
+    required = [step for step in recurring if not procedure.steps[step].optional]
+    due = [step for step in required if last is not None and step > last] or required
+    return tuple(step for step in steps if step not in recurring or step in due[:1])
 
 
 def footing(procedure: Procedure, progress: Progress) -> Counts:

@@ -80,9 +80,9 @@ class Run:
     ) -> None:
         """`clock` is for timers and the pace of checks. Everything else goes by the stamps of frames."""
         self._procedure = task.procedure
-        ledger = self._ledger = Ledger(task.procedure)
         # What the camera cannot follow says nothing about another recognizer.
-        fit = task.fit if recognizer == "proposer" else task.fit.model_copy(update={"sight": {}})
+        fit = task.fit if recognizer == "proposer" else task.fit.model_copy(update={"sight": {}, "by_results": False})
+        ledger = self._ledger = Ledger(task.procedure, frozenset(filter(fit.needs_word, task.procedure.ids)))
         self._unseen = UnseenSteps(ledger, fit, task.weights is not None)
         self._tracker: Tracker
         if tracking.tracker == "vote":

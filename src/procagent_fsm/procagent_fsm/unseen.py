@@ -40,7 +40,7 @@ class UnseenSteps:
             ledger.tell(Kind.UNFAMILIAR)
         if ledger.question or ledger.checking:
             return
-        if go := self._guessed():
+        if go := self._guessed(unchanged_s):
             self._confirming.add(go)
             ledger.ask(Kind.CONFIRM, *go)
         elif go := self._overdue(unchanged_s):
@@ -51,10 +51,13 @@ class UnseenSteps:
         details = self._procedure.steps[step]
         return self._fit.needs_word(details.id) and not details.minor
 
-    def _guessed(self) -> Go | None:
-        """A finished go that was counted on the camera's word, though that is not good enough for its step."""
+    def _guessed(self, unchanged_s: float) -> Go | None:
+        """A go, finished or overdue, that was counted by sight, though that is not good enough for its step."""
         for go, entry in zip(goes(self._ledger.account.path), self._ledger.history, strict=True):
-            guessed = entry.basis in (Basis.SEEN, Basis.INFERRED) and entry.done_s is not None
+            if entry.basis is Basis.TOLD:
+                self._confirming.discard(go)  # should their word be undone, it is asked for again
+            overdue = unchanged_s >= (LEEWAY * self._fit.usual_s(self._procedure.ids[entry.step]) or UNTIMED_S)
+            guessed = entry.basis in (Basis.SEEN, Basis.INFERRED) and (entry.done_s is not None or overdue)
             if guessed and self._needs_word(entry.step) and go not in self._confirming:
                 return go
         return None

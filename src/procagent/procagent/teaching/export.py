@@ -31,6 +31,8 @@ def export(task: Task) -> tuple[str, list[str]]:
         for step in procedure.steps
         if step not in chain
     ]
+    if procedure.has_rounds:
+        notes.append("a guide has no rounds, so it holds the least number of them, in their usual order")
     names = [f"s{i}_{re.sub(r'[^a-z0-9_]', '', step.id)}".rstrip("_") for i, step in enumerate(chain, 1)]
     steps = []
     for i, (step, (name, following)) in enumerate(zip(chain, pairwise([*names, None]), strict=True)):
@@ -68,11 +70,9 @@ def _chain(task: Task) -> list[Step]:
     progress = rules.Progress.start(procedure)
     way = rules.plan(procedure, progress.counts)
     for step in way:
-        rivals = [
-            i
-            for i in rules.short_of_count(procedure, progress.counts)
-            if holds(procedure.steps[i].guard, progress.counts)
-        ]
+        short = rules.short_of_count(procedure, progress.counts)
+        ready = tuple(i for i in short if holds(procedure.steps[i].guard, progress.counts))
+        rivals = rules.in_turn(procedure, ready, None)
         if len(rivals) > 1:
             first, second = (procedure.ids[i] for i in rivals[:2])
             raise InputError(

@@ -119,6 +119,7 @@ def _layout(lesson: Lesson) -> dict[str, object]:
     for i, (step, depth) in enumerate(zip(lesson.procedure.steps, depths, strict=True)):
         column = depths[:i].count(depth) + (widest - depths.count(depth)) / 2
         text = step.title + f" \N{MULTIPLICATION SIGN}{step.count}" * (step.count > 1)
+        text += " or more" if step.recurring and step.count > 1 else ""
         x, y = 2 * GAP_X + column * (BOX_W + GAP_X), 2 + depth * (BOX_H + GAP_Y)
         boxes.append({"x": x, "y": y, "lines": textwrap.wrap(text, 28, max_lines=2, placeholder="…"), "step": step})
     return {

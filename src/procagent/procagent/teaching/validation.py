@@ -31,6 +31,9 @@ def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) ->
             )
     for first, second in plan.order.freed:
         yield Doubt(f"It came after '{first}' in every take, but that looks like chance, so it need not.", second)
+    for label, step in plan.census.steps.items():
+        if step.recurring and step.count == 1 and not step.optional:
+            yield Doubt("It comes between rounds, so it is held to no place. If it has one, give it a guard.", label)
     found: dict[tuple[str, str], list[str]] = {}
     for take, spans in findings.spans.items():
         if not plan.census.goes(spans):

@@ -13,7 +13,7 @@ from procagent_fsm.procedure import Procedure
 from procagent_perception.frames import RecentFrames
 from procagent_perception.proposer.encoding import ImageEncoder, open_encoder
 from procagent_perception.proposer.features import viewpoints
-from procagent_perception.proposer.head import CLIPS, Crop, Head
+from procagent_perception.proposer.head import CLIPS, Crop, Head, softmax
 from procagent_perception.proposer.motion_head import HINDSIGHT_S
 from procagent_perception.proposer.regression import ROWS_A_FRAME, Examples, regress
 from procagent_perception.verifier.clips import against_the_rest, clip_at, clip_features
@@ -59,7 +59,7 @@ def fit_clip_verifier(
         features = memo.array(key, partial(_encode, _clips(demo, moments, spec, crop, profile), encoder, seed))
         takes.append(Examples(features, np.array([demo.class_at(t_s, size - 1) for t_s in moments])))
     weights, bias, held_out = regress(takes, np.array(takes[0].features.shape[2:]), size)
-    scores, truth = np.concatenate(held_out), np.concatenate([take.classes for take in takes])
+    scores, truth = softmax(np.concatenate(held_out)), np.concatenate([take.classes for take in takes])
     usual = scores.mean(axis=0)
     said_yes = against_the_rest(scores, usual) > 0.5
     tallies = {step: _tally(truth == i, said_yes[:, i]) for i, step in enumerate(procedure.ids) if i in truth}

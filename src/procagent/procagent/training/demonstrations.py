@@ -79,7 +79,7 @@ def _goes(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]:
         step = procedure.cue_steps[cue]
         order, aliases = judge(procedure, progress, step).order, procedure.steps[step].aliases
         restarts = bool(aliases) and cue == procedure.cue(aliases[0]) != last_cue
-        repeats = order is Order.LEGAL and cue == last_cue and not procedure.steps[step].recurring
+        repeats = order is Order.LEGAL and cue == last_cue
         if goes and goes[-1].step == step and (order is Order.SPENT or not (restarts or repeats)):
             if span.start_s - goes[-1].end_s < LONGEST_BREAK_S:
                 goes[-1] = Stretch(step, goes[-1].start_s, max(goes[-1].end_s, span.end_s))

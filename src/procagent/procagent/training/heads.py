@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from procagent_fsm.task import Task
 from procagent_perception.frames import Frame
 from procagent_perception.proposer.core import cropped
-from procagent_perception.proposer.head import Crop, Head, Vectors
+from procagent_perception.proposer.head import RESULTS, Crop, Head, Vectors
 from procagent_perception.proposer.motion_head import HINDSIGHT_S, EncodedTake, encode_take, fit_motion_head
 from procagent_perception.proposer.regression import Indices
+from procagent_perception.proposer.results import ResultTake, fit_results, is_cyclic
 from procagent_perception.proposer.ridge import fit_head
 from procagent_runtime.profiles import Profile
 
@@ -47,10 +48,15 @@ class Trained:
     held_out: tuple[HeldOut, ...] = ()  # of whole takes: one for each, from the first on
 
     @property
+    def by_results(self) -> bool:
+        """It proposes a step only as that ends, so it has no share of frames right and no confusions."""
+        return bool(self.head.part(RESULTS))
+
+    @property
     def accuracy(self) -> float | None:
         """The share of held-out frames that it gets right."""
         right = [one.scores.argmax(axis=1) == one.classes for one in self.held_out]
-        return round(float(np.concatenate(right).mean()), 3) if right else None
+        return round(float(np.concatenate(right).mean()), 3) if right and not self.by_results else None
 
 
 def fit_proposer(
@@ -91,14 +97,25 @@ def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Pro
     head, scores = fit_motion_head(takes, classes, profile.proposer.few_shot, procedure.ids, crop)
     learnt = np.concatenate(classes)
     trained = Trained(head, learnt[learnt >= 0], tuple(map(HeldOut, scores, truths, (take.times_s for take in takes))))
-    if procedure.has_rounds or (trained.accuracy or 0) >= GOOD_ENOUGH:
-        return trained
     first = demos[: results.MOST_TAKES]
+    cyclic = procedure.has_rounds or all(is_cyclic([go.step for go in demo.goes]) for demo in first)
+    if cyclic or (trained.accuracy or 0) >= GOOD_ENOUGH:
+        return trained
     shown = [results.result_take(demo, watched(demo, crop, profile), fps, patches_of) for demo in first]
-    parts, scores = results.fit_result_reader(shown, [take.still for take in takes], len(procedure.steps))
-    held_out = tuple(map(HeldOut, scores, truths, (take.times_s for take in takes)))
-    by_results = replace(trained, head=replace(head, parts=parts), held_out=held_out)
-    return by_results if parts and (by_results.accuracy or 0) >= (trained.accuracy or 0) else trained
+    return _with_results(trained, shown, takes)
+
+
+def _with_results(trained: Trained, shown: list[ResultTake], takes: list[EncodedTake]) -> Trained:
+    """With a result reader in the motion head's place, if the steps leave results that can be told apart."""
+    steps = len(trained.head.info.steps)
+    if (reader := fit_results(shown, steps)) is None:
+        return trained
+    held_out = []
+    for number, take in enumerate(shown if len(shown) > 1 else ()):
+        scores = results.held_out_scores(shown, number, takes[number].still, steps)
+        held_out.append(HeldOut(scores, results.new_results(take, steps), takes[number].times_s))
+    parts = {RESULTS + name: tensor for name, tensor in reader.tensors().items()}
+    return Trained(replace(trained.head, parts=parts), trained.learnt, tuple(held_out))
 
 
 def watched(demo: Demonstration, crop: Crop, profile: Profile) -> Iterator[Frame]:

@@ -1,16 +1,19 @@
-"""Fits the result reader, for takes whose steps the motion head cannot tell apart."""
+"""Takes as the result reader learns from them, and its scores on each one that it was not fitted on."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from procagent_perception.frames import Frame, Thinner
-from procagent_perception.proposer.head import RESULTS, Vectors
-from procagent_perception.proposer.results import ResultProgress, ResultReader, ResultTake, fit_results, successors
-from procagent_runtime.images import Pixels
+from procagent_perception.proposer.head import Vectors
+from procagent_perception.proposer.regression import Indices
+from procagent_perception.proposer.results import ResultProgress, ResultTake, fit_results
+from procagent_perception.proposer.results.progress import PROPOSED_S
+from procagent_runtime.images import Pixels, decode_image, encode_jpeg
 
 from .demonstrations import Demonstration
 
@@ -34,35 +37,44 @@ class KeptPatches:
         return patches.astype(np.float32)
 
 
+class Jpegs(Sequence[Pixels]):
+    """Frames, in a fifteenth of the memory."""
+
+    def __init__(self) -> None:
+        self._files: list[bytes] = []
+
+    def add(self, pixels: Pixels) -> None:
+        self._files.append(encode_jpeg(pixels, 95))
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __getitem__(self, index: Any) -> Any:
+        return decode_image(SimpleNamespace(data=self._files[index], format="jpeg"))
+
+
 def result_take(demo: Demonstration, frames: Iterable[Frame], fps: float, patches_of: KeptPatches) -> ResultTake:
-    thinner = Thinner(fps)
-    kept = [frame for frame in frames if thinner.admits(frame.t_s)]
-    patches: list[NDArray[Any]] = [patches_of(frame.pixels).astype(np.float16) for frame in kept]
-    ends = [(go.end_s, go.step) for go in demo.goes]
-    return ResultTake([frame.t_s for frame in kept], [frame.pixels for frame in kept], patches, ends)
+    thinner, times_s, pictures, patches = Thinner(fps), [], Jpegs(), []
+    for frame in frames:
+        if thinner.admits(frame.t_s):
+            times_s.append(frame.t_s)
+            pictures.add(frame.pixels)
+            patches.append(patches_of(frame.pixels).astype(np.float16))
+    return ResultTake(times_s, pictures, patches, [(go.end_s, go.step) for go in demo.goes])
 
 
-def fit_result_reader(
-    takes: Sequence[ResultTake], still: Sequence[NDArray[np.bool_]], step_count: int
-) -> tuple[dict[str, Vectors], list[Vectors]]:
-    """Its tensors, and each take's scores from a reader fitted on the others. Both are empty if no results show."""
-    reader = fit_results(takes, step_count)
-    if reader is None:
-        return {}, []
-    held_out = []
-    for take, own_still in zip(takes, still, strict=False) if len(takes) > 1 else ():
-        others = [other for other in takes if other is not take]
-        held_out.append(_scores(fit_results(others, step_count), _successors(others, step_count), take, own_still))
-    tensors = reader.tensors() | {"successors": _successors(takes, step_count)}
-    return {RESULTS + name: tensor for name, tensor in tensors.items()}, held_out
-
-
-def _successors(takes: Sequence[ResultTake], step_count: int) -> Vectors:
-    return successors([[step for _, step in take.ends] for take in takes], step_count)
-
-
-def _scores(reader: ResultReader | None, following: Vectors, take: ResultTake, still: NDArray[np.bool_]) -> Vectors:
-    progress, rows = ResultProgress(following), []
+def held_out_scores(takes: Sequence[ResultTake], number: int, still: NDArray[np.bool_], step_count: int) -> Vectors:
+    """Of that take, from a reader that was fitted on the others."""
+    take, reader = takes[number], fit_results([*takes[:number], *takes[number + 1 :]], step_count)
+    progress, rows = ResultProgress(step_count), []
     for t_s, pixels, patches, is_still in zip(take.times, take.pixels, take.patches, still, strict=True):
         rows.append(progress.add(t_s, reader.read(pixels, patches) if reader else None, not is_still))
     return np.array(rows)
+
+
+def new_results(take: ResultTake, step_count: int) -> Indices:
+    """By frame: the step whose result has just appeared, or else the class for nothing."""
+    classes = np.full(len(take.times), step_count)
+    for end_s, step in take.ends:
+        classes[take.between(end_s - PROPOSED_S / 2, end_s + PROPOSED_S)] = step
+    return classes

@@ -17,7 +17,7 @@ from procagent_runtime.text import printable
 
 from . import confusions
 from .demonstrations import Demonstration, Stretch
-from .heads import HeldOut
+from .heads import HeldOut, Trained
 from .rhythm import fit_rhythm
 
 LATE_S = 3.0  # after its end, a go can still be reported in time
@@ -28,20 +28,24 @@ BRIEF_S = 2.0
 VERDICTS = {"sight": "followed by sight", "unsure": "unsure", "word": "needs the person's word"}
 
 
-def judge_sight(task: Task, demos: Sequence[Demonstration], held_out: Sequence[HeldOut]) -> dict[str, Sight]:
-    """`held_out` has an entry for each of the first takes, and none if there is only one."""
-    procedure = task.procedure
+def judge_sight(task: Task, demos: Sequence[Demonstration], trained: Trained) -> dict[str, Sight]:
+    procedure, held_out = task.procedure, trained.held_out
     found_by_take, reported = [], Counter[int]()
     for number, own in enumerate(held_out):
         fit = fit_rhythm(procedure, [demo for i, demo in enumerate(demos) if i != number], Fit())
-        measured = confusions.of_proposer(procedure, [one for one in held_out if one is not own])
-        events = follow(replace(task, fit=fit.model_copy(update={"confusions": {"proposer": measured}})), own)
+        if not trained.by_results:
+            measured = confusions.of_proposer(procedure, [one for one in held_out if one is not own])
+            fit = fit.model_copy(update={"confusions": {"proposer": measured}})
+        events = follow(replace(task, fit=fit.model_copy(update={"by_results": trained.by_results})), own)
         reports = reports_in(procedure, (event for event in events if event.basis is not Basis.INFERRED))
         found_by_take.append(found_in_time(reports, demos[number].goes))
         reported.update(step for _, step in reports)
     judged = {}
     for i, step in enumerate(procedure.steps):
-        if not step.proof:
+        if i not in trained.learnt and not step.proof:
+            advice = "No take shows it: record one that does."
+            judged[step.id] = Sight(verdict="word", done=0, found=0, reported=0, advice=advice)
+        elif not step.proof:
             found = [own[i] for own in found_by_take]
             judged[step.id] = _judge(procedure, i, demos, held_out, found, reported[i])
     return judged
@@ -57,7 +61,7 @@ def follow(task: Task, take: HeldOut) -> Iterator[Event]:
     for t_s, scores in zip(take.times_s.tolist(), take.scores.tolist(), strict=True):
         yield from run.observe(Observation(t_s, (*scores[:-1], *aliases, scores[-1])))
         # Nobody is there to give a step's own evidence.
-        if run.state().checking and not run.state().in_hand and not run.outcome:
+        if not run.outcome and (checking := run.state().checking) and run.state().in_hand == checking.step:
             yield from run.skip()
     yield from run.end()
 
@@ -103,8 +107,6 @@ def _judge(
 ) -> Sight:
     goes = [[go for go in demo.goes if go.step == step] for demo in demos[: len(held_out)]]
     takes, done = sum(map(bool, goes)), sum(map(len, goes))
-    if not any(go.step == step for demo in demos for go in demo.goes):
-        return Sight(verdict="word", done=0, found=0, reported=0, advice="No take shows it: record one that does.")
     if takes < 2:
         advice = "Only one take shows it, so it could not be tried: record another."
         return Sight(verdict="unsure", done=0, found=0, reported=0, advice=advice)

@@ -84,10 +84,10 @@ def train(
         trained = fit_proposer(task, filmed, shots, profile, memo, finetune)
         head, truth, count = trained.head, trained.learnt, len(trained.learnt)
         confused.pop("proposer", None)
-        if trained.held_out:
+        if trained.held_out and not trained.by_results:
             confused["proposer"] = confusions.of_proposer(procedure, trained.held_out)
         by_motion, accuracy = head.info.sees == "motion", trained.accuracy
-        changes["sight"] = judge_sight(task, filmed, trained.held_out) if by_motion else {}
+        changes["sight"] = judge_sight(task, filmed, trained) if by_motion else {}
         if unseen := [step.id for i, step in enumerate(procedure.steps) if i not in truth and not step.proof]:
             note(f"warning: no recording shows {listed(unseen)}, so the proposer will never report that")
         if len(procedure.ids) not in truth:
@@ -96,7 +96,8 @@ def train(
             )
         rendered = all(demo.source and demo.source.is_rendered() for demo in filmed)
         changes["footage"] = "rendered" if rendered else "real"
-        changes["verifier"] = None
+        changes["verifier"], changes["by_results"] = None, trained.by_results
+        clips = 0 if trained.by_results else clips  # the steps look alike, so a verifier has nothing to go by
         if clips and by_motion and profile.verifier.clip_encoder:
             head, changes["verifier"] = fit_clip_verifier(procedure, head, filmed, profile, clips, memo)
         elif clips:

@@ -26,7 +26,7 @@ from ..proposer.motion import MOST_FPS
 from .convert import to_brief, to_candidates, to_frame
 
 DEADLINE_S = 10.0
-MOST_UNSEEN = 30  # frames kept for their motion while the encoder is busy
+MOST_UNWATCHED = 30  # frames kept for their motion while the encoder is busy
 
 
 class ProposerNode(BaseNode):
@@ -38,7 +38,7 @@ class ProposerNode(BaseNode):
         self._run_id = ""
         self._thinner = Thinner(self._settings.fps)
         self._motion_thinner = Thinner(MOST_FPS)
-        self._unseen: deque[Frame] = deque(maxlen=MOST_UNSEEN)
+        self._unwatched: deque[Frame] = deque(maxlen=MOST_UNWATCHED)
         self._waiting: Header | None = None  # of the last of those, if it is to be scored
         self._familiar: bool | None = None
         self._scenes = self.create_publisher(Scene, names.SCENE, qos.LATCHED)
@@ -52,7 +52,7 @@ class ProposerNode(BaseNode):
             return  # the task model has recovered
         self._proposer, self._run_id, self._waiting = None, message.run_id, None
         self._familiar = None
-        self._unseen.clear()
+        self._unwatched.clear()
         if not message.needs_proposer:
             return
         self._status.publish(ProposerStatus(status=ProposerStatus.LOADING, run_id=self._run_id))
@@ -75,7 +75,7 @@ class ProposerNode(BaseNode):
         t_s = to_seconds(message.header.stamp)
         for_score, for_motion = self._thinner.admits(t_s), self._motion_thinner.admits(t_s)
         if (for_score or for_motion) and (frame := to_frame(self, message)):
-            self._unseen.append(frame)
+            self._unwatched.append(frame)
             # While the encoder is busy, each newer frame takes the place of the one that is waiting.
             if for_score or self._waiting:
                 self._waiting = message.header
@@ -84,9 +84,9 @@ class ProposerNode(BaseNode):
     def _score_waiting(self) -> None:
         if self._proposer and self._waiting and not self._worker.full:
             then = partial(self._on_scored, self._proposer, self._waiting)
-            self._worker.submit(partial(self._proposer.propose, list(self._unseen)), then)
+            self._worker.submit(partial(self._proposer.propose, list(self._unwatched)), then)
             self._waiting = None
-            self._unseen.clear()
+            self._unwatched.clear()
 
     def _on_scored(self, proposer: Proposer, header: Header, scored: Future[Proposal]) -> None:
         if proposer is self._proposer:

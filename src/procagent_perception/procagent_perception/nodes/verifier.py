@@ -78,7 +78,7 @@ class VerifierNode(BaseNode):
             if run_id == self._run_id:
                 self._clip_verifier, self._clips_loaded = loaded.result(), True
         except InputError as error:
-            self.get_logger().warning(f"going on without the clip verifier: {error}")
+            self.get_logger().warning(f"no step can be verified in this run: {error}")
 
     async def _verify(self, request: Verify.Request, response: Verify.Response) -> Verify.Response:
         started_s = time.monotonic()

@@ -68,8 +68,7 @@ class Proposer:
         pixels = cropped(frame.pixels, self._brief.crop)
         if self._settings.reuse_still:
             pixels = self._stillness.settle(pixels)
-        moving = self._settings.sees == "frame" or not self._meter.is_still
-        scores = self._scorer.score(Frame(frame.t_s, pixels), moving)
+        scores = self._scorer.score(Frame(frame.t_s, pixels), moving=not self._meter.is_still)
         return tuple(float(score) for score in (scores if self.is_familiar else nothing(len(scores))))
 
     def propose(self, frames: Sequence[Frame]) -> Proposal:

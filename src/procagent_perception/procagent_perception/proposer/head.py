@@ -26,6 +26,7 @@ class HeadInfo(Strict):
     crop: Crop
     least_similarity: float  # to the nearest scene; below it, a frame shows nothing that the head knows
     sees: Literal["frame", "motion"] = "frame"
+    least_logit: float | None = None  # where no step reaches this, the work is none that the head knows
     clip_encoder: ModelSpec | None = None  # of the clip verifier, if one was fitted
 
 
@@ -41,7 +42,7 @@ class Head:
     parts: dict[str, Vectors] = field(default_factory=dict)  # of the result reader and the clip head, by their prefixes
 
     def scores(self, vectors: Vectors) -> Vectors:
-        return softmax(vectors @ self.weights + self.bias)
+        return softmax(with_floor(vectors @ self.weights + self.bias, self.info.least_logit))
 
     def similarity(self, scenes: Vectors) -> Vectors:
         """Of each scene to the nearest that the demonstrations show."""
@@ -74,6 +75,13 @@ class Head:
             raise InputError(
                 f"{path}: this is not a trained proposer, or it is damaged; train the task again"
             ) from None
+
+
+def with_floor(logits: Vectors, least: float | None) -> Vectors:
+    """With the last class, for nothing, raised to at least that."""
+    if least is not None:
+        logits[..., -1] = np.maximum(logits[..., -1], least)
+    return logits
 
 
 def softmax(logits: Vectors) -> Vectors:

@@ -17,6 +17,7 @@ SIDE, GRID = 128, 32  # flow is found at the first size, and kept at the second
 MOST_FPS = 10.0
 CLEAR_CHANGE = 0.03  # of brightness. Where a picture changes less, its flow is mostly a guess
 NOISE_LEVELS = 10  # of 255. Averaged down, a camera's noise stays below this
+MOST_SHAKE = 12  # pixels of `SIDE`, from one frame to the next
 STILL_S = 3.0
 
 
@@ -60,9 +61,18 @@ class MotionMeter:
 
 
 def _has_moved(before: NDArray[Any], after: NDArray[Any]) -> bool:
-    """Whether any spot has changed by more than noise and a change of light explain."""
-    old, new = _shrunk(before, 2 * GRID), _shrunk(after, 2 * GRID)
-    return bool(np.abs(new - old * (new.mean() + 1) / (old.mean() + 1)).max() > NOISE_LEVELS)
+    """Whether any spot has changed by more than noise, a change of light and a shaking camera explain."""
+    window = cv2.createHanningWindow((SIDE, SIDE), cv2.CV_32F)
+    (across, down), _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32), window)
+    across, down = np.clip((across, down), -MOST_SHAKE, MOST_SHAKE)
+    shake = np.array([[1, 0, across], [0, 1, down]], np.float32)
+    steadied = cv2.warpAffine(before.astype(np.float32), shake, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
+    old, new = _shrunk(steadied, SIDE // 2), _shrunk(after, SIDE // 2)
+    old *= (new.mean() + 1) / (old.mean() + 1)
+    # An edge never lies exactly where it did.
+    edges = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    margin = int(max(abs(across), abs(down)) / 2) + 2
+    return bool((np.abs(new - old) - 0.2 * edges)[margin:-margin, margin:-margin].max() > NOISE_LEVELS)
 
 
 def _shrunk(image: NDArray[Any], side: int) -> Vectors:

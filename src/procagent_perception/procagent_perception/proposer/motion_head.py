@@ -12,7 +12,7 @@ from procagent_runtime.images import Pixels
 from ..frames import Frame, Thinner
 from ..stillness import Stillness
 from .features import Features, scene_vector, viewpoints
-from .head import Crop, Head, HeadInfo, Vectors
+from .head import Crop, Head, HeadInfo, Vectors, softmax, with_floor
 from .motion import MotionMeter
 from .regression import Examples, Indices, regress
 from .scorers import LastEncoded
@@ -21,6 +21,8 @@ VIEWPOINTS = 6
 SCENES_A_TAKE = 16
 SAME_SCENE = 0.77  # with DINOv2, other people and a bumped camera stay above this, and other work falls below
 SCENE_MARGIN = 0.1
+SETTLING_FRAMES = 4  # nearer to its start or end, a step looks like its neighbour
+TURNED_AWAY = 0.15  # of the steps' own frames, so that other work at the same bench is turned away too
 # The head names the step of this long ago. Having seen a little of what followed, it is right more often.
 HINDSIGHT_S = 1.0
 
@@ -61,13 +63,22 @@ def fit_motion_head(
 ) -> tuple[Head, list[Vectors]]:
     """With each take's scores from a head that never saw it, if there are several. A class of -1 is not learnt."""
     examples = [Examples(take.features, own) for take, own in zip(takes, classes, strict=True)]
-    weights, bias, held_out = regress(examples, takes[0].group_sizes, len(steps) + 1)
+    weights, bias, logits = regress(examples, takes[0].group_sizes, len(steps) + 1)
     scenes = [take.scenes[np.linspace(0, len(take.scenes) - 1, SCENES_A_TAKE).astype(int)] for take in takes]
     least = _least_similarity(np.concatenate(scenes))
-    info = HeadInfo(encoder=encoder, steps=steps, crop=crop, least_similarity=least, sees="motion")
+    floor = _least_logit(np.concatenate(logits), np.concatenate(classes)) if logits else None
+    info = HeadInfo(encoder=encoder, steps=steps, crop=crop, least_similarity=least, sees="motion", least_logit=floor)
+    held_out = [softmax(with_floor(own, floor)) for own in logits]
     for take, scores in zip(takes, held_out, strict=False):
         scores[take.still] = np.eye(len(bias))[-1]
     return Head(info, weights, bias, np.concatenate(scenes)), held_out
+
+
+def _least_logit(logits: Vectors, classes: Indices) -> float | None:
+    """What the true step nearly always reaches. The surer the head is of its own steps, the more it turns away."""
+    settled = (classes == np.roll(classes, SETTLING_FRAMES)) & (classes == np.roll(classes, -SETTLING_FRAMES))
+    in_steps = np.flatnonzero(settled & (classes >= 0) & (classes < logits.shape[1] - 1))
+    return round(float(np.quantile(logits[in_steps, classes[in_steps]], TURNED_AWAY)), 3) if len(in_steps) else None
 
 
 def _least_similarity(scenes: Vectors) -> float:

@@ -1,4 +1,4 @@
-"""A linear classifier by ridge regression, with scores for each take from a fit that left it out."""
+"""A linear classifier by ridge regression, with logits for each take from a fit that left it out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Examples:
 
 
 def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple[Vectors, Vectors, list[Vectors]]:
-    """Weights and bias, whose softmax gives `size` scores; and each take's held-out scores, if there are several."""
+    """Weights and bias, whose softmax gives `size` scores; and each take's held-out logits, if there are several."""
     rows, classes, folds = _rows(takes)
     mean = rows.mean(axis=0)
     variances = np.array([group.sum() for group in np.split(rows.var(axis=0), np.cumsum(group_sizes)[:-1])])
@@ -47,7 +47,7 @@ def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple
     raw = [take.features[0] @ without[i % MOST_FOLDS][0] + without[i % MOST_FOLDS][1] for i, take in enumerate(takes)]
     truth = np.concatenate([take.classes for take in takes])
     sharpness = best_sharpness(np.concatenate(raw)[truth >= 0], truth[truth >= 0])
-    return weights * sharpness, bias * sharpness, [softmax(one * sharpness) for one in raw]
+    return weights * sharpness, bias * sharpness, [one * sharpness for one in raw]
 
 
 def best_sharpness(raw: Vectors, truth: Indices) -> float:

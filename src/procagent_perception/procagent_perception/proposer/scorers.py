@@ -92,7 +92,7 @@ class ResultScorer(MotionScorer):
 
     def restart(self) -> None:
         super().restart()
-        self._progress, self._read_s = ResultProgress(self._head.part(RESULTS)["successors"]), -math.inf
+        self._progress, self._read_s = ResultProgress(len(self._head.info.steps)), -math.inf
 
     def score(self, frame: Frame, moving: bool) -> Vectors:
         reading = self._reader.read(frame.pixels, self._look_at(frame))
@@ -115,13 +115,14 @@ class BlindScorer(Scorer):
 class FrameScorer(Scorer):
     def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
         encoder = open_encoder(head.info.encoder, settings.threads, settings.int8, head.tuned)
-        self._head, self._columns = head, columns
+        self._head, self._columns, self._needs_motion = head, columns, settings.sees == "motion"
         self._embed = LastEncoded(lambda pixels: encoder.embed([pixels]))
 
     def score(self, frame: Frame, moving: bool) -> Vectors:
         vectors = self._embed(frame.pixels)
         self.is_familiar = bool(self._head.similarity(vectors)[0] >= self._head.info.least_similarity)
-        return self._head.scores(vectors[0])[self._columns] if moving else nothing(len(self._columns))
+        scores = self._head.scores(vectors[0])[self._columns]
+        return scores if moving or not self._needs_motion else nothing(len(scores))
 
 
 class ZeroShotScorer(Scorer):
@@ -129,8 +130,9 @@ class ZeroShotScorer(Scorer):
         from .encoders import Encoder
 
         encoder = Encoder(settings.zero_shot, settings.threads)
-        self._texts = encoder.embed_texts(captions)
+        self._texts, self._needs_motion = encoder.embed_texts(captions), settings.sees == "motion"
         self._embed = LastEncoded(lambda pixels: encoder.embed([pixels]))
 
     def score(self, frame: Frame, moving: bool) -> Vectors:
-        return softmax(self._embed(frame.pixels)[0] @ self._texts.T) if moving else nothing(len(self._texts))
+        scores = softmax(self._embed(frame.pixels)[0] @ self._texts.T)
+        return scores if moving or not self._needs_motion else nothing(len(scores))

@@ -13,6 +13,8 @@ DOUBT = 0.1  # a measured one may still behave like that
 TUNED_MISS_RATE = 0.35
 ALIAS_FLOOR = 0.01
 SCORE_FLOOR = 0.02
+CLEAR_LEAD, SMOOTHING_S = 1.6, 0.75  # a step is seen once it scores so many times its usual, over so long
+TYPICAL = 0.75  # and this share of what it scored in training
 SETTLING_S = 6.0  # at the start, a person is taken to have been usual for this long
 
 
@@ -35,8 +37,8 @@ class Emissions:
         self.stage_of_age = (AGES_S[:-1] >= ONSET_S).astype(int)
         self._lately: Table = np.zeros(len(procedure.cues) + 1)
 
-    def favoured(self, scores: Table) -> int:
-        """The step that these scores point to; the number of steps for nothing."""
+    def favoured(self, scores: Table) -> int | None:
+        """The step that this tick's scores point to; the number of steps for nothing; None if they are unclear."""
         return int(self._by_step(scores).argmax())
 
     def evidence(self, scores: Table) -> Table:
@@ -81,10 +83,20 @@ class GradedEmissions(Emissions):
         alike = rows / rows.mean(axis=0)
         self._mixing = (1 - tuning.mixing) * np.eye(steps + 1) + tuning.mixing * alike / alike.sum(axis=1)[:, None]
         self._level: Table = np.zeros(steps + 1)
+        self._own = rows.diagonal()
+        self._recent: Table = np.zeros(steps + 1)
+        self._smoothed: Table = np.zeros(steps + 1)
         self._watched_s = SETTLING_S
 
-    def favoured(self, scores: Table) -> int:
-        return int(self._log_odds(scores).argmax())
+    def favoured(self, scores: Table) -> int | None:
+        self._smoothed += (self._log_odds(scores) - self._smoothed) * TICK_S / SMOOTHING_S
+        best = int(self._smoothed.argmax())
+        # Scores that only wander about their usual levels show no step, however long they do.
+        lead = self._smoothed[best] - max(0.0, float(np.median(np.delete(self._smoothed, best))))
+        # Other work at the same bench is a little like some step, but less than that step's own goes were.
+        self._recent += (self._by_step(scores) - self._recent) * TICK_S / SMOOTHING_S
+        is_typical = best == len(self._recent) - 1 or self._recent[best] > TYPICAL * self._own[best]
+        return best if lead > np.log(CLEAR_LEAD) and is_typical else None
 
     def evidence(self, scores: Table) -> Table:
         tuning, log_odds = self._tuning, self._log_odds(scores)

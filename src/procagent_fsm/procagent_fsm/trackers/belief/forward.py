@@ -31,7 +31,7 @@ class Belief:
         self._emissions = (GradedEmissions if graded else Emissions)(procedure, confusions, tuning)
         often_missed = [graded and (step.recurring or not fit.is_seen(step.id)) for step in procedure.steps]
         self._overlooked = tuning.overlooked * self._emissions.unreliability**3 * np.array(often_missed)
-        self._transitions = Transitions(procedure, fit.sequences, tuning) if procedure.has_rounds else None
+        self._transitions = Transitions(procedure, fit.sequences, tuning, graded) if procedure.has_rounds else None
         self._graph = self._new_graph()
         self._states: NDArray[np.int64] = np.zeros(0, np.int64)
         self._mass: Table = timing.tempo_prior()[None, :, None]
@@ -42,7 +42,7 @@ class Belief:
         """One for each state in the beam."""
         return np.asarray(self._mass.sum(axis=(1, 2)))
 
-    def favoured(self, scores: Table) -> int:
+    def favoured(self, scores: Table) -> int | None:
         return self._emissions.favoured(scores)
 
     def doing(self, step: int) -> Table:

@@ -39,8 +39,7 @@ class Policy:
         for i, option in enumerate(options[1:], 1):
             backwards = any(a < b for a, b in zip(option.progress.counts, current.progress.counts, strict=True))
             losses[i] += self._tuning.withdraw_margin if backwards else self._tuning.commit_margin
-        for place in np.argsort(losses, kind="stable").tolist():
-            option: Account = options[place]
+        for _, option in sorted(zip(losses.tolist(), options, strict=True), key=lambda pair: pair[0]):
             unfounded = any(self._suspicion(belief, go) < self._alarm_above for go in self.new_faults(option, current))
             if option is current or (not unfounded and not self._only_prepares(option) and self._is_sighted(option)):
                 return option

@@ -43,6 +43,7 @@ class BeliefTracker:
         # Like a minor step, one that the camera cannot follow is inferred and is never a reason for an alarm.
         steps = (replace(step, minor=step.minor or fit.needs_word(step.id)) for step in ledger.procedure.steps)
         self._procedure = replace(ledger.procedure, steps=tuple(steps))
+        self._patience_s = 0.0 if fit.by_results else self._procedure.watching.patience_s  # a result comes late enough
         self._lessons = Lessons(self._procedure)
         self._belief = Belief(self._procedure, fit, confusions, tuning, self._lessons)
         self._policy = Policy(self._procedure, tuning, strictness, self._is_sighted)
@@ -145,7 +146,8 @@ class BeliefTracker:
         while self._backlog and not self.check:
             t_s, scores = self._backlog.popleft()
             favoured = self._belief.favoured(scores)
-            self._sightings.add(t_s, favoured, Basis.SEEN)
+            if favoured is not None:
+                self._sightings.add(t_s, favoured, Basis.SEEN)
             self._blank_s = self._blank_s + TICK_S if favoured == len(self._procedure.steps) else 0.0
             if self._blank_s > ABSENT_S:
                 self._ledger.finish()
@@ -187,16 +189,14 @@ class BeliefTracker:
         ledger = self._ledger
         chosen = self._policy.choose(self._belief.accounts(), ledger.account)
         self._differed_s = 0.0 if chosen == ledger.account else self._differed_s + passed_s
-        if chosen != ledger.account and self._differed_s >= self._procedure.watching.patience_s:
+        if chosen != ledger.account and self._differed_s >= self._patience_s:
             self._differed_s = 0.0
             faults = self._policy.new_faults(chosen, ledger.account)
             self._move_to(chosen)
             for step, number in faults:
                 missing = lacked_by(self._procedure, ledger.account, (step, number))
                 if self._lessons.first_asking((step, number), missing):
-                    seeable = tuple(one for one in missing if not self._fit.needs_word(self._procedure.ids[one]))
-                    if seeable or not missing:
-                        ledger.ask(Kind.ALARM, step, number, seeable)
+                    ledger.ask(Kind.ALARM, step, number, missing)
         if ledger.history:
             last = ledger.history[-1]
             doing = self._belief.weights @ self._belief.doing(last.step)

@@ -22,8 +22,9 @@ class Context:
 
 
 class Transitions:
-    def __init__(self, procedure: Procedure, sequences: Sequence[Sequence[str]], tuning: Tuning) -> None:
+    def __init__(self, procedure: Procedure, sequences: Sequence[Sequence[str]], tuning: Tuning, graded: bool) -> None:
         self._procedure, self._tuning = procedure, tuning
+        self._openness = 1.0 if graded else tuning.unshown_in_labels
         paths = [tuple(procedure.ids.index(name) for name in names if name in procedure.ids) for names in sequences]
         self._seen: dict[int | None, list[tuple[Context, int]]] = defaultdict(list)
         for path in paths or [plan(procedure, Progress.start(procedure).counts)]:
@@ -46,6 +47,6 @@ class Transitions:
             for seen, following in self._seen[context.last]:
                 weight = 1.0 if seen.before_last == context.before_last else tuning.other_lead
                 votes[following] += weight * (1.0 if seen.number == context.number else tuning.other_round)
-            votes += (tuning.unshown + tuning.unshown_share * votes.sum()) / len(votes)
+            votes += self._openness * (tuning.unshown + tuning.unshown_share * votes.sum()) / len(votes)
             self._known[context] = votes / votes.sum()
         return self._known[context]

@@ -21,7 +21,7 @@ class Tuning:
     preparing: float = 3.0  # times this, where the early step is a minor one that leads up to another
     extra: float = 0.01
     unseen: float = 0.5  # on to a step whose minor prerequisite was not seen
-    overlooked: float = 0.2  # the same, for each go at a step that the motion head often misses
+    overlooked: float = 0.3  # the same, for each go at a step that the motion head often misses
     resume: float = 0.03  # back to the step that was just left
     resume_in_rounds: float = 0.06
     touch_up: float = 0.002  # back to an earlier, repeatable step
@@ -30,6 +30,7 @@ class Tuning:
     other_round: float = 0.3  # or if it was in another round.
     unshown: float = 0.3  # votes that are spread over all steps, for what the takes did not show
     unshown_share: float = 0.02  # and this share of the rest
+    unshown_in_labels: float = 8.0  # times both, for a recognizer that gives labels: it is oftener right than the takes
     # By how many expected miscounts another account must be better before the ledger moves to it.
     commit_margin: float = 0.1
     withdraw_margin: float = 0.3

@@ -36,7 +36,7 @@ def fit_results(takes: Sequence[ResultTake], step_count: int) -> ResultReader | 
     """None when the takes show no work area with a lasting result that tells steps apart."""
     kept, to_spare = [], len(takes) // 2  # at least half of the takes must show lasting results
     for take in takes:
-        found = None if _cyclic(take) else _take_views(take, step_count)
+        found = None if is_cyclic([step for _, step in take.ends]) else _take_views(take, step_count)
         if found and _results_last(_reader([found], step_count), take):
             kept.append(found)
         elif (to_spare := to_spare - 1) < 0:
@@ -44,9 +44,9 @@ def fit_results(takes: Sequence[ResultTake], step_count: int) -> ResultReader | 
     return _reader(kept, step_count) if kept else None
 
 
-def _cyclic(take: ResultTake) -> bool:
+def is_cyclic(steps: Sequence[int]) -> bool:
     """Where steps keep coming round, a result does not tell which was last."""
-    return len({step for _, step in take.ends}) < max(2, 2 / 3 * len(take.ends))
+    return len(set(steps)) < max(2, 2 / 3 * len(steps))
 
 
 def _take_views(take: ResultTake, step_count: int) -> _TakeViews | None:

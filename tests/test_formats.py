@@ -50,6 +50,9 @@ LOADERS = {
     "1/task/fit.yaml": Fit.read,
     "1/task/proposer.safetensors": Head.read,
     "1/task/images/disc.jpg": read_image,
+    "2/task/task.yaml": read_task,
+    "2/task/fit.yaml": Fit.read,
+    "2/task/proposer.safetensors": Head.read,
     "1/lamp.guide.yaml": read_task,
     "1/profile.yaml": lambda path: load_profile(str(path)),
     "1/model.yaml": lambda path: load_model_spec(str(path)),
@@ -80,6 +83,16 @@ def test_a_task_of_format_1_with_its_fit_and_weights():
     assert task.procedure.ids == ("disc", "square", "triangle", "wait") and task.procedure.steps[0].count == 2
     assert task.fit.durations["disc"].median_s == 4 and task.fit.verifier.steps["disc"].trust > 0
     assert head.info.encoder.name == "resnet18" and head.scores(np.eye(4, dtype=np.float32)).argmax(1)[1] == 1
+
+
+def test_a_task_of_format_2_with_its_fit_and_weights():
+    task, head = opened("2/task/task.yaml"), opened("2/task/proposer.safetensors")
+    assert [step.recurring for step in task.procedure.steps] == [True, True, False]
+    assert task.fit.needs_word("close") and task.fit.by_results and task.fit.sequences[0][-1] == "close"
+    assert task.trust(load_profile("test").verifier)[0] > 0.3 and task.fit.confusions["proposer"].graded
+    assert (head.info.sees, head.info.clip_encoder.name) == ("motion", "vjepa2-vitl")
+    assert head.part("results.")["step_count"] == 3 and head.part("clips.")["usual"].sum() == 1
+    assert head.scores(np.array([[0, 1, 0, 0], [0, 0.2, 0, 0]], np.float32)).argmax(1).tolist() == [1, 3]
 
 
 def test_a_guide_of_schema_1():

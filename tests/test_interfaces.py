@@ -11,6 +11,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import (
     Candidates,
+    Scene,
     StepRecord,
     TaskEvent,
     Utterance,
@@ -91,6 +92,19 @@ def test_every_dialogue_through_the_live_agent():
         ended = peer.run_id
         peer.utterances.publish(Utterance(text="restart"))
         assert peer.wait(lambda: [p for p in peer.procedures if p.run_id != ended])[0].id == "lack_coffee_table"
+
+
+def test_a_scene_that_the_proposer_does_not_know_is_said_and_the_steps_are_asked(shapes):
+    with graph(task_model={}, agent={"autostart": "false"}) as peer:
+        scenes = peer.node.create_publisher(Scene, names.SCENE, qos.LATCHED)
+        peer.say("hello", "No task is running")
+        peer.start(str(shapes.task))
+        peer.wait(scenes.get_subscription_count)
+        scenes.publish(Scene(run_id=peer.run_id, familiar=False))
+        peer.show(("", 15))
+        peer.heard("ask you instead of counting")
+        peer.heard("I cannot see this step: do disc")
+        peer.say("yes", "The next step is to do square")
 
 
 @pytest.mark.parametrize("compressed", [False, True])

@@ -18,7 +18,7 @@ from procagent_fsm.fit import Confusions, Duration, Fit, StepConfusions
 from procagent_fsm.formats import parse_procedure
 from procagent_runtime.errors import InputError
 
-from .support import Bench, make_task
+from .support import Bench, chain, make_task
 
 NAMES = {"o": "open", "a": "aim", "d": "drill", "b": "brush", "w": "wipe", "c": "close"}
 ROUND = ("aim", "drill", "brush")
@@ -88,6 +88,11 @@ def test_a_round_too_few_is_an_alarm(holes):
 def test_a_guard_that_a_person_wrote_stays_strict():
     assert not Bench(written()).show(*script("adbdabc")).alarms
     assert Bench(written(guard="drill < aim")).show(*script("adbd", 10)).alarms == [("drill", ("aim",))]
+
+
+def test_a_step_that_was_seen_just_before_the_recording_ended_is_counted():
+    bench = Bench(make_task(*chain("aim", "drill"), watch={"patience_s": 5})).show(("aim", 10), ("drill", 4))
+    assert bench.counts == {"aim": 1} and bench.report() == [("aim", "SEEN"), ("drill", "SEEN")]
 
 
 def test_the_run_waits_for_another_round():

@@ -211,6 +211,8 @@ class Run:
 
     def end(self) -> list[Event]:
         self._prover.leave()
+        if not self.outcome and self._procedure.needs_proposer:
+            self._tracker.conclude()
         self.outcome = self.outcome or self._ledger.close(self._prover.ended_by)
         return self._ledger.take_events()
 

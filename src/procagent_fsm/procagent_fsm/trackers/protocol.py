@@ -29,6 +29,9 @@ class Tracker(Protocol):
     def restart(self) -> None:
         """The ledger is empty again, and what the person has answered no longer applies."""
 
+    def conclude(self) -> None:
+        """The run is ending, so there is nothing more to wait for."""
+
     def accounts(self) -> dict[Account, float]:
         """What may have happened, with probabilities."""
 

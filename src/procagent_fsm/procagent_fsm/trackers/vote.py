@@ -76,6 +76,9 @@ class VoteTracker:
     def restart(self) -> None:
         self.adopt(self._denied)
 
+    def conclude(self) -> None:
+        """A vote is acted on as it comes."""
+
     def accounts(self) -> dict[Account, float]:
         return {self._ledger.account: 1.0}
 

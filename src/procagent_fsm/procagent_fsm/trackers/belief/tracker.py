@@ -130,6 +130,13 @@ class BeliefTracker:
         self._vouched = set()
         self.adopt()
 
+    def conclude(self) -> None:
+        """Steps that were waiting out their patience are counted. A suspicion that nobody can answer is not."""
+        current = self._ledger.account
+        chosen = self._policy.choose(self._belief.accounts(), current)
+        if chosen.faults == current.faults and set(goes(current.path)) < set(goes(chosen.path)):
+            self._move_to(chosen)
+
     def accounts(self) -> dict[Account, float]:
         return self._belief.accounts()
 

@@ -116,9 +116,7 @@ def shapes(tmp_path_factory, private_ros):
             for longer_s, take in enumerate(takes):
                 write_take(take, [(shape, seconds + longer_s) for shape, seconds in script])
             write_video(skipping, film([("idle", 2), ("disc", 4), ("triangle", 6), ("idle", 6)]))
-            [line] = json_lines(
-                "train", write_shapes_task(untrained), *takes, "--out", task, "--shots", 8, "--clips", 3
-            )
+            [line] = json_lines("train", write_shapes_task(untrained), *takes, "--out", task, "--clips", 3)
             summary.write_text(json.dumps(line))
     return SimpleNamespace(
         task=task, untrained=untrained, takes=takes, skipping=skipping, summary=json.loads(summary.read_text())

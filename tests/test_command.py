@@ -61,7 +61,7 @@ def test_a_path_that_the_system_refuses_is_one_message(tmp_path):
 
 def test_train_fits_the_proposer_the_durations_and_the_verifiers_record(shapes):
     fit = load_task(shapes.task).fit
-    assert shapes.summary["shots"] == 32 and shapes.summary["held_out_accuracy"] > 0.9
+    assert shapes.summary["shots"] == 3 * (16 + 21) and shapes.summary["held_out_accuracy"] > 0.9
     assert 4 <= fit.durations["square"].median_s <= 5
     assert fit.confusions["proposer"].steps["disc"].body["disc"] > 0.8
     assert {step: (t.shown, t.absent) for step, t in fit.verifier.steps.items()}["disc"] == (1, 2)

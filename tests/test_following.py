@@ -135,7 +135,9 @@ def test_the_single_frame_proposer_can_be_chosen(single_frame, shapes, profile):
 
 @pytest.mark.parametrize("shown", ["disc", "idle"])
 def test_a_still_picture_counts_nothing_even_of_a_step(shapes, single_frame, profile, tmp_path, shown):
-    video = write_video(tmp_path / "still.mp4", noisy(draw(shown), 15))
+    picture = draw(shown)
+    picture[15:25, 15:25] = picture[-25:-15, -25:-15] = 90  # on a blank ground, shake is the same as a moving disc
+    video = write_video(tmp_path / "still.mp4", noisy(picture, 15))
     assert begun(followed(shapes.task, video, profile)) == begun(followed(single_frame, video, profile)) == []
 
 

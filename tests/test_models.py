@@ -30,10 +30,10 @@ from .support import ROOT, draw, json_lines, write_shapes_task
 SHAPES = ["disc", "square", "triangle", "idle"]
 
 
-def best(proposer, drawn):
+def best(proposer, drawn, start_s):
     """After three seconds of it."""
-    proposer.restart()
-    proposals = [proposer.propose([Frame(i / 9, drawn(i / 9)) for i in range(at, at + 3)]) for at in range(0, 27, 3)]
+    frames = [Frame(t_s, drawn(t_s)) for t_s in np.arange(start_s, start_s + 2.95, 1 / 9)]
+    proposals = [proposer.propose(frames[at : at + 3]) for at in range(0, len(frames), 3)]
     return SHAPES[np.argmax(proposals[-1].scores)]
 
 
@@ -63,9 +63,10 @@ open_chat(profile.verifier).close()
 
 def test_few_shot_knows_its_steps_and_calls_a_strange_scene_nothing(shapes, profile):
     proposer = Proposer(brief_of(load_task(shapes.task)), profile.proposer)
-    assert [best(proposer, partial(draw, shape)) for shape in SHAPES] == SHAPES
+    shown = ["idle", *SHAPES]
+    assert [best(proposer, partial(draw, shape), 3 * i) for i, shape in enumerate(shown)] == shown
     random = np.random.default_rng(0)
-    assert best(proposer, lambda _: random.integers(0, 255, (180, 320, 3), np.uint8)) == "idle"
+    assert best(proposer, lambda _: random.integers(0, 255, (180, 320, 3), np.uint8), 15) == "idle"
     assert not proposer.is_familiar
 
 

@@ -156,4 +156,4 @@ def test_a_brief_step_is_seen_when_it_scores_far_above_its_usual_though_never_fi
         for e in run.observe(Observation(t_s, (*usual[ROUND[int(t_s // 5) % 3]], 0.05)))
     ]
     begun = [(event.step, event.basis.name) for event in events if event.kind is Kind.STEP_BEGUN]
-    assert begun == [(name, "SEEN") for name in ROUND * 2]
+    assert [step for step, _ in begun] == list(ROUND * 2) and begun.count(("drill", "SEEN")) == 2

@@ -200,7 +200,7 @@ def test_every_kind_of_take_teaches_one_task_which_runs_once_approved(tmp_path, 
     (given / "bag.csv").write_text("start_s,end_s,step\n7,12,lift the square\n12,17,wave the triangle\n")
     before, out = digests(given), tmp_path / "my shapes"
 
-    [result] = json_lines("teach", *given.iterdir(), "--out", out, "--shots", 10, "--no-verify")
+    [result] = json_lines("teach", *given.iterdir(), "--out", out, "--no-verify")
     task = load_task(out)
     assert (result["takes"], digests(given)) == (5, before) and result["held_out_accuracy"] > 0.85
     disc, square, triangle = task.procedure.steps

@@ -17,6 +17,7 @@ SIDE, GRID = 128, 32  # flow is found at the first size, and kept at the second
 MOST_FPS = 10.0
 CLEAR_CHANGE = 0.03  # of brightness. Where a picture changes less, its flow is mostly a guess
 NOISE_LEVELS = 10  # of 255. Averaged down, a camera's noise stays below this
+WIDESPREAD = 0.5  # of the picture's width and height. A change within less is not the camera's
 MOST_SHAKE = 12  # pixels of `SIDE`, from one frame to the next
 STILL_S = 3.0
 
@@ -62,13 +63,19 @@ class MotionMeter:
 
 def _has_moved(before: NDArray[Any], after: NDArray[Any]) -> bool:
     """Whether any spot has changed by more than noise, a change of light and a shaking camera explain."""
+    old, new = _shrunk(before, SIDE // 2), _shrunk(after, SIDE // 2)
+    gain = (new.mean() + 1) / (old.mean() + 1)
+    changed = np.argwhere(np.abs(new - gain * old) > NOISE_LEVELS)
+    if not len(changed):
+        return False
+    if np.ptp(changed, axis=0).min() < WIDESPREAD * len(new):
+        return True
     window = cv2.createHanningWindow((SIDE, SIDE), cv2.CV_32F)
-    (across, down), _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32), window)
-    across, down = np.clip((across, down), -MOST_SHAKE, MOST_SHAKE)
-    shake = np.array([[1, 0, across], [0, 1, down]], np.float32)
-    steadied = cv2.warpAffine(before.astype(np.float32), shake, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
-    old, new = _shrunk(steadied, SIDE // 2), _shrunk(after, SIDE // 2)
-    old *= (new.mean() + 1) / (old.mean() + 1)
+    shake, _ = cv2.phaseCorrelate(before.astype(np.float32), after.astype(np.float32), window)
+    across, down = np.clip(shake, -MOST_SHAKE, MOST_SHAKE)
+    move = np.array([[1, 0, across], [0, 1, down]], np.float32)
+    steadied = cv2.warpAffine(before.astype(np.float32), move, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
+    old = gain * _shrunk(steadied, SIDE // 2)
     # An edge never lies exactly where it did.
     edges = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     margin = int(max(abs(across), abs(down)) / 2) + 2

@@ -22,6 +22,7 @@ SCENES_A_TAKE = 16
 SAME_SCENE = 0.77  # with DINOv2, other people and a bumped camera stay above this, and other work falls below
 SCENE_MARGIN = 0.1
 SETTLING_FRAMES = 4  # nearer to its start or end, a step looks like its neighbour
+LEEWAY = 0.5  # takes that are all alike must not turn away the next person
 TURNED_AWAY = 0.15  # of the steps' own frames, so that other work at the same bench is turned away too
 # The head names the step of this long ago. Having seen a little of what followed, it is right more often.
 HINDSIGHT_S = 1.0
@@ -78,7 +79,10 @@ def _least_logit(logits: Vectors, classes: Indices) -> float | None:
     """What the true step nearly always reaches. The surer the head is of its own steps, the more it turns away."""
     settled = (classes == np.roll(classes, SETTLING_FRAMES)) & (classes == np.roll(classes, -SETTLING_FRAMES))
     in_steps = np.flatnonzero(settled & (classes >= 0) & (classes < logits.shape[1] - 1))
-    return round(float(np.quantile(logits[in_steps, classes[in_steps]], TURNED_AWAY)), 3) if len(in_steps) else None
+    if not len(in_steps):
+        return None
+    low, usual = np.quantile(logits[in_steps, classes[in_steps]], (TURNED_AWAY, 0.5))
+    return round(float(min(low, LEEWAY * usual)), 3)
 
 
 def _least_similarity(scenes: Vectors) -> float:

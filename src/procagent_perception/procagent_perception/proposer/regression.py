@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .head import Vectors, softmax
 
 Indices = NDArray[np.int64]
+FEW_ROWS = 400  # with fewer, the whole penalty would leave every score flat
 PENALTY = 2.0  # for each frame, on features whose groups together have a variance of one half
 ROWS_A_FRAME = 2  # of its viewpoints. Its neighbours in time supply the others
 # Without examples of nothing, it wins where no step gets this far from 0 towards its target of 1.
@@ -36,7 +37,7 @@ def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple
     rows *= scale
 
     def solve(kept: NDArray[np.bool_]) -> tuple[Vectors, Vectors]:
-        penalty = PENALTY * min(ROWS_A_FRAME, len(takes[0].features))
+        penalty = PENALTY * ROWS_A_FRAME * min(1.0, kept.sum() / FEW_ROWS)
         weights, bias = _solve(rows[kept], classes[kept], size, penalty)
         return scale[:, None] * weights, bias - (mean * scale) @ weights
 

@@ -62,7 +62,7 @@ demo-data: setup
 	  $(BIN)/python -m tools.render build/takes/take_$$((n + 3)).mp4 --seed $$((n + 3)) --flip-after $$n || exit 1; \
 	done
 	$(BIN)/python -m tools.render config/demo/rendered_lack.mp4 --seed 100 --flip-after 3
-	$(BIN)/procagent train lack_side_table build/takes/*.mp4 --out config/demo/task --profile cpu --force
+	$(BIN)/procagent train lack_side_table build/takes/*.mp4 --out config/demo/task --profile config/demo/training_profile.yaml --force
 
 clean:
 	rm -rf .venv build install log

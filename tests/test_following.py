@@ -100,7 +100,7 @@ def test_a_take_of_an_assembly_is_followed_by_its_results_and_not_past_where_it_
 @pytest.mark.patient
 def test_the_clip_verifier_earns_trust_and_answers_in_the_other_models_place(sliding, tmp_path):
     model = (config_dir() / "models/vjepa2-vitl.yaml").read_text()
-    (tmp_path / "shallow.yaml").write_text(model.replace("layers: 12", "layers: 2").replace("size: 128", "size: 64"))
+    (tmp_path / "shallow.yaml").write_text(model.replace("layers: 12", "layers: 6"))
     (chosen := tmp_path / "profile.yaml").write_text("format: 1\nbase: test\nverifier: {clip_encoder: shallow.yaml}\n")
     takes = [sliding / "0.mp4", sliding / "2.mp4"]
     [summary] = json_lines("train", sliding, *takes, "--out", tmp_path / "task", "--profile", chosen)
@@ -108,8 +108,8 @@ def test_the_clip_verifier_earns_trust_and_answers_in_the_other_models_place(sli
     models = Models(load_task(tmp_path / "task"), load_profile(str(chosen)))
     playback = Playback(models, Tracking(), Source(video=str(sliding / "1.mp4")))
     list(playback.observations())
-    leftward, rightward, _ = (playback._look(Check(0, step, 10, 11)) for step in range(3))
-    assert leftward < 0.5 < rightward and "verifier" not in vars(models)
+    leftward, rightward, downward = (playback._look(Check(0, step, 15, 16)) for step in range(3))
+    assert max(leftward, rightward) < 0.5 < downward and "verifier" not in vars(models)
 
 
 def noisy(pixels, seconds):

@@ -74,6 +74,12 @@ def test_scores_that_say_nothing_count_nothing_however_long_the_steps_usually_ta
     assert not bench.of(Kind.STEP_BEGUN)
 
 
+def test_steps_that_are_named_only_as_their_results_appear_stay_counted_through_the_long_work_between():
+    bench = Bench(replace(task(), fit=task().fit.model_copy(update={"by_results": True})))
+    bench.show(*(part for name in STEPS for part in (("", 16), (name, 4))), ("", 10))
+    assert [event.step for event in bench.of(Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN, Kind.ALARM)] == list(STEPS)
+
+
 def test_it_does_not_nag_an_empty_bench():
     bench = Bench(task(open="word")).show(("", 900))
     assert asked(bench) == ["open", "open"] and not bench.counts

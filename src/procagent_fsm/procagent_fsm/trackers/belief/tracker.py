@@ -14,6 +14,7 @@ from ...ledger import Entry, History, Ledger, Question
 from .forward import Belief
 from .lessons import Lessons
 from .policy import Policy
+from .results import as_results_appear
 from .sightings import Sightings
 from .timing import TICK_S, Table, step_durations
 from .tuning import Tuning
@@ -45,7 +46,8 @@ class BeliefTracker:
         self._procedure = replace(ledger.procedure, steps=tuple(steps))
         self._patience_s = 0.0 if fit.by_results else self._procedure.watching.patience_s  # a result comes late enough
         self._lessons = Lessons(self._procedure)
-        self._belief = Belief(self._procedure, fit, confusions, tuning, self._lessons)
+        looks = as_results_appear(self._procedure, fit) if fit.by_results else (fit, confusions)
+        self._belief = Belief(self._procedure, *looks, tuning, self._lessons)
         self._policy = Policy(self._procedure, tuning, strictness, self._is_sighted)
         self.check: Check | None = None
         self._backlog: deque[tuple[float, Table]] = deque(maxlen=BACKLOG)

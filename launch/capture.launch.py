@@ -1,8 +1,8 @@
 """Record narrated demonstrations: `ros2 launch procagent capture.launch.py output_root:=evidence`."""
 
 from launch import LaunchDescription
-from procagent.graph import CAPTURE
-from procagent.launching import describe_launch
+from procagent.bringup.graph import CAPTURE
+from procagent.bringup.launch_description import describe_launch
 
 ARGUMENTS = {
     "output_root": ("", "Packets go to its sessions/ folder; by default ./artifacts"),

@@ -1,8 +1,8 @@
 """A station that is driven from the web console: `ros2 launch procagent console.launch.py camera:=0`."""
 
 from launch import LaunchDescription
-from procagent.graph import STATION
-from procagent.launching import TRACKING, describe_launch
+from procagent.bringup.graph import STATION
+from procagent.bringup.launch_description import TRACKING, describe_launch
 
 ARGUMENTS = {
     "tasks": ("", "The task folders in this one are offered; by default the working folder"),

@@ -1,8 +1,8 @@
 """Follow a task: `ros2 launch procagent procagent.launch.py task:=handwash camera:=0`."""
 
 from launch import LaunchDescription
-from procagent.graph import TASK
-from procagent.launching import TRACKING, describe_launch
+from procagent.bringup.graph import TASK
+from procagent.bringup.launch_description import TRACKING, describe_launch
 
 ARGUMENTS = {
     "task": ("lack_side_table", "A shipped task's id or a task folder"),

@@ -1,8 +1,8 @@
 """Replay an approved guide: `ros2 launch procagent replay.launch.py guide:=tea_making`."""
 
 from launch import LaunchDescription
-from procagent.graph import REPLAY
-from procagent.launching import describe_launch
+from procagent.bringup.graph import REPLAY
+from procagent.bringup.launch_description import describe_launch
 
 ARGUMENTS = {
     "guide": (None, "An approved guide's name, id or file"),

@@ -12,7 +12,7 @@ def _read(name: str) -> list[str]:
 
 
 def dynamic_metadata(*_: object) -> list[str]:
-    source = (ROOT / "src/procagent_runtime/procagent_runtime/llama_source.py").read_text()
+    source = (ROOT / "src/procagent_runtime/procagent_runtime/models/llama_source.py").read_text()
     [version] = re.findall(r'^VERSION = "(.+)"$', source, re.MULTILINE)
     return [*_read("base"), *_read("ros-wheels"), f"llama-cpp-python=={version}"]
 

@@ -14,12 +14,12 @@ from filelock import FileLock
 from procagent_agent.embedding import Embedder
 from procagent_agent.routing.router import Router
 from procagent_agent.speech.voices import open_voice
-from procagent_runtime import store
-from procagent_runtime.catalog import load_model_spec
-from procagent_runtime.network import confine
-from procagent_runtime.profiles import load_profile
+from procagent_runtime.host.network import confine
+from procagent_runtime.models import store
+from procagent_runtime.models.catalog import load_model_spec
+from procagent_runtime.models.profiles import load_profile
 
-from .support import film, json_lines, write_shapes_task, write_take, write_video
+from .helpers.support import film, json_lines, write_shapes_task, write_take, write_video
 
 IS_UP = "import sys, urllib.request as u; u.build_opener(u.ProxyHandler({})).open(sys.argv[1] + '/health', timeout=5)"
 

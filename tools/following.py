@@ -8,16 +8,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from procagent.offline import Models, Playback
+from procagent.offline.playback import Models, Playback
 from procagent.teaching.takes import load_takes
 from procagent.teaching.teacher import teach
 from procagent.training.demonstrations import Demonstration, load_demonstrations
 from procagent.training.sight import found_in_time, reports_in
 from procagent.training.verifier_record import MOST_CLIPS
-from procagent_fsm.catalog import load_task
-from procagent_fsm.events import Kind
-from procagent_fsm.run import Tracking
-from procagent_runtime.profiles import load_profile
+from procagent_fsm.engine.run import Tracking
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.events import Kind
+from procagent_runtime.models.profiles import load_profile
 
 
 def score(models: Models, taught: Sequence[Demonstration], take: Demonstration, verify: bool) -> Counter[str]:

@@ -6,13 +6,13 @@ from contextlib import closing
 import numpy as np
 from PIL import Image, ImageDraw
 
-from procagent.evaluation.pictures import draw_scene
-from procagent_fsm.catalog import load_task
-from procagent_fsm.forms import choices_in, slots_in
-from procagent_fsm.proof import View
-from procagent_perception.verifier.core import Verifier
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import load_profile
+from procagent.evaluation.scenarios.pictures import draw_scene
+from procagent_fsm.evidence.answer_forms import choices_in, slots_in
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.evidence_spec import View
+from procagent_perception.verifier.vision_language import Verifier
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import load_profile
 
 Case = tuple[str, Pixels, bool]  # its name, the picture, and whether it should pass
 LABELS = (["NUMI\nCHAMOMILE LEMON"], ["NUMI\nJASMINE GREEN", "ACME\nDARK ROAST COFFEE", ""])

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from procagent_fsm.catalog import load_task
-from procagent_fsm.run import TRACKERS, Tracking
-from procagent_fsm.task import FIT_FILE, Task
+from procagent_fsm.engine.run import TRACKERS, Tracking
+from procagent_fsm.formats.task import FIT_FILE, Task
+from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.trackers.belief.tuning import Tuning
 
 from .builds import TASKS, Build, load_builds

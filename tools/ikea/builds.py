@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from procagent.ikea_asm import read_builds
-from procagent.step_files import Span, read_step_file
+from procagent.datasets.ikea_asm import read_builds
+from procagent.datasets.step_files import Span, read_step_file
 
 TASKS = {
     "Lack_Side_Table": "lack_side_table",

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from procagent.training.confusions import of_step_files
 from procagent.training.demonstrations import Demonstration, demonstration
-from procagent.training.rhythm import fit_rhythm
-from procagent_fsm.catalog import load_task
-from procagent_fsm.fit import Confusions, Fit, Shares, StepConfusions
-from procagent_fsm.procedure import Procedure
+from procagent.training.durations import fit_rhythm
+from procagent_fsm.formats.fit import Confusions, Fit, Shares, StepConfusions
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.procedure import Procedure
 
 from .builds import Build
 

@@ -2,9 +2,9 @@
 
 from xml.sax.saxutils import escape
 
-from procagent_fsm.events import Kind
-from procagent_fsm.run import Tracking
-from procagent_fsm.task import Task
+from procagent_fsm.engine.run import Tracking
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.events import Kind
 from procagent_fsm.trackers.belief.tuning import Tuning
 
 from .builds import Build

@@ -4,11 +4,11 @@ import bisect
 import random
 from dataclasses import dataclass
 
-from procagent.offline import observe_spans
-from procagent.step_files import LONGEST_S, Span, without
-from procagent_fsm.events import Event, Kind
-from procagent_fsm.run import Run, Tracking
-from procagent_fsm.task import Task
+from procagent.datasets.step_files import LONGEST_S, Span, without
+from procagent.offline.playback import observe_spans
+from procagent_fsm.engine.run import Run, Tracking
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.events import Event, Kind
 from procagent_fsm.trackers.belief.tuning import Tuning
 
 from .builds import LEGS, Build

@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from procagent_runtime import llama_source
-from procagent_runtime.paths import cache_dir, has_gpu
+from procagent_runtime.host.paths import cache_dir, has_gpu
+from procagent_runtime.models import llama_source
 
 from .shell import PYTHON, VENV, digest, once, run
 

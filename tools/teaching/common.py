@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from procagent.offline import observe_spans
-from procagent.step_files import Span
+from procagent.datasets.step_files import Span
+from procagent.offline.playback import observe_spans
 from procagent.teaching.takes import load_takes
 from procagent.teaching.teacher import teach
-from procagent_fsm.catalog import load_task
-from procagent_fsm.events import Event
-from procagent_fsm.run import Run, Tracking
-from procagent_fsm.task import Task
-from procagent_runtime.profiles import load_profile
+from procagent_fsm.engine.run import Run, Tracking
+from procagent_fsm.formats.task import Task
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.events import Event
+from procagent_runtime.models.profiles import load_profile
 
 
 def taught(paths: Sequence[Path], out: Path, furniture: str = "") -> Task:

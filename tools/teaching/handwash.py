@@ -9,14 +9,14 @@ from pathlib import Path
 import av
 import numpy as np
 
-from procagent.offline import Replayer
-from procagent.step_files import read_step_file
+from procagent.datasets.step_files import read_step_file
+from procagent.offline.playback import Replayer
 from procagent_agent.speech.audio import RATE, Samples, resample, silence
 from procagent_agent.speech.voices import open_voice
-from procagent_fsm.events import Basis, Kind
-from procagent_fsm.run import Tracking
-from procagent_runtime.catalog import load_model_spec
-from procagent_runtime.profiles import load_profile
+from procagent_fsm.engine.run import Tracking
+from procagent_fsm.model.events import Basis, Kind
+from procagent_runtime.models.catalog import load_model_spec
+from procagent_runtime.models.profiles import load_profile
 
 from .common import taught
 

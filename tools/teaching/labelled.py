@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from procagent.ikea_asm import read_builds
-from procagent.step_files import read_step_file
-from procagent_fsm.catalog import load_task
-from procagent_fsm.events import Event, Kind
-from procagent_fsm.run import Tracking
+from procagent.datasets.ikea_asm import read_builds
+from procagent.datasets.step_files import read_step_file
+from procagent_fsm.engine.run import Tracking
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.events import Event, Kind
 from procagent_fsm.trackers.belief.tuning import Tuning
 from tools.ikea.builds import TASKS, load_builds
 from tools.ikea.fitting import FITTED_ON

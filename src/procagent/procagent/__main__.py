@@ -3,7 +3,7 @@
 import os
 import sys
 
-from procagent_runtime.threads import share_the_cores
+from procagent_runtime.host.threads import share_the_cores
 
 
 def main() -> None:

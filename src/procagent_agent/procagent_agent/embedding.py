@@ -7,8 +7,8 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from procagent_runtime.catalog import ModelSpec
-from procagent_runtime.store import ensure, loading
+from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.store import ensure, loading
 
 Vectors = NDArray[np.float32]
 MOST_TOKENS = 192

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import Pixels, fit_within
-from procagent_runtime.profiles import CameraSettings
+from procagent_runtime.io.images import Pixels, fit_within
+from procagent_runtime.models.profiles import CameraSettings
 
 log = logging.getLogger(__name__)
 MOST_CORRUPT_AT_FIRST = 30

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from procagent_runtime.images import Pixels, fit_within
+from procagent_runtime.io.images import Pixels, fit_within
 
 SIDE = 160  # averaging down to this removes noise, and still shows a digit on a display
 LEVELS = 10

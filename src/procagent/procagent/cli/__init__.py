@@ -6,10 +6,10 @@ import sys
 
 import typer
 
+from procagent.jobs.progress import note
 from procagent_runtime.errors import BAD_INPUT, InputError, ModelError
 
-from ..progress import note
-from . import benchmarking, checking, doctoring, evaluating, live, offline, studying, teaching
+from . import bench, check, doctor, evaluating, live, offline, studying, teach
 
 app = typer.Typer(
     help="Watches a person do a procedure, follows their progress and answers their questions, all on this device.",
@@ -25,17 +25,17 @@ for verb in (
     live.run,
     live.console,
     live.capture,
-    teaching.teach,
-    teaching.approve,
-    teaching.export,
+    teach.teach,
+    teach.approve,
+    teach.export,
     offline.track,
     offline.train,
     offline.bag,
-    checking.check,
+    check.check,
     offline.route,
     offline.models,
-    doctoring.doctor,
-    benchmarking.bench,
+    doctor.doctor,
+    bench.bench,
 ):
     app.command()(verb)
 for measure in (studying.run, studying.ikea, studying.proposer, evaluating.scenario, evaluating.captions):

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from procagent_runtime.profiles import load_profile
-from procagent_runtime.text import printable
+from procagent.bringup.graph import SCENARIO, GraphOptions, describe_graph
+from procagent.jobs.progress import note
+from procagent_runtime.io.text import printable
+from procagent_runtime.models.profiles import load_profile
 
-from ..graph import SCENARIO, GraphOptions, describe_graph
-from ..progress import note
 from .options import Json, ProfileName
 
 Output = Annotated[Path, typer.Option(help="A new folder for the results.")]
@@ -25,11 +25,11 @@ def scenario(
     as_json: Json = False,
 ) -> None:
     """Play images and typed requests to the real nodes that replay a guide. Exits 1 if a check fails."""
-    from ..evaluation.manifest import load_scenario
-    from ..evaluation.playing import Play
-    from ..nodes.live import run_graph
-    from ..nodes.scenario import ScenarioNode
-    from ..preflight import prepare
+    from procagent.bringup.preflight import prepare
+    from procagent.evaluation.scenarios.manifest import load_scenario
+    from procagent.evaluation.scenarios.player import Play
+    from procagent.nodes.launcher import run_graph
+    from procagent.nodes.scenario import ScenarioNode
 
     loaded = load_scenario(manifest)
     prepare(GraphOptions(str(loaded.guide.path), profile=profile, mode=SCENARIO))
@@ -51,7 +51,7 @@ def captions(
     as_json: Json = False,
 ) -> None:
     """Caption drawn images as capture would. Exits 1 if a response is malformed; accuracy is for you to judge."""
-    from ..evaluation.captions import run_cases
+    from procagent.evaluation.scenarios.captions import run_cases
 
     passed = True
     for row in run_cases(cases, output, load_profile(profile).verifier):

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from procagent_console.report import Report
-from procagent_runtime.paths import config_dir
+from procagent.bringup.graph import CAPTURE, STATION, GraphOptions, bag_folder, describe_graph
+from procagent.jobs.progress import note
+from procagent_console.views.report import Report
+from procagent_runtime.host.paths import config_dir
 from procagent_runtime.vocabulary import BROWSER
 
-from ..graph import CAPTURE, STATION, GraphOptions, bag_folder, describe_graph
-from ..progress import note
 from .options import Guides, Json, ProfileName, Strictness, TaskName, Tracker, load
 
 Camera = Annotated[str, typer.Option(help="A webcam's number or device, browser or off. Default source: /dev/video0.")]
@@ -45,7 +45,7 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Run the live graph on a rendered LACK build in which the table is flipped too early."""
-    from ..preflight import prepare
+    from procagent.bringup.preflight import prepare
 
     folder = config_dir() / "demo"
     note("This video is 3D-rendered, not filmed. It plays for about a minute once the models have loaded.")
@@ -80,7 +80,7 @@ def run(
 
     It exits when the task or the recording ends. A guide waits for "start replay", and stays for another run.
     """
-    from ..preflight import prepare
+    from procagent.bringup.preflight import prepare
 
     one_run = bool(video or bag) or load(task, profile, guides)[0].procedure.guide is None
     options = GraphOptions(
@@ -115,7 +115,7 @@ def console(
     as_json: Json = False,
 ) -> None:
     """Start a station that is driven from the web console: choose tasks and capture demonstrations, until Ctrl-C."""
-    from ..preflight import prepare
+    from procagent.bringup.preflight import prepare
 
     options = GraphOptions("", camera or ("" if topic else BROWSER), "", "", topic, profile, tracker, strictness, False)
     options = replace(options, microphone=microphone, loudspeaker=loudspeaker, guides=guides, allow_draft=allow_draft)
@@ -148,9 +148,8 @@ def capture(
     as_json: Json = False,
 ) -> None:
     """Record narrated demonstrations between "start capture" and "stop capture", one packet each."""
+    from procagent.bringup.preflight import prepare, source_of
     from procagent_agent.speech.audio import WavSource, is_file
-
-    from ..preflight import prepare, source_of
 
     starts = bool(video or bag) and not is_file(microphone) if autostart is None else autostart
     options = GraphOptions("", camera, video, bag, topic, profile, output_root=output_root, mode=CAPTURE)
@@ -159,8 +158,8 @@ def capture(
     if dry_run:
         _print_plan(options, as_json)
         return
-    from ..nodes.capturing import CaptureTerminal
-    from ..nodes.live import run_graph
+    from procagent.nodes.capture_terminal import CaptureTerminal
+    from procagent.nodes.launcher import run_graph
 
     report = Report(source_of(options).name, as_json)
     sound_s = WavSource(Path(microphone)).duration_s if is_file(microphone) else None
@@ -184,10 +183,9 @@ def _print_plan(options: GraphOptions, as_json: bool) -> None:
 
 
 def _follow(options: GraphOptions, namespace: str, as_json: bool, one_run: bool, scripted_answer: str = "") -> None:
+    from procagent.bringup.preflight import source_of
+    from procagent.nodes.launcher import run_graph
     from procagent_console.nodes.terminal import TerminalNode
-
-    from ..nodes.live import run_graph
-    from ..preflight import source_of
 
     report = Report(source_of(options).name, as_json)
     _announce(options)

@@ -8,22 +8,22 @@ from typing import Annotated
 
 import typer
 
-from procagent_console.report import Report
-from procagent_fsm.run import Tracking
-from procagent_perception.proposer.encoding import ensure_encoder
-from procagent_perception.sources.choice import Source
-from procagent_runtime import store
+from procagent.datasets.step_files import is_step_file, note_unmatched, read_step_file, unmatched_labels
+from procagent.jobs.cache import Memo
+from procagent.offline.playback import Replayer
+from procagent.training import trainer
+from procagent.training.demonstrations import load_demonstrations
+from procagent.training.sight import print_sight
+from procagent.training.verifier_record import MOST_CLIPS
+from procagent_console.views.report import Report
+from procagent_fsm.engine.run import Tracking
+from procagent_perception.encoders.loading import ensure_encoder
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
-from procagent_runtime.profiles import load_profile
-from procagent_runtime.text import printable
+from procagent_runtime.io.text import printable
+from procagent_runtime.models import store
+from procagent_runtime.models.profiles import load_profile
 
-from ..memo import Memo
-from ..offline import Replayer
-from ..step_files import is_step_file, note_unmatched, read_step_file, unmatched_labels
-from ..training import trainer
-from ..training.demonstrations import load_demonstrations
-from ..training.sight import print_sight
-from ..training.verifier_record import MOST_CLIPS
 from .options import BagTopic, Force, Guides, Json, NoVerify, ProfileName, Shots, Strictness, TaskName, Tracker, load
 
 
@@ -104,7 +104,7 @@ def bag(
     as_json: Json = False,
 ) -> None:
     """Convert a video, with the step file of its name, to a rosbag that has the labels on a topic."""
-    from ..bagging import convert
+    from procagent.datasets.bag_conversion import convert
 
     for made in convert(source, out, raw, furniture, split):
         text = f"Wrote {made.bag}: {made.frames} frames, {made.labels} labels."
@@ -113,7 +113,7 @@ def bag(
 
 def route(task: TaskName, profile: ProfileName = "", as_json: Json = False) -> None:
     """Say how each line of standard input would be understood in the middle of a run."""
-    from ..routing import route_lines
+    from procagent.offline.routing import route_lines
 
     loaded, settings = load(task, profile)
     for text, found in route_lines(loaded, settings):

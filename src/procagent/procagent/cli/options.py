@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from procagent_fsm.catalog import load_task
-from procagent_fsm.task import Task
-from procagent_runtime.profiles import Profile, load_profile
+from procagent_fsm.formats.task import Task
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_runtime.models.profiles import Profile, load_profile
 
 TaskName = Annotated[
     str, typer.Argument(metavar="TASK", help="A shipped task's id, a task folder, or a guide's file, name or id.")

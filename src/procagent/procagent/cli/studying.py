@@ -12,19 +12,19 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from procagent_fsm.run import Tracking
-from procagent_perception.sources.choice import Source
+from procagent.jobs.cache import Memo
+from procagent.jobs.progress import note
+from procagent.training.demonstrations import load_demonstrations
+from procagent_fsm.engine.run import Tracking
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
-from procagent_runtime.profiles import load_profile
-from procagent_runtime.text import printable
+from procagent_runtime.io.text import printable
+from procagent_runtime.models.profiles import load_profile
 
-from ..memo import Memo
-from ..progress import note
-from ..training.demonstrations import load_demonstrations
 from .options import BagTopic, Json, ProfileName, Strictness, TaskName, load
 
 if TYPE_CHECKING:
-    from ..study.cases import Case
+    from procagent.evaluation.study.cases import Case
 
 Output = Annotated[Path, typer.Option(help="A new folder for the results, or an earlier one to resume.")]
 Configs = Annotated[str, typer.Option(help="Any of ours, paper, A to F and single-vlm, with commas; or all.")]
@@ -92,7 +92,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Score configurations on labelled recordings, with the paper's measures and ours."""
-    from ..study.cases import load_cases
+    from procagent.evaluation.study.cases import load_cases
 
     wishes, (loaded, settings) = Wishes.among(locals()), load(task, profile)
     cases = load_cases(loaded, inputs, topic, labels, settings)
@@ -125,7 +125,7 @@ def ikea(
     as_json: Json = False,
 ) -> None:
     """Train on the LACK tables of IKEA ASM's training split, and score its test split."""
-    from ..study.ikea import CAVEAT, filmed_cases, recognized_cases
+    from procagent.evaluation.study.ikea import CAVEAT, filmed_cases, recognized_cases
 
     wishes = Wishes.among(locals())
     if predictions:
@@ -150,8 +150,8 @@ def proposer(
     as_json: Json = False,
 ) -> None:
     """Top-1, top-3 and macro-F1 of the profile's two encoders, by shots."""
-    from ..study import proposing, report
-    from ..study.setups import names_in
+    from procagent.evaluation.study import proposing, report
+    from procagent.evaluation.study.setups import names_in
 
     loaded, settings = load(task, profile)
     if not all(word.isdecimal() and 0 < int(word) <= 1024 for word in names_in(shots) or [""]):
@@ -169,12 +169,12 @@ def proposer(
 
 
 def _study(wishes: Wishes, subject: str, find_cases: Callable[[Memo], list["Case"]], caveat: str) -> None:
-    from ..study import report
-    from ..study.cases import with_mistakes
-    from ..study.following import Conditions
-    from ..study.questions import read_questions
-    from ..study.running import PlayLive, Study, run_study
-    from ..study.setups import chosen_setups, language_model, names_in
+    from procagent.evaluation.study import report
+    from procagent.evaluation.study.cases import with_mistakes
+    from procagent.evaluation.study.following import Conditions
+    from procagent.evaluation.study.questions import read_questions
+    from procagent.evaluation.study.running import PlayLive, Study, run_study
+    from procagent.evaluation.study.setups import chosen_setups, language_model, names_in
 
     setups = chosen_setups(wishes.profile, wishes.configs, wishes.agents, wishes.sweep)
     judges = [language_model(name, setups[0].profile.agent) for name in names_in(wishes.judges)]
@@ -192,9 +192,9 @@ def _study(wishes: Wishes, subject: str, find_cases: Callable[[Memo], list["Case
     if wishes.live:
         if len(sources) < len(cases):
             raise InputError("--live needs recordings; a step file has no pictures to play")
-        from ..nodes import studying
+        from procagent.nodes import study
 
-        play_live = studying.play_live
+        play_live = study.play_live
     if (judges or wishes.agents) and (not sources or wishes.ask == 0):
         raise InputError("--agents and --judges are about answers, so they need recordings and questions")
     if wishes.mistakes:

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from procagent.bringup.graph import OFF
 from procagent_agent.speech.audio import FRAME_S, Loudspeaker, Unavailable, open_source
-from procagent_perception.sources.choice import Source
+from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import NO_CAMERA
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import Profile
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import Profile
 from procagent_runtime.vocabulary import BROWSER
 
-from ..graph import OFF
 from .findings import Finding
 
 LOOK_S, LISTEN_S = 2.0, 1.0

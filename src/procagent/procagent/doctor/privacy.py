@@ -4,7 +4,7 @@ import ipaddress
 import shlex
 from collections.abc import Iterator, Mapping
 
-from procagent_runtime.network import SETTING, confine
+from procagent_runtime.host.network import SETTING, confine
 
 from .findings import Finding
 

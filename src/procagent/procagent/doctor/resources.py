@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import psutil
 
-from procagent_runtime import store
-from procagent_runtime.profiles import Profile
+from procagent_runtime.models import store
+from procagent_runtime.models.profiles import Profile
 
 from .findings import Finding
 

@@ -7,14 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from procagent_perception.proposer.encoding import open_encoder
-from procagent_runtime import store
-from procagent_runtime.chat.loading import open_chat
-from procagent_runtime.chat.model import Turn
+from procagent_perception.encoders.loading import open_encoder
 from procagent_runtime.errors import InputError, ModelError
-from procagent_runtime.images import Pixels
-from procagent_runtime.paths import has_gpu
-from procagent_runtime.profiles import ChatSettings, Profile, ProposerSettings
+from procagent_runtime.host.paths import has_gpu
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models import store
+from procagent_runtime.models.chat.loading import open_chat
+from procagent_runtime.models.chat.model import Turn
+from procagent_runtime.models.profiles import ChatSettings, Profile, ProposerSettings
 
 from .findings import Finding
 

@@ -4,15 +4,14 @@ import json
 
 from sensor_msgs.msg import Image
 
+from procagent.evaluation.scenarios.player import Play, Reply
 from procagent_msgs.msg import Reading, Speech, Turn, Utterance
-from procagent_runtime.images import Pixels
+from procagent_runtime.io.images import Pixels
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import to_image
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import Stop
 from procagent_runtime.ros.stamps import to_seconds
-
-from ..evaluation.playing import Play, Reply
 
 FPS = 4
 

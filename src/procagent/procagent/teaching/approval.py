@@ -2,12 +2,12 @@
 
 import codecs
 
-from procagent_fsm.formats import parse_procedure
-from procagent_fsm.task import Task
-from procagent_runtime.documents import Document
+from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.formats.task import Task
 from procagent_runtime.errors import InputError
-from procagent_runtime.files import replace_whole
-from procagent_runtime.text import read_bytes
+from procagent_runtime.io.documents import Document
+from procagent_runtime.io.files import replace_whole
+from procagent_runtime.io.text import read_bytes
 
 
 def approve(task: Task) -> None:

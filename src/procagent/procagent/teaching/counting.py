@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from procagent_agent.words import content_stems
-from procagent_fsm.procedure import MAX_COUNT
+from procagent.datasets.step_files import Span
+from procagent_agent.wording.words import content_stems
+from procagent_fsm.model.procedure import MAX_COUNT
 from procagent_runtime.errors import InputError
-
-from ..step_files import Span
 
 Takes = Sequence[Sequence[Span]]
 RARE, MOSTLY = 0.2, 0.75  # shares of the takes

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import yaml
 
-from procagent_agent.words import NEGATION, content_stems, plain, words_in
-from procagent_fsm.task_format import FORMAT
-from procagent_runtime.text import printable
+from procagent_agent.wording.words import NEGATION, content_stems, plain, words_in
+from procagent_fsm.formats.task_file import FORMAT
+from procagent_runtime.io.text import printable
 
 from .findings import Action, Quote
 from .integration import Plan, Rule

@@ -6,14 +6,14 @@ from typing import Any
 
 import yaml
 
-from procagent_fsm import rules
-from procagent_fsm.guards import holds
-from procagent_fsm.guide_format import SCHEMA_VERSION
-from procagent_fsm.procedure import Procedure, Step
-from procagent_fsm.proof import LONGEST_QUESTION, Timer, View
-from procagent_fsm.task import Task
+from procagent_fsm.formats.guide_file import SCHEMA_VERSION
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model import rules
+from procagent_fsm.model.evidence_spec import LONGEST_QUESTION, Timer, View
+from procagent_fsm.model.guards import holds
+from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import listed
+from procagent_runtime.io.text import listed
 
 ASK = "Does the picture show that this holds: {}? Answer only ready, not ready or unclear."
 CHECK_EVERY_S, CONSECUTIVE = 3, 2

@@ -9,18 +9,18 @@ from statistics import mean
 
 import numpy as np
 
-from procagent_agent.words import content_stems
-from procagent_fsm.procedure import fold_label
+from procagent.datasets.step_files import Span
+from procagent.jobs.progress import progress
+from procagent_agent.wording.words import content_stems
+from procagent_fsm.model.procedure import fold_label
 from procagent_perception.proposer.head import Vectors
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import listed
+from procagent_runtime.io.text import listed
 
-from ..progress import progress
-from ..step_files import Span
 from . import narration, segmenting
 from .findings import Action, Doubt, Findings, Quote, Take, at
 from .merging import Item, merge
-from .senses import Film, Senses
+from .models import Film, Senses
 
 NO_INSTRUCTION = re.compile(r"(?:the|an?|my|your|our|on|onto|for|with|(?!(?:br|str|wr|sw)ing\b)\w+ing)\b")
 NO_ACTION = ("", "idle", "na", "n/a", "none", "nothing", "background", "-")

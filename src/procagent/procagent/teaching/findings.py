@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from procagent_perception.sources.choice import Source
-
-from ..step_files import Span
+from procagent.datasets.step_files import Span
+from procagent_perception.sources.source import Source
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_agent.words import FUNCTION_WORDS, words_in
-from procagent_fsm.procedure import MAX_STEPS, fold_label
+from procagent_agent.wording.words import FUNCTION_WORDS, words_in
+from procagent_fsm.model.procedure import MAX_STEPS, fold_label
 from procagent_runtime.errors import InputError
 
 from .counting import Census, Takes, Tally, count_steps

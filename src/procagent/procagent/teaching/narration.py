@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from procagent_agent.words import FUNCTION_WORDS, content_stems, number, plain, words_in
-from procagent_runtime.chat.model import sentences
+from procagent_agent.wording.words import FUNCTION_WORDS, content_stems, number, plain, words_in
+from procagent_runtime.models.chat.model import sentences
 
 from .findings import Remark
 

@@ -9,9 +9,9 @@ from statistics import mean, median
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_agent.words import content_stems
+from procagent.datasets.step_files import Span
+from procagent_agent.wording.words import content_stems
 
-from ..step_files import Span
 from .counting import Census, Takes
 
 Go = tuple[str, int]  # a label, and which time, from 0

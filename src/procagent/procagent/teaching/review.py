@@ -9,15 +9,15 @@ from importlib import resources
 import jinja2
 import numpy as np
 
-from procagent_fsm.fit import Fit
-from procagent_fsm.procedure import Procedure
-from procagent_runtime.images import data_url, encode_jpeg, fit_within
-from procagent_runtime.text import listed
+from procagent.training.sight import describe
+from procagent_fsm.formats.fit import Fit
+from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.io.images import data_url, encode_jpeg, fit_within
+from procagent_runtime.io.text import listed
 
-from ..training.sight import describe
 from .findings import Doubt, Findings, at
 from .integration import Plan
-from .senses import Senses
+from .models import Senses
 
 Pictures = Mapping[str, list[tuple[str, str]]]  # by label: where each is from, and its JPEG in base 64
 MOST_PICTURES, PICTURE_PX = 3, 280

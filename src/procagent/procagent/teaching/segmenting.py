@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from procagent_perception.proposer.head import Vectors
 
-from .senses import FPS, Film
+from .models import FPS, Film
 
 Table = NDArray[np.float64]
 LOOSENESS_S = 2.5  # how far from a step's start its announcement usually is

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import read_text
+from procagent_runtime.io.text import read_text
 
 from .findings import Remark
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from procagent.datasets import ikea_asm
+from procagent.datasets.pairing import labels_within, stem_of
+from procagent.datasets.step_files import SUFFIXES, is_step_file, read_step_file
+from procagent.jobs.progress import note
 from procagent_perception.capture import reader
 from procagent_perception.capture.records import MANIFEST
-from procagent_perception.sources.choice import Source
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 
-from .. import ikea_asm
-from ..labels import labels_within, stem_of
-from ..progress import note
-from ..step_files import SUFFIXES, is_step_file, read_step_file
 from .findings import Remark, Take
 from .subtitles import SUFFIXES as SUBTITLES
 from .subtitles import read_subtitles

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from procagent_fsm.fit import Fit, Sight
-from procagent_fsm.formats import parse_procedure
-from procagent_fsm.procedure import Procedure
-from procagent_fsm.task import FIT_FILE, TASK_FILE, Task
+from procagent.datasets.step_files import COLUMNS, Span
+from procagent.jobs.cache import Memo
+from procagent.jobs.progress import note
+from procagent.training import trainer
+from procagent.training.demonstrations import Demonstration, Stretch
+from procagent_fsm.formats.fit import Fit, Sight
+from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.formats.task import FIT_FILE, TASK_FILE, Task
+from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.errors import InputError
-from procagent_runtime.files import replace_whole
-from procagent_runtime.profiles import Profile
+from procagent_runtime.io.files import replace_whole
+from procagent_runtime.models.profiles import Profile
 
-from ..memo import Memo
-from ..progress import note
-from ..step_files import COLUMNS, Span
-from ..training import trainer
-from ..training.demonstrations import Demonstration, Stretch
 from . import review, validation
 from .drafting import draft
 from .extraction import extract
 from .findings import Doubt, Findings, Take
 from .integration import Plan, integrate
-from .senses import Senses
+from .models import Senses
 
 REVIEW_FILE, WORK_FOLDER, STEPS_FOLDER = "review.html", ".work", "steps"
 MOST_FOLDS = 10

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from procagent_fsm.procedure import Procedure
-from procagent_fsm.rules import Order, Progress, advance, judge, short_of_count
+from procagent.datasets.step_files import Span
+from procagent.jobs.progress import progress
+from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.rules import Order, Progress, advance, judge, short_of_count
 from procagent_runtime.errors import ModelError
-from procagent_runtime.text import listed
+from procagent_runtime.io.text import listed
 
-from ..progress import progress
-from ..step_files import Span
 from .findings import Doubt, Findings, at
 from .integration import Plan
-from .senses import Senses
+from .models import Senses
 
 OVERLAP = 0.5  # of the shorter of the two
 WINDOWS_CHECKED = 2

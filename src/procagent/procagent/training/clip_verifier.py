@@ -8,22 +8,22 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_fsm.fit import Tally, VerifierRecord
-from procagent_fsm.procedure import Procedure
+from procagent.jobs.cache import Memo, code_print, fingerprint
+from procagent.jobs.progress import progress
+from procagent.offline.playback import recorded_frames
+from procagent_fsm.formats.fit import Tally, VerifierRecord
+from procagent_fsm.model.procedure import Procedure
+from procagent_perception.encoders.loading import ImageEncoder, open_encoder
 from procagent_perception.frames import RecentFrames
-from procagent_perception.proposer.encoding import ImageEncoder, open_encoder
 from procagent_perception.proposer.features import viewpoints
 from procagent_perception.proposer.head import CLIPS, Crop, Head, softmax
 from procagent_perception.proposer.motion_head import HINDSIGHT_S
 from procagent_perception.proposer.regression import ROWS_A_FRAME, Examples, regress
-from procagent_perception.verifier.clips import against_the_rest, clip_at, clip_features
-from procagent_runtime.catalog import ModelSpec
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import Profile
+from procagent_perception.verifier.clip_verifier import against_the_rest, clip_at, clip_features
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.profiles import Profile
 
-from ..memo import Memo, code_print, fingerprint
-from ..offline import recorded_frames
-from ..progress import progress
 from .demonstrations import Demonstration
 from .shots import all_cores
 

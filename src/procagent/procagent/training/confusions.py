@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from procagent_fsm.fit import ONSET_S, Confusions, Shares, StepConfusions
-from procagent_fsm.procedure import Procedure
+from procagent.datasets.step_files import Span, labels_at_rate
+from procagent_fsm.formats.fit import ONSET_S, Confusions, Shares, StepConfusions
+from procagent_fsm.model.procedure import Procedure
 
-from ..step_files import Span, labels_at_rate
 from .demonstrations import Demonstration
 from .heads import HeldOut
 

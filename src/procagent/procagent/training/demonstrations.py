@@ -4,15 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.procedure import Procedure
-from procagent_fsm.rules import Order, Progress, advance, judge
+from procagent.datasets.pairing import labels_of, stem_of, step_file_of
+from procagent.datasets.step_files import Span, is_step_file, read_step_file, unmatched_labels
+from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.rules import Order, Progress, advance, judge
 from procagent_perception.capture.reader import packets_in
-from procagent_perception.sources.choice import Source
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import listed
-
-from ..labels import labels_of, stem_of, step_file_of
-from ..step_files import Span, is_step_file, read_step_file, unmatched_labels
+from procagent_runtime.io.text import listed
 
 LONGEST_BREAK_S = 10.0  # within one go
 

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_fsm.task import Task
+from procagent.jobs.cache import Memo, code_print, fingerprint
+from procagent.jobs.progress import progress
+from procagent.offline.playback import brief_of, recorded_frames
+from procagent_fsm.formats.task import Task
 from procagent_perception.frames import Frame
-from procagent_perception.proposer.core import cropped
+from procagent_perception.proposer.frame_head import fit_head
 from procagent_perception.proposer.head import RESULTS, Crop, Head, Vectors
 from procagent_perception.proposer.motion_head import HINDSIGHT_S, EncodedTake, encode_take, fit_motion_head
+from procagent_perception.proposer.proposer import cropped
 from procagent_perception.proposer.regression import Indices
 from procagent_perception.proposer.results import ResultTake, fit_results, is_cyclic
-from procagent_perception.proposer.ridge import fit_head
-from procagent_runtime.profiles import Profile
+from procagent_runtime.models.profiles import Profile
 
-from ..memo import Memo, code_print, fingerprint
-from ..offline import brief_of, recorded_frames
-from ..progress import progress
 from . import results
 from .demonstrations import Demonstration
 from .shots import all_cores, check_length, encode_shots, training_encoder

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from procagent_fsm.procedure import Procedure
-from procagent_perception.proposer.core import cropped
-from procagent_runtime.images import encode_jpeg, fit_within
-from procagent_runtime.profiles import Profile
+from procagent.offline.playback import recorded_frames
+from procagent_fsm.model.procedure import Procedure
+from procagent_perception.proposer.proposer import cropped
+from procagent_runtime.io.images import encode_jpeg, fit_within
+from procagent_runtime.models.profiles import Profile
 
-from ..offline import recorded_frames
 from .demonstrations import Demonstration
 
 SIDE = 480

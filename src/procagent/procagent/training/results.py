@@ -13,7 +13,7 @@ from procagent_perception.proposer.head import Vectors
 from procagent_perception.proposer.regression import Indices
 from procagent_perception.proposer.results import ResultProgress, ResultTake, fit_results
 from procagent_perception.proposer.results.progress import PROPOSED_S
-from procagent_runtime.images import Pixels, decode_image, encode_jpeg
+from procagent_runtime.io.images import Pixels, decode_image, encode_jpeg
 
 from .demonstrations import Demonstration
 

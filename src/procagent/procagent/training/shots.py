@@ -10,19 +10,19 @@ from typing import cast
 import cv2
 import numpy as np
 
-from procagent_fsm.procedure import Procedure
-from procagent_perception.proposer.core import cropped
-from procagent_perception.proposer.encoding import ImageEncoder, open_encoder
+from procagent.jobs.cache import Memo, fingerprint
+from procagent.jobs.progress import progress
+from procagent.offline.playback import recorded_frames
+from procagent_fsm.model.procedure import Procedure
+from procagent_perception.encoders.loading import ImageEncoder, open_encoder
+from procagent_perception.proposer.frame_head import Shots
 from procagent_perception.proposer.head import Vectors
-from procagent_perception.proposer.ridge import Shots
-from procagent_perception.sources.choice import Source
+from procagent_perception.proposer.proposer import cropped
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import Profile
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import Profile
 
-from ..memo import Memo, fingerprint
-from ..offline import recorded_frames
-from ..progress import progress
 from .demonstrations import Demonstration
 
 EDGE_S = 0.25  # labels are rarely exact, so frames this near a boundary are used only for want of others

@@ -7,18 +7,18 @@ from typing import Literal
 
 import numpy as np
 
-from procagent_fsm.events import Basis, Event, Kind
-from procagent_fsm.evidence import Observation
-from procagent_fsm.fit import Fit, Sight
-from procagent_fsm.procedure import Procedure
-from procagent_fsm.run import Run, Tracking
-from procagent_fsm.task import Task
-from procagent_runtime.text import printable
+from procagent_fsm.engine.run import Run, Tracking
+from procagent_fsm.formats.fit import Fit, Sight
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.events import Basis, Event, Kind
+from procagent_fsm.model.observations import Observation
+from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.io.text import printable
 
 from . import confusions
 from .demonstrations import Demonstration, Stretch
+from .durations import fit_rhythm
 from .heads import HeldOut, Trained
-from .rhythm import fit_rhythm
 
 LATE_S = 3.0  # after its end, a go can still be reported in time
 BY_SIGHT, UNSURE = 0.75, 0.3  # the least F1 over a step's goes

@@ -6,27 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.fit import Fit, Sight
-from procagent_fsm.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
-from procagent_perception.proposer.core import load_head
+from procagent.datasets.pairing import stem_of, step_file_of
+from procagent.datasets.step_files import note_unmatched, read_step_file
+from procagent.jobs.cache import Memo
+from procagent.jobs.destinations import check_writable
+from procagent.jobs.progress import note
+from procagent.offline.playback import brief_of
+from procagent_fsm.formats.fit import Fit, Sight
+from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
 from procagent_perception.proposer.head import Head
+from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
-from procagent_runtime.files import write_new
-from procagent_runtime.profiles import Profile
-from procagent_runtime.text import listed
+from procagent_runtime.io.files import write_new
+from procagent_runtime.io.text import listed
+from procagent_runtime.models.profiles import Profile
 
-from ..destinations import check_writable
-from ..labels import stem_of, step_file_of
-from ..memo import Memo
-from ..offline import brief_of
-from ..progress import note
-from ..step_files import note_unmatched, read_step_file
 from . import confusions
 from .clip_verifier import fit_clip_verifier
 from .demonstrations import Demonstration
+from .durations import fit_rhythm
 from .heads import fit_proposer
 from .references import choose_references
-from .rhythm import fit_rhythm
 from .sight import judge_sight
 from .verifier_record import measure_verifier
 

@@ -7,17 +7,17 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cache, partial
 
-from procagent_fsm.fit import Tally, VerifierRecord
-from procagent_fsm.procedure import Procedure
+from procagent.jobs.cache import Memo
+from procagent.jobs.progress import progress
+from procagent.offline.playback import recorded_frames
+from procagent_fsm.formats.fit import Tally, VerifierRecord
+from procagent_fsm.model.procedure import Procedure
 from procagent_perception.frames import RecentFrames
-from procagent_perception.proposer.core import cropped
-from procagent_perception.verifier.core import Verifier
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import Profile
+from procagent_perception.proposer.proposer import cropped
+from procagent_perception.verifier.vision_language import Verifier
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import Profile
 
-from ..memo import Memo
-from ..offline import recorded_frames
-from ..progress import progress
 from .demonstrations import Demonstration
 
 MOST_CLIPS = 36

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from procagent_runtime.chat.model import ChatModel, Turn, Wanted, always, sentences
+from procagent_agent.dialogue import state_answers
+from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.prompts import prompt
+from procagent_agent.wording.mentions import mentioned
 from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, always, sentences
 
-from .. import facts
-from ..briefing import Briefing
-from ..mentions import mentioned
-from ..prompts import prompt
 from . import checks
 from .library import Library, lowered
 
@@ -51,7 +51,7 @@ def from_notes(
     # How to do a later step is only told together with what must come first.
     early = [step for step in (topic, *named[:1]) if step and checks.is_premature(step, standing)][:1]
     for step in early:
-        yield Sentence(facts.permission(standing, step), True)
+        yield Sentence(state_answers.permission(standing, step), True)
     excused = [step.id for step in early]
     spoken = False
     for sentence in _fit_to_say(question, briefing, sources, excused, model, max_tokens, wanted):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from procagent_fsm.procedure import Step
-from procagent_runtime.chat.model import sentences
-
-from ..mentions import mentioned
-from ..standing import Standing
-from ..words import NEGATION, content_stems, number, plain, words_in
+from procagent_agent.dialogue.allowed_steps import Standing
+from procagent_agent.wording.mentions import mentioned
+from procagent_agent.wording.words import NEGATION, content_stems, number, plain, words_in
+from procagent_fsm.model.procedure import Step
+from procagent_runtime.models.chat.model import sentences
 
 GROUNDED = 0.7
 OPPOSING = "(?:anti|counter|un|dis|non)"

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.procedure import Procedure, Step
+from procagent_agent.embedding import Embedder
+from procagent_agent.wording.words import content_stems, plain
+from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
 
-from ..embedding import Embedder
-from ..words import content_stems, plain
 from .notes import read_notes
 
 MOST_FOUND = 3

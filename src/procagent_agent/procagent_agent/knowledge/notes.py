@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from procagent_runtime.chat.model import sentences
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import decode, printable, read_bytes
+from procagent_runtime.io.text import decode, printable, read_bytes
+from procagent_runtime.models.chat.model import sentences
 
 MOST_PASSAGES = 2000
 PASSAGE_CHARACTERS = 260

@@ -14,30 +14,30 @@ from typing import Any
 
 from std_msgs.msg import Empty
 
-from procagent_fsm.events import Kind, State, StepState
-from procagent_fsm.formats import parse_procedure
+from procagent_agent.dialogue.effects import Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
+from procagent_agent.dialogue.guide_dialogue import GuideDialogue
+from procagent_agent.dialogue.spoken_lines import IDS
+from procagent_agent.dialogue.task_dialogue import Dialogue
+from procagent_agent.routing.by_rule import Claim
+from procagent_agent.routing.intents import Intent
+from procagent_agent.wording import announcements
+from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.model.events import Kind, State, StepState
 from procagent_fsm.nodes.convert import to_event, to_state
 from procagent_msgs import msg, srv
+from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.devices import DeviceWatch
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.requests import Requests
 from procagent_runtime.ros.stamps import to_seconds
-from procagent_runtime.text import printable
 from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
-from .. import wording
-from ..dialogue import Dialogue
-from ..effects import Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
-from ..guiding import GuideDialogue
-from ..routing.intents import Intent
-from ..script import IDS
-from ..understanding import Claim
-from .observing import Observing
-from .questions import Questions
-from .starting import Starting
-from .turns import Turns
+from .guide_turns import Turns
+from .model_workers import Questions
+from .observe_service import Observing
+from .run_client import Starting
 
 CONTROL_DEADLINE_S = 5.0
 NEWS_S = 120.0  # of an older ending, the person has been told or has stopped waiting
@@ -91,7 +91,7 @@ class AgentNode(BaseNode):
             elif self._procedure and not (self._dialogue or self._procedure.run_id):
                 self._offer_guide(self._procedure)
         self._join_run()
-        self._devices.note("model", wording.MODEL_LOST * self._questions.model.failing, wording.MODEL_BACK)
+        self._devices.note("model", announcements.MODEL_LOST * self._questions.model.failing, announcements.MODEL_BACK)
         self._advance()
         # Whoever is listening may leave after the last words, so an answer that is under way comes first.
         if self._last_words and self._dialogue and not (self._dialogue.query or self._questions.routing):
@@ -135,8 +135,10 @@ class AgentNode(BaseNode):
 
     def _on_state(self, message: msg.TaskState) -> None:
         # Not from an event's state, which may be older and would tell of an outage that is over.
-        self._devices.note("verifier", wording.VERIFIER_LOST * message.verifier_failing, wording.VERIFIER_BACK)
-        self._devices.note("journal", wording.unsaved(message.journal_problem), wording.SAVED)
+        self._devices.note(
+            "verifier", announcements.VERIFIER_LOST * message.verifier_failing, announcements.VERIFIER_BACK
+        )
+        self._devices.note("journal", announcements.unsaved(message.journal_problem), announcements.SAVED)
         self._follow(message)
 
     def _follow(self, message: msg.TaskState) -> None:
@@ -157,7 +159,7 @@ class AgentNode(BaseNode):
         """The task model has come back without it."""
         if self._dialogue and self._run_id:
             self._apply(self._dialogue, self._dialogue.take_turn())
-            self._speak(Tone.NOTICE, wording.RUN_LOST)
+            self._speak(Tone.NOTICE, announcements.RUN_LOST)
         self._dialogue, self._run_id, self._joined_late = None, "", False
         self._starting.rearm()
 
@@ -200,7 +202,7 @@ class AgentNode(BaseNode):
             began_s = to_seconds(message.header.stamp) - message.duration_s if message.duration_s else time.time()
             heard = Heard(message.text, began_s, message.spoken, message.indistinct)
             if isinstance(self._dialogue, GuideDialogue):
-                self._turns.add(heard, partial(self._tell, wording.FLOODED))
+                self._turns.add(heard, partial(self._tell, announcements.FLOODED))
                 self._advance()
             else:
                 self._take(heard)

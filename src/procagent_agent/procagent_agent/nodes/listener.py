@@ -10,6 +10,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from procagent_agent.speech.audio import RATE, Samples, Unavailable, is_file, open_source, silence
+from procagent_agent.speech.echo import EchoGate
+from procagent_agent.speech.endpointing import Endpointer, Spoken
+from procagent_agent.speech.recognizers import Transcript, open_recognizer, vocabulary_of
+from procagent_agent.speech.relay import RelayedSource
+from procagent_agent.speech.replugging import wait_for_device
 from procagent_msgs.msg import ListenerStatus, Procedure, Sound, SpeakerStatus, Speech, Utterance
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
@@ -18,13 +24,6 @@ from procagent_runtime.ros.sounds import to_pcm
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Mailbox
 from procagent_runtime.vocabulary import BROWSER
-
-from ..speech.audio import RATE, Samples, Unavailable, is_file, open_source, silence
-from ..speech.echo import EchoGate
-from ..speech.endpointing import Endpointer, Spoken
-from ..speech.recognizers import Transcript, open_recognizer, vocabulary_of
-from ..speech.relay import RelayedSource
-from ..speech.replugging import wait_for_device
 
 
 class ListenerNode(BaseNode):

@@ -11,8 +11,13 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
+from procagent_agent.speech.audio import Unavailable, is_file, open_sink
+from procagent_agent.speech.player import Player, Playing
+from procagent_agent.speech.relay import RelayedSink
+from procagent_agent.speech.replugging import wait_for_device
+from procagent_agent.speech.voices import open_voice
 from procagent_msgs.msg import ListenerStatus, Retraction, Sound, SpeakerStatus, Speech
-from procagent_runtime.files import unused
+from procagent_runtime.io.files import unused
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import Again, run_node
@@ -20,12 +25,6 @@ from procagent_runtime.ros.sounds import to_sound
 from procagent_runtime.ros.stamps import to_stamp
 from procagent_runtime.ros.worker import Mailbox, Worker
 from procagent_runtime.vocabulary import BROWSER
-
-from ..speech.audio import Unavailable, is_file, open_sink
-from ..speech.player import Player, Playing
-from ..speech.relay import RelayedSink
-from ..speech.replugging import wait_for_device
-from ..speech.voices import open_voice
 
 
 class SpeakerNode(BaseNode):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from procagent_runtime.chat.model import ChatModel, Turn
+from procagent_agent.prompts import prompt
+from procagent_runtime.models.chat.model import ChatModel, Turn
 
-from ..prompts import prompt
 from .intents import Intent
 
 # Each is one token in common vocabularies. LOOK stands for both visual intents, and NOTES for all the other questions.

@@ -11,11 +11,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from procagent_runtime.files import write_cache
-from procagent_runtime.paths import cache_dir
+from procagent_agent.embedding import Embedder
+from procagent_agent.wording.words import plain
+from procagent_runtime.host.paths import cache_dir
+from procagent_runtime.io.files import write_cache
 
-from ..embedding import Embedder
-from ..words import plain
 from .intents import Intent, bare
 
 INVERSE_PENALTY = 40.0

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cache
 from importlib import resources
 
-from ..words import words_in
+from procagent_agent.wording.words import words_in
 
 
 class Intent(Enum):

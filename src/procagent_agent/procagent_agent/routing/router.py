@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from procagent_runtime.chat.model import ChatModel
+from procagent_agent.embedding import Embedder
 from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.model import ChatModel
 
-from ..embedding import Embedder
 from . import arbiter
 from .classifier import Classifier
 from .intents import COMMANDS, LOSES_PROGRESS, VISUAL, Intent, Route, bare, examples

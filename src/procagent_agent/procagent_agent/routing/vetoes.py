@@ -2,7 +2,7 @@
 
 import re
 
-from ..words import plain
+from procagent_agent.wording.words import plain
 
 COMMAND = (
     r"\b(?:next|continu\w+|advanc\w+|proceed\w*|(?:mov(?:e|ing)|go(?:ing)?) (?:on|ahead|along|forward)|"

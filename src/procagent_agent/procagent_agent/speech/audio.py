@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.media import open_media
-from procagent_runtime.text import listed
+from procagent_runtime.io.media import open_media
+from procagent_runtime.io.text import listed
 from procagent_runtime.vocabulary import BROWSER
 
 Samples = NDArray[np.float32]  # mono, from -1 to 1

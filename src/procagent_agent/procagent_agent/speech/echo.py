@@ -3,7 +3,7 @@
 from collections import deque
 from difflib import SequenceMatcher
 
-from ..words import words_in
+from procagent_agent.wording.words import words_in
 
 SENTENCES_KEPT = 8
 ALIKE = 0.6

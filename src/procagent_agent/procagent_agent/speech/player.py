@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_runtime.chat.model import sentences
+from procagent_runtime.models.chat.model import sentences
 
 from .audio import LATENCY_S, Samples, Sink, resample, silence
 from .voices import Voice

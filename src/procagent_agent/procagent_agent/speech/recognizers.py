@@ -8,9 +8,9 @@ from typing import Protocol
 
 import numpy as np
 
-from procagent_runtime.paths import has_gpu
-from procagent_runtime.profiles import ListenerSettings
-from procagent_runtime.store import ensure, loading
+from procagent_runtime.host.paths import has_gpu
+from procagent_runtime.models.profiles import ListenerSettings
+from procagent_runtime.models.store import ensure, loading
 
 from .audio import RATE, Samples, to_pcm
 

@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from procagent_runtime.catalog import ModelSpec
-from procagent_runtime.store import ensure, loading
+from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.store import ensure, loading
 
 from .audio import Samples, silence
 

@@ -13,21 +13,21 @@ from functools import partial
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from std_msgs.msg import Empty
 
+from procagent_console.web.address import FORMS, Address
+from procagent_console.web.pages import Pages
+from procagent_console.web.presence import Presence
+from procagent_console.web.protocol import Lend, Picture, Press, Request, Say, Sound, Start
+from procagent_console.web.server import Server
 from procagent_msgs.msg import Utterance
+from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import LOADING, BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.worker import Mailbox
-from procagent_runtime.text import printable
 
-from ..web.address import FORMS, Address
-from ..web.pages import Pages
-from ..web.presence import Presence
-from ..web.protocol import Lend, Picture, Press, Request, Say, Sound, Start
-from ..web.server import Server
 from .devices import Devices
-from .showing import Showing
-from .starting import Starting
+from .page_updates import Showing
+from .run_client import Starting
 
 TICK_S, LINGER_S = 0.25, 0.2
 SILENT_S = 10.0

@@ -6,14 +6,13 @@ from typing import Any
 from sensor_msgs.msg import CompressedImage
 from std_msgs.msg import Empty
 
+from procagent_console.web.pages import Pages
+from procagent_console.web.presence import Presence
+from procagent_console.web.protocol import Device, Picture, Sound
 from procagent_msgs import msg
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.sounds import to_pcm, to_sound
-
-from ..web.pages import Pages
-from ..web.presence import Presence
-from ..web.protocol import Device, Picture, Sound
 
 
 class Devices:

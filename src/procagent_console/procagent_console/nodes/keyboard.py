@@ -9,9 +9,9 @@ from functools import partial
 from rclpy.node import Node
 
 from procagent_msgs.msg import Utterance
+from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.worker import Mailbox
-from procagent_runtime.text import printable
 
 
 class Keyboard:

@@ -8,9 +8,9 @@ from geometry_msgs.msg import Point, Vector3
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ..diagram import Diagram
-from ..palette import MARKS, MUTED, TEXT, Colour
-from ..scene import Scene, title_of
+from procagent_console.views.diagram import Diagram
+from procagent_console.views.palette import MARKS, MUTED, TEXT, Colour
+from procagent_console.views.scene import Scene, title_of
 
 FRAME = "procagent"
 BOX_W, BOX_H, LETTER = 4.0, 0.95, 0.28

@@ -15,13 +15,12 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Empty
 from visualization_msgs.msg import MarkerArray
 
+from procagent_console.bag_writer import BagWriter
 from procagent_msgs import msg
-from procagent_runtime.files import unused
+from procagent_runtime.io.files import unused
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
-
-from ..bags import BagWriter
 
 BACKLOG = 50
 DRAIN_S = 0.2

@@ -8,10 +8,11 @@ Subscribes  dialogue/speech, dialogue/utterance, task/procedure, task/state, tas
 import time
 from dataclasses import replace
 
-from procagent_fsm.events import Event, Kind, State, StepState
-from procagent_fsm.formats import parse_procedure
+from procagent_console.views.report import Report
+from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.model.events import Event, Kind, State, StepState
+from procagent_fsm.model.procedure import Procedure as Parsed
 from procagent_fsm.nodes.convert import to_event, to_state
-from procagent_fsm.procedure import Procedure as Parsed
 from procagent_msgs.msg import (
     CameraStatus,
     Candidates,
@@ -28,7 +29,6 @@ from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import Stop, run_node
 from procagent_runtime.ros.stamps import to_seconds
 
-from ..report import Report
 from .keyboard import Keyboard
 
 SCRIPT_DELAY_S = 3.0

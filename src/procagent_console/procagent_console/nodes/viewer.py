@@ -11,20 +11,20 @@ from typing import Any
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 
-from procagent_fsm.procedure import Procedure
-from procagent_runtime import jetson
-from procagent_runtime.paths import on_jetson
+from procagent_console.views.diagram import Diagram, lay_out
+from procagent_console.views.overlay import draw_overlay
+from procagent_console.views.scene import Row
+from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.host import jetson
+from procagent_runtime.host.paths import on_jetson
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import pixels_or_warning, to_image
 from procagent_runtime.ros.node import PERIOD_S, BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 
-from ..diagram import Diagram, lay_out
-from ..overlay import draw_overlay
-from ..scene import Row
 from .markers import FRAME, to_markers
-from .watching import Watching
+from .scene_subscriber import Watching
 
 DRAW_EVERY_S, REDRAW_S = 0.1, 0.5
 

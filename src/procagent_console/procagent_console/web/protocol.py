@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from procagent_runtime.documents import Strict
+from procagent_runtime.io.documents import Strict
 
 PICTURE, SOUND = b"\x01", b"\x02"
 SOUND_HEAD = struct.Struct("<c3xI")  # then 16-bit samples

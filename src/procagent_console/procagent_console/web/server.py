@@ -13,8 +13,8 @@ from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from procagent_runtime import console_token
-from procagent_runtime.profiles import ConsoleSettings
+from procagent_runtime.host import console_token
+from procagent_runtime.models.profiles import ConsoleSettings
 
 from .address import Address
 from .pages import Pages

@@ -16,8 +16,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.paths import cache_dir
-from procagent_runtime.profiles import ConsoleSettings
+from procagent_runtime.host.paths import cache_dir
+from procagent_runtime.models.profiles import ConsoleSettings
 
 from .address import Address
 

@@ -4,11 +4,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from procagent_fsm.task import Task, reference_images
+from procagent_console.views.scene import Scene, title_of
+from procagent_fsm.formats.task import Task, reference_images
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import data_url, encode_jpeg, fit_within, read_image
-
-from ..scene import Scene, title_of
+from procagent_runtime.io.images import data_url, encode_jpeg, fit_within, read_image
 
 SIDE = 640
 

@@ -4,14 +4,24 @@ import json
 import math
 from dataclasses import asdict
 
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.events import (
+    Asking,
+    Basis,
+    Checking,
+    Event,
+    Kind,
+    Mistake,
+    Record,
+    State,
+    StepState,
+    TimerReading,
+)
+from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, Sighting, Vote
+from procagent_fsm.model.procedure import Procedure
 from procagent_msgs import msg
 from procagent_msgs.srv import Observe, Read, Verify
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
-
-from ..events import Asking, Basis, Checking, Event, Kind, Mistake, Record, State, StepState, TimerReading
-from ..evidence import Check, Commit, Judge, Look, Observation, Sighting, Vote
-from ..procedure import Procedure
-from ..task import Task
 
 KINDS = {getattr(msg.TaskEvent, kind.name): kind for kind in Kind}
 BASES = {getattr(msg.StepRecord, basis.name): basis for basis in Basis}

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 
 from rclpy.task import Future
 
+from procagent_fsm.engine.journal import Heading
+from procagent_fsm.engine.run import Run
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.events import State
 from procagent_msgs.action import RunProcedure
-from procagent_runtime.text import listed
+from procagent_runtime.io.text import listed
 
-from ..events import State
-from ..journal import Heading
-from ..run import Run
-from ..task import Task
 from . import convert
 
 Result: TypeAlias = RunProcedure.Result

@@ -19,26 +19,26 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from transitions import Machine
 
+from procagent_fsm.engine.corrections import Refused
+from procagent_fsm.engine.journal import Journal
+from procagent_fsm.engine.run import Run, Tracking
+from procagent_fsm.formats.task import Task
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.events import Event, Kind, State
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
 from procagent_msgs.srv import Answer, Control, Correct
 from procagent_runtime.errors import InputError
-from procagent_runtime.paths import journals_dir
+from procagent_runtime.host.paths import journals_dir
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.requests import DISCOVERY_S
 from procagent_runtime.ros.stamps import to_seconds
 
-from ..catalog import load_task
-from ..events import Event, Kind, State
-from ..journal import Journal
-from ..last_word import Refused
-from ..run import Run, Tracking
-from ..task import Task
 from . import convert
 from .goal import Goal, Result
-from .inquiries import Inquiries
+from .model_requests import Inquiries
 
 LIFE_CYCLE = [
     ["start", ["IDLE", "FINISHED"], "STARTING"],

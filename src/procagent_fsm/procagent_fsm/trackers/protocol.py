@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from ..accounts import Account
-from ..evidence import Check, Observation
-from ..ledger import Question
+from procagent_fsm.history.run_state import Question
+from procagent_fsm.model.hypothesis import Account
+from procagent_fsm.model.observations import Check, Observation
 
 
 class Tracker(Protocol):

@@ -4,11 +4,11 @@ import math
 from collections import deque
 from dataclasses import dataclass
 
-from ..accounts import Account, goes, innocent_version
-from ..events import Basis, Kind
-from ..evidence import Check, Observation, Vote
-from ..ledger import Ledger, Question
-from ..rules import Order, judge, phase_of
+from procagent_fsm.history.run_state import Ledger, Question
+from procagent_fsm.model.events import Basis, Kind
+from procagent_fsm.model.hypothesis import Account, goes, innocent_version
+from procagent_fsm.model.observations import Check, Observation, Vote
+from procagent_fsm.model.rules import Order, judge, phase_of
 
 REST_S = 2.0  # with no step in view for this long, the one in hand is done
 BACKLOG = 256  # votes kept while a verdict is awaited

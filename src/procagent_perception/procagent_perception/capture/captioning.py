@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_runtime.chat.model import ChatModel, Schema, Turn, Wanted, always, sentences
+from procagent_perception.prompts import prompt
 from procagent_runtime.errors import ModelError
-from procagent_runtime.images import Pixels
-
-from ..prompts import prompt
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always, sentences
 
 INITIAL, UNCHANGED = "Initial observation", "Nothing has changed."
 KEYS = ("activity", "phase", "caption", "delta")

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import read_bytes, read_text
+from procagent_runtime.io.text import read_bytes, read_text
 
 from .records import (
     ERRORS,

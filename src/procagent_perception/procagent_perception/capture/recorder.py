@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import CaptureSettings
+from procagent_perception.frames import Thinner
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import CaptureSettings
 from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
-from ..frames import Thinner
 from .captioning import Caption
 from .records import ErrorKind, FrameRow, Rates, StopCommand
 from .salvage import take_up

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.files import replace_whole
-from procagent_runtime.images import read_image
+from procagent_runtime.io.files import replace_whole
+from procagent_runtime.io.images import read_image
 
 from . import summary, writer
 from .reader import Packet, inside, is_whole_jpeg, read_manifest, read_packet

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from procagent_runtime.files import replace_whole, write_new
-from procagent_runtime.images import Pixels, encode_jpeg
+from procagent_runtime.io.files import replace_whole, write_new
+from procagent_runtime.io.images import Pixels, encode_jpeg
 
 from . import summary
 from .captioning import Caption

@@ -15,8 +15,12 @@ from functools import partial
 from sensor_msgs.msg import CompressedImage, Image
 
 from procagent_msgs.msg import CameraStatus, CaptureStatus, TaskState
+from procagent_perception.frames import Frame, Thinner, after, as_published
+from procagent_perception.sources.liveness import Liveness
+from procagent_perception.sources.source import Source
+from procagent_perception.sources.webcam import through_replugging
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import fit_within
+from procagent_runtime.io.images import fit_within
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import IMAGE_TYPES, to_image, to_pixels
 from procagent_runtime.ros.node import BaseNode
@@ -25,10 +29,6 @@ from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Mailbox
 from procagent_runtime.vocabulary import BROWSER
 
-from ..frames import Frame, Thinner, after, as_published
-from ..liveness import Liveness
-from ..sources.choice import Source
-from ..sources.webcam import through_replugging
 from .bag_clock import BagClock
 
 SILENCE_S = 10.0

@@ -18,10 +18,13 @@ from std_msgs.msg import Empty
 
 from procagent_msgs.msg import CaptureStatus, Speech, TaskState, Utterance
 from procagent_msgs.srv import Control
-from procagent_runtime.chat.model import ChatModel
-from procagent_runtime.chat.watched import open_patiently
+from procagent_perception.capture import captioning
+from procagent_perception.capture.recorder import Pair, Recorder, Sealed
+from procagent_perception.frames import Frame
 from procagent_runtime.errors import InputError, ModelError
-from procagent_runtime.images import read_image
+from procagent_runtime.io.images import read_image
+from procagent_runtime.models.chat.model import ChatModel
+from procagent_runtime.models.chat.watched import open_patiently
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.devices import DeviceWatch
 from procagent_runtime.ros.node import BaseNode
@@ -30,9 +33,6 @@ from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Mailbox, Worker
 from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
-from ..capture import captioning
-from ..capture.recorder import Pair, Recorder, Sealed
-from ..frames import Frame
 from .feed import Feed
 
 READY = "Ready. Say start capture, show and tell, then say stop capture."

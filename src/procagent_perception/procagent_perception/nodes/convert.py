@@ -7,11 +7,10 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from procagent_msgs.msg import Candidates, Procedure, Vote
+from procagent_perception.frames import Frame
+from procagent_perception.proposer.proposer import Brief, Proposal
 from procagent_runtime.ros.frames import pixels_or_warning
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
-
-from ..frames import Frame
-from ..proposer.core import Brief, Proposal
 
 
 def to_frame(node: Node, message: Image) -> Frame | None:

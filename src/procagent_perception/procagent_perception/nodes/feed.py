@@ -7,10 +7,10 @@ from rclpy.task import Future
 from sensor_msgs.msg import Image
 from std_msgs.msg import Empty
 
+from procagent_perception.frames import Frame, NewestFrame
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 
-from ..frames import Frame, NewestFrame
 from .convert import to_frame
 
 FRESH_S = 2.0

@@ -13,6 +13,9 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from procagent_msgs.msg import Candidates, Procedure, ProposerStatus, Scene
+from procagent_perception.frames import Frame, Thinner
+from procagent_perception.proposer.motion import MOST_FPS
+from procagent_perception.proposer.proposer import Proposal, Proposer
 from procagent_runtime.errors import InputError
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
@@ -20,9 +23,6 @@ from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Worker
 
-from ..frames import Frame, Thinner
-from ..proposer.core import Proposal, Proposer
-from ..proposer.motion import MOST_FPS
 from .convert import to_brief, to_candidates, to_frame
 
 DEADLINE_S = 10.0

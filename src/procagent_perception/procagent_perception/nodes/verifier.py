@@ -16,18 +16,18 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 
 from procagent_msgs.msg import Procedure, Reading, Verdict
 from procagent_msgs.srv import Describe, Read, Verify
-from procagent_runtime.chat.watched import open_patiently
+from procagent_perception.frames import Frame, RecentFrames
+from procagent_perception.proposer.proposer import WHOLE, cropped
+from procagent_perception.verifier.clip_verifier import ClipVerifier, clip_at, open_clip_verifier
+from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.models.chat.watched import open_patiently
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Worker
 
-from ..frames import Frame, RecentFrames
-from ..proposer.core import WHOLE, cropped
-from ..verifier.clips import ClipVerifier, clip_at, open_clip_verifier
-from ..verifier.core import Verifier
 from .convert import to_brief
 from .feed import Feed
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from procagent_runtime.catalog import ModelSpec
+from procagent_perception.encoders.torch_encoder import Encoder
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import Pixels
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.catalog import ModelSpec
 
-from .core import Brief, captions
-from .encoders import Encoder
+from .frame_head import Shots, scenes_of
 from .head import Head, HeadInfo, Vectors
-from .ridge import Shots, scenes_of
+from .proposer import Brief, captions
 
 TUNED_BLOCKS = 2
 BATCH, EPOCHS, LEAST_UPDATES = 8, 4, 24

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from procagent_runtime.catalog import ModelSpec
-from procagent_runtime.documents import Strict
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.documents import Strict
+from procagent_runtime.models.catalog import ModelSpec
 
 FORMAT = 2
 TUNED, RESULTS, CLIPS = "encoder.", "results.", "clips."

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_runtime.images import resize
+from procagent_perception.frames import Frame, Thinner
+from procagent_runtime.io.images import resize
 
-from ..frames import Frame, Thinner
 from .head import Vectors
 
 SIDE, GRID = 128, 32  # flow is found at the first size, and kept at the second

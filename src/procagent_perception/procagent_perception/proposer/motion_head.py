@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_runtime.catalog import ModelSpec
-from procagent_runtime.images import Pixels
+from procagent_perception.frames import Frame, Thinner
+from procagent_perception.stillness import Stillness
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.catalog import ModelSpec
 
-from ..frames import Frame, Thinner
-from ..stillness import Stillness
 from .features import Features, scene_vector, viewpoints
 from .head import Crop, Head, HeadInfo, Vectors, softmax, with_floor
 from .motion import MotionMeter

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from procagent_runtime.images import Pixels
-from procagent_runtime.profiles import ProposerSettings
+from procagent_perception.encoders.loading import open_encoder
+from procagent_perception.frames import Frame
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.profiles import ProposerSettings
 
-from ..frames import Frame
-from .encoding import open_encoder
 from .features import Features, RunningMean, scene_vector
 from .head import RESULTS, Head, Vectors, softmax
 from .motion import Motion
@@ -127,7 +127,7 @@ class FrameScorer(Scorer):
 
 class ZeroShotScorer(Scorer):
     def __init__(self, captions: Sequence[str], settings: ProposerSettings) -> None:
-        from .encoders import Encoder
+        from procagent_perception.encoders.torch_encoder import Encoder
 
         encoder = Encoder(settings.zero_shot, settings.threads)
         self._texts, self._needs_motion = encoder.embed_texts(captions), settings.sees == "motion"

@@ -12,12 +12,12 @@ from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
+from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import Pixels, decode_image
-from procagent_runtime.text import hint, listed
+from procagent_runtime.io.images import Pixels, decode_image
+from procagent_runtime.io.text import hint, listed
 from procagent_runtime.vocabulary import BAG_FORMAT, BAG_FORMAT_KEY
 
-from ..frames import RawFrame
 from .broken_bag import BrokenBag
 
 log = logging.getLogger(__name__)

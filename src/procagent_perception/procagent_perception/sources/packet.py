@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from procagent_perception.capture.reader import inside, read_packet
+from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import read_image
-
-from ..capture.reader import inside, read_packet
-from ..frames import RawFrame
+from procagent_runtime.io.images import read_image
 
 
 def read_packet_frames(path: Path) -> Iterator[RawFrame]:

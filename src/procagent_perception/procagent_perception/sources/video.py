@@ -8,11 +8,10 @@ from pathlib import Path
 import av
 import numpy as np
 
+from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
-from procagent_runtime.images import MOST_PIXELS, Pixels, size_within
-from procagent_runtime.media import open_media
-
-from ..frames import RawFrame
+from procagent_runtime.io.images import MOST_PIXELS, Pixels, size_within
+from procagent_runtime.io.media import open_media
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,9 @@ from typing import Any
 
 import cv2
 
+from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
-from procagent_runtime.text import listed
-
-from ..frames import RawFrame
+from procagent_runtime.io.text import listed
 
 NO_CAMERA = "plug one in, or use a video, a bag or a topic"
 RETRY_S = 1.0

@@ -8,8 +8,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from procagent_runtime.chat.model import ChatModel, Turn
 from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.model import ChatModel, Turn
 
 ABSTAIN = "UNKNOWN"
 DOUBT = re.compile(

@@ -6,8 +6,8 @@ from functools import partial
 from rclpy.node import Node
 
 from procagent_msgs.msg import CameraStatus, ListenerStatus, SpeakerStatus
+from procagent_runtime.health.outages import Outages
 
-from ..outages import Outages
 from . import names, qos
 
 

@@ -6,8 +6,9 @@ from typing import cast
 from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 
-from ..errors import InputError
-from ..images import ENCODINGS, Pixels, decode_image
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.images import ENCODINGS, Pixels, decode_image
+
 from .stamps import to_stamp
 
 IMAGE_TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage": CompressedImage}

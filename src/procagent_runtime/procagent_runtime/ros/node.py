@@ -10,9 +10,10 @@ from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import InvalidParameterTypeException, InvalidParameterValueException
 from rclpy.node import Node
 
-from ..errors import InputError
-from ..profiles import Profile, load_profile
-from ..vitals import Vitals
+from procagent_runtime.errors import InputError
+from procagent_runtime.health.vitals import Vitals
+from procagent_runtime.models.profiles import Profile, load_profile
+
 from . import names
 
 PERIOD_S = 1.0

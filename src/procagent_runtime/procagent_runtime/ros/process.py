@@ -14,11 +14,12 @@ from rclpy.action import ActionClient, ActionServer
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from ..errors import BAD_INPUT, InputError
-from ..network import confine
-from ..shared_memory import sweep
-from ..text import printable
-from ..threads import share_the_cores
+from procagent_runtime.errors import BAD_INPUT, InputError
+from procagent_runtime.host.network import confine
+from procagent_runtime.host.shared_memory import sweep
+from procagent_runtime.host.threads import share_the_cores
+from procagent_runtime.io.text import printable
+
 from .node import BaseNode
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...fit import ONSET_S, Confusions, Shares
-from ...procedure import Procedure
-from .timing import AGES_S, TICK_S, Table
+from procagent_fsm.formats.fit import ONSET_S, Confusions, Shares
+from procagent_fsm.model.procedure import Procedure
+
+from .durations import AGES_S, TICK_S, Table
 from .tuning import Tuning
 
 # Of a recognizer that has not been measured: right, nothing and wrong during a step; nothing during a pause.

@@ -2,9 +2,10 @@
 
 from statistics import median
 
-from ...fit import Confusions, Duration, Fit, StepConfusions
-from ...procedure import Procedure
-from .timing import step_durations
+from procagent_fsm.formats.fit import Confusions, Duration, Fit, StepConfusions
+from procagent_fsm.model.procedure import Procedure
+
+from .durations import step_durations
 
 PROPOSED = Duration(median_s=4, spread=0.3)
 RIGHT = 0.95

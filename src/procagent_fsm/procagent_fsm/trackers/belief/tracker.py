@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...accounts import Account, account_of, goes, innocent_version, lacked_by
-from ...events import Basis, Kind
-from ...evidence import Check, Observation
-from ...fit import Confusions, Fit
-from ...ledger import Entry, History, Ledger, Question
-from .forward import Belief
-from .lessons import Lessons
-from .policy import Policy
+from procagent_fsm.formats.fit import Confusions, Fit
+from procagent_fsm.history.run_state import Entry, History, Ledger, Question
+from procagent_fsm.model.events import Basis, Kind
+from procagent_fsm.model.hypothesis import Account, account_of, goes, innocent_version, lacked_by
+from procagent_fsm.model.observations import Check, Observation
+
+from .alarm_policy import Policy
+from .durations import TICK_S, Table, step_durations
+from .forward_filter import Belief
+from .past_answers import Lessons
 from .results import as_results_appear
-from .sightings import Sightings
-from .timing import TICK_S, Table, step_durations
+from .seen_steps import Sightings
 from .tuning import Tuning
 
 BACKLOG = 512  # ticks kept while a verdict is awaited

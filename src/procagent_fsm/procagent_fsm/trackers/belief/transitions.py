@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...procedure import Procedure
-from ...rules import Progress, plan
-from .timing import Table
+from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.rules import Progress, plan
+
+from .durations import Table
 from .tuning import Tuning
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_runtime.images import Pixels, resize
+from procagent_runtime.io.images import Pixels, resize
 
 Floats = NDArray[np.float32]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_runtime.images import Pixels
+from procagent_runtime.io.images import Pixels
 
 from .alignment import Aligner
 from .appearance import BLUR, Floats, blurred, log_colours, standard_size

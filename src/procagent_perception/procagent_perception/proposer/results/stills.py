@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_runtime.images import Pixels
+from procagent_runtime.io.images import Pixels
 
 from .appearance import Floats, blurred, log_colours, standard_size
 from .takes import ResultTake

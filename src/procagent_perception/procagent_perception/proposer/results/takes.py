@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from procagent_runtime.images import Pixels
+from procagent_runtime.io.images import Pixels
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,102 @@
+"""The node graph, described once for `ros2 launch` and for `procagent run`.
+
+`ros2 launch` imports this with the system's Python, outside .venv, so it uses the standard library only.
+"""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from procagent_runtime.host import console_token
+
+OFF = "off"
+TASK, REPLAY, CAPTURE, STATION, SCENARIO = "task", "replay", "capture", "station", "scenario"
+# A bag's clock stays in its namespace, so that two stations can replay at once.
+REMAPPINGS = (("/clock", "clock"),)
+
+
+@dataclass(frozen=True)
+class GraphOptions:
+    task: str = ""
+    camera: str = ""
+    video: str = ""
+    bag: str = ""
+    topic: str = ""
+    profile: str = ""
+    tracker: str = ""
+    strictness: float = 0.5
+    autostart: bool = True
+    microphone: str = ""
+    loudspeaker: str = ""
+    guides: str = ""
+    output_root: str = ""
+    allow_draft: bool = False
+    mode: str = TASK
+    console: str = ""
+    tasks: str = ""
+    record_to: str = ""
+
+    @property
+    def plays(self) -> str:
+        played = self.video or self.bag
+        return str(Path(played).expanduser().absolute()) if played else SCENARIO * (self.mode == SCENARIO)
+
+    @property
+    def use_sim_time(self) -> bool:
+        """Packets are dated by the wall clock, wherever their frames come from."""
+        return bool(self.bag) and self.mode in (TASK, REPLAY)
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    package: str
+    executable: str
+    parameters: dict[str, str | bool | float]
+    essential: bool  # the graph stops if this node cannot start
+    environment: dict[str, str]
+
+
+NODES = (
+    ("procagent_perception", "camera", ("profile", "camera", "video", "bag", "topic")),
+    ("procagent_perception", "proposer", ("profile",)),
+    ("procagent_perception", "verifier", ("profile",)),
+    ("procagent_perception", "capture", ("profile", "output_root", "autostart", "plays")),
+    ("procagent_fsm", "task_model", ("profile", "task", "guides", "allow_draft", "tracker", "strictness", "plays")),
+    ("procagent_agent", "agent", ("profile", "autostart")),
+    ("procagent_agent", "listener", ("profile", "microphone")),
+    ("procagent_agent", "speaker", ("profile", "loudspeaker")),
+    ("procagent_console", "viewer", ()),
+    ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft")),
+    ("procagent_console", "recorder", ("record_to",)),
+)
+LEFT_OUT = {
+    TASK: {"capture"},
+    REPLAY: {"capture", "proposer"},
+    CAPTURE: {"proposer", "verifier", "task_model", "agent"},
+    STATION: set(),
+    SCENARIO: {"capture", "proposer", "camera", "listener", "speaker", "viewer", "console"},
+}
+
+
+def bag_folder(record: bool, record_to: str) -> str:
+    return record_to or (time.strftime("procagent_%Y-%m-%d_%H-%M-%S") if record else "")
+
+
+def describe_graph(options: GraphOptions) -> list[NodeSpec]:
+    devices = {"camera": options.camera, "listener": options.microphone, "speaker": options.loudspeaker}
+    devices |= {"console": options.console, "recorder": options.record_to or OFF}
+    # Narration and timers go on when a camera is lost. A recording that cannot be read is an error.
+    dispensable = {"camera"} if options.mode != TASK and not (options.video or options.bag) else set()
+    dispensable |= {"viewer", "recorder", *["console"] * (options.mode != STATION)}
+    return [
+        NodeSpec(
+            package,
+            node,
+            {name: getattr(options, name) for name in (*own, "use_sim_time")},
+            node not in dispensable,
+            # Chosen here, so that an open page still works once the console has been started again.
+            {console_token.SETTING: console_token.choose()} if node == "console" else {},
+        )
+        for package, node, own in NODES
+        if node not in LEFT_OUT[options.mode] and devices.get(node) != OFF
+    ]

@@ -1,0 +1,163 @@
+"""What the launch files share. `ros2 launch` imports this with the system's Python, outside .venv."""
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ament_index_python.packages import PackageNotFoundError, get_package_prefix
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, GroupAction, OpaqueFunction, Shutdown, TimerAction
+from launch.logging import launch_config
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from launch import Action, LaunchContext, LaunchDescription
+from procagent_runtime.host.network import confine
+from procagent_runtime.host.paths import config_dir
+from procagent_runtime.vocabulary import BROWSER
+
+from .graph import CAPTURE, REMAPPINGS, STATION, TASK, GraphOptions, NodeSpec, bag_folder, describe_graph
+from .respawn import Lives
+
+Arguments = Mapping[str, tuple[str | None, str]]  # each one's default, if it has one, and its description
+RECORDINGS: Arguments = {
+    "video": ("", "A video file, played in real time"),
+    "bag": ("", "A rosbag, played in real time; a run then has sim time"),
+}
+TRACKING: Arguments = {
+    "tracker": ("", "belief, or the paper's vote; by default the profile's"),
+    "strictness": ("0.5", "From 0, which hardly ever interrupts, to 1"),
+}
+COMMON: Arguments = {
+    "camera": ("", "A webcam's number or device, or browser; with no source given, /dev/video0"),
+    "topic": ("", "Another driver's raw or compressed image topic, or with bag:= the topic to read"),
+    "microphone": ("", "A device's number or name, a WAV file, browser or off; by default the system's"),
+    "loudspeaker": ("", "A device's number or name, a new WAV file, browser or off; by default the system's"),
+    "profile": ("", "A shipped profile or a file; by default this machine's"),
+    "namespace": ("", "The workstation's namespace"),
+    "console": ("", "The web console: PORT, lan[:PORT] with TLS, or off; by default on loopback"),
+    "record": ("false", "With true, the graph's topics go to a rosbag in the working folder"),
+    "record_to": ("", "Record, to this new folder"),
+    "rviz": ("false", "With true, RViz shows the overlay and the task's graph"),
+    "rqt": ("false", "With true, rqt shows the overlay, the diagnostics and a service caller"),
+}
+SWITCHES = ("autostart", "allow_draft", "record", "rviz", "rqt")
+BOOLEANS = ["true", "false", "True", "False"]
+VERBS = {CAPTURE: "capture", STATION: "console"}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the groups round an included launch file have set. They have ended by the time that a node is respawned."""
+
+    configurations: dict[str, Any]
+    environment: dict[str, str]
+
+    def enter(self, context: LaunchContext) -> None:
+        context.launch_configurations.update(self.configurations)
+
+
+def describe_launch(mode: str, own: Arguments) -> LaunchDescription:
+    arguments = {**own, **({} if mode == STATION else RECORDINGS), **COMMON, **own}
+
+    def nodes(context: LaunchContext) -> list[ExecuteProcess]:
+        scope = Scope(dict(context.launch_configurations), dict(os.environ))
+        return _nodes(mode, {name: scope.configurations[name] for name in arguments}, scope)
+
+    declared = [
+        DeclareLaunchArgument(
+            name, default_value=default, description=text, choices=BOOLEANS if name in SWITCHES else None
+        )
+        for name, (default, text) in arguments.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=nodes)])
+
+
+def _nodes(mode: str, given: dict[str, Any], scope: Scope) -> list[ExecuteProcess]:
+    namespace = given.pop("namespace")
+    switches: dict[str, Any] = {name: given.pop(name).lower() == "true" for name in SWITCHES if name in given}
+    rviz, rqt = switches.pop("rviz"), switches.pop("rqt")
+    given["record_to"] = bag_folder(switches.pop("record"), given["record_to"])
+    if mode == STATION:
+        given["camera"], switches["autostart"] = given["camera"] or ("" if given["topic"] else BROWSER), False
+    task = given.pop("task", None) or given.pop("guide", "")
+    # The command fetches missing models, and gives one message where each node would give its own.
+    flags = ["--dry-run", "--json", *(f"--{name.replace('_', '-')}={value}" for name, value in given.items())]
+    flags += ["--allow-draft"] * switches.get("allow_draft", False)
+    words = [VERBS[mode], *flags] if mode in VERBS else ["run", *flags, "--", task]
+    done = subprocess.run(
+        [f"{get_package_prefix('procagent')}/lib/procagent/procagent", *words], stdout=subprocess.PIPE
+    )
+    if done.returncode:
+        raise RuntimeError("the graph was not started")
+    needed = json.loads(done.stdout)["nodes"]
+    mode = TASK if "proposer" in needed and mode != STATION else mode
+    if "strictness" in given:
+        given["strictness"] = float(given["strictness"])
+    options = GraphOptions(task, **given, **switches, mode=mode)
+    viewers = [*([_rviz(namespace, options.use_sim_time)] if rviz else []), *([_rqt(namespace)] if rqt else [])]
+    graph = [spec for spec in describe_graph(options) if spec.executable in (*needed, "proposer")]
+    return viewers + [_node(spec, namespace, scope, Lives()) for spec in graph]
+
+
+def _node(spec: NodeSpec, namespace: str, scope: Scope, lives: Lives) -> ExecuteProcess:
+    def on_exit(event: Any, context: LaunchContext) -> list[Action]:
+        """Unlike `respawn=True`, this can tell bad input from a crash."""
+        if context.is_shutdown:
+            return []
+        if (wait_s := lives.wait_after(event.returncode)) is None:
+            return [Shutdown()] if spec.essential else []
+        again = GroupAction([OpaqueFunction(function=scope.enter), _node(spec, namespace, scope, lives)])
+        return [TimerAction(period=wait_s, actions=[again])]
+
+    return Node(
+        package=spec.package,
+        executable=spec.executable,
+        namespace=namespace or None,
+        # With its type stated, camera:=0 stays text.
+        parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in spec.parameters.items()}],
+        remappings=list(REMAPPINGS),
+        env=scope.environment | spec.environment,
+        output="screen",
+        on_exit=on_exit,
+    )
+
+
+def _rviz(namespace: str, use_sim_time: bool) -> ExecuteProcess:
+    _prefix_of("rviz2")
+    return Node(
+        package="rviz2",
+        executable="rviz2",
+        namespace=namespace or None,
+        arguments=["--display-config", str(config_dir() / "viewers/procagent.rviz")],
+        parameters=[{"use_sim_time": use_sim_time}],
+        remappings=list(REMAPPINGS),
+        env=_confined(),
+    )
+
+
+def _rqt(namespace: str) -> ExecuteProcess:
+    # rqt's image view ignores a namespace, so it gets a copy of the perspective with the topic in full.
+    text = (config_dir() / "viewers/procagent.perspective").read_text()
+    copy = Path(launch_config.log_dir, "procagent.perspective")
+    copy.write_text(text.replace("viewer/overlay", str(Path("/", namespace, "viewer/overlay"))))
+    command = [f"{_prefix_of('rqt_gui')}/lib/rqt_gui/rqt_gui", "--perspective-file", str(copy)]
+    return ExecuteProcess(cmd=command, env=_confined())
+
+
+def _prefix_of(package: str) -> str:
+    try:
+        return str(get_package_prefix(package))
+    except PackageNotFoundError:
+        distro = os.environ.get("ROS_DISTRO", "DISTRO")
+        raise RuntimeError(f"{package} is not installed: sudo apt install ros-{distro}-desktop") from None
+
+
+def _confined() -> dict[str, str]:
+    """Our own nodes confine themselves."""
+    env = dict(os.environ)
+    confine(env)
+    return env

@@ -1,0 +1,102 @@
+"""Finds whatever would stop the graph, and fetches its models, before any node starts."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from procagent.jobs.destinations import check_new, check_writable
+from procagent.jobs.progress import note
+from procagent.offline.playback import brief_of
+from procagent_agent.speech.audio import check_sink, check_source
+from procagent_console.web.address import Address
+from procagent_console.web.tls import identity_for
+from procagent_fsm.engine.run import Tracking
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_perception.encoders.loading import ensure_encoder
+from procagent_perception.proposer.proposer import load_head
+from procagent_perception.sources.source import Source
+from procagent_runtime.errors import InputError
+from procagent_runtime.models import store
+from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.profiles import Profile, load_profile
+from procagent_runtime.vocabulary import BROWSER
+
+from .graph import CAPTURE, OFF, REPLAY, STATION, TASK, GraphOptions, describe_graph
+
+
+def prepare(options: GraphOptions) -> GraphOptions:
+    """The options as they can be met: with no proposer if nothing needs one, and no camera if there is none."""
+    settings = load_profile(options.profile)
+    models: dict[str, list[ModelSpec]] = {"listener": [settings.listener.model], "speaker": [settings.speaker.model]}
+    models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]
+    models["agent"] = [settings.agent.embedder, *([] if settings.agent.url else [settings.agent.model])]
+    trained: ModelSpec | None = None
+    clip_encoder: ModelSpec | None = None
+    untrained = [settings.proposer.zero_shot] if settings.proposer.untrained == "zero_shot" else []
+    if options.record_to:
+        check_new(Path(options.record_to).expanduser())
+    if options.mode in (CAPTURE, STATION):
+        check_writable(Path(settings.capture.with_root(options.output_root).output_root) / "sessions")
+    if options.mode == STATION:
+        Tracking.of(settings, options.tracker, options.strictness)
+        if not Path(options.tasks).expanduser().is_dir():
+            raise InputError(f"{options.tasks}: there is no such folder of tasks")
+        models["proposer"], trained = untrained, settings.proposer.few_shot
+        clip_encoder = settings.verifier.clip_encoder
+    elif options.mode != CAPTURE:
+        task = load_task(options.task, options.guides or settings.replay.guides)
+        if not options.allow_draft:
+            task.require_approval()
+        Tracking.of(settings, options.tracker, options.strictness)
+        if task.procedure.needs_proposer:
+            head = load_head(brief_of(task))
+            models["proposer"] = [head.info.encoder] if head else untrained
+            trained = head.info.encoder if head and not head.tuned else None
+            clip_encoder = head.info.clip_encoder if head else None
+        elif options.mode == TASK:
+            options = replace(options, mode=REPLAY)
+    nodes = {spec.executable for spec in describe_graph(options)}
+    if "camera" in nodes or options.camera == OFF:
+        options = _with_camera_checked(options, settings)
+    if "console" in nodes or options.console == OFF:
+        _check_console(options, settings)
+    if "listener" in nodes:
+        check_source(options.microphone)
+    if "speaker" in nodes:
+        check_sink(options.loudspeaker)
+    for encoder in filter(None, (trained, clip_encoder if settings.verifier.consulted == "earned" else None)):
+        ensure_encoder(encoder, settings.proposer.int8)
+    for node in sorted(nodes):
+        for model in models.get(node, ()):
+            store.ensure(model)
+    return options
+
+
+def source_of(options: GraphOptions) -> Source:
+    return Source(options.camera, options.video, options.bag, options.topic)
+
+
+def _check_console(options: GraphOptions, settings: Profile) -> None:
+    if options.console == OFF:
+        if options.mode == STATION or BROWSER in (options.camera, options.microphone, options.loudspeaker):
+            raise InputError("choosing tasks, and the browser's devices, need the console, so it cannot be off")
+        return
+    address = Address.parse(options.console)
+    address.listen().close()
+    if identity := identity_for(address, settings.console):
+        identity.context()
+
+
+def _with_camera_checked(options: GraphOptions, settings: Profile) -> GraphOptions:
+    source = source_of(options)
+    if options.camera == OFF:
+        if options.mode == TASK:
+            raise InputError("this task is followed by camera, so the camera cannot be off")
+        return options
+    try:
+        source.probe(settings.camera.width)
+    except InputError as error:
+        if options.mode == TASK or source != Source():
+            raise
+        note(f"warning: going on without pictures: {error}")
+        return replace(options, camera=OFF)
+    return options

@@ -1,0 +1,56 @@
+"""The verb that measures speed."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+import typer
+
+from procagent.jobs.progress import note
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import hint
+
+from .options import Json, ProfileName
+
+Only = Annotated[
+    str,
+    typer.Option(help="Any of graph, questions, verdict, second, verifier_calls, proposer_frame and still_scene."),
+]
+
+
+def bench(
+    only: Only = "",
+    repeats: Annotated[int, typer.Option(min=1, max=20, help="How often each thing is timed.")] = 5,
+    profile: ProfileName = "",
+    as_json: Json = False,
+) -> None:
+    """Time ProcAgent beside the paper's design and plain libraries, on a rendered video. Keep the machine idle."""
+    from procagent.evaluation.benchmarks import answers, frames, graph, verdicts
+    from procagent.evaluation.benchmarks.rig import Rig, Row
+    from procagent.evaluation.study.setups import names_in
+
+    def whole_graph(rig: Rig) -> Iterator[Row]:
+        from procagent.nodes.study import play_live
+
+        return graph.measure(rig, play_live)
+
+    benchmarks: dict[str, Callable[[Rig], Iterator[Row]]] = {
+        "graph": whole_graph,  # first, while this process holds no model
+        "questions": answers.measure,
+        "verdict": verdicts.verdict,
+        "second": verdicts.second_question,
+        "verifier_calls": verdicts.verifier_calls,
+        "proposer_frame": frames.proposer_frame,
+        "still_scene": frames.still_scene,
+    }
+    if unknown := [name for name in names_in(only) if name not in benchmarks]:
+        raise InputError(f"no benchmark is called '{unknown[0]}'; {hint(unknown[0], benchmarks)}")
+    rig = Rig(profile, repeats)
+    for row in (row for name, run in benchmarks.items() if name in (names_in(only) or [name]) for row in run(rig)):
+        ratio, target = None if row.ratio is None else round(row.ratio, 3), round(row.target, 3)
+        wanted = f"{'<=' if row.at_most else '>='} {target:g}"
+        text = f"{row.name:<29}{ratio!s:>8}  {wanted:<10}{'met' if row.met else 'missed':<8}"
+        if as_json:
+            note(f"{row.name}: {row.detail}")
+        line = {"name": row.name, "ratio": ratio, "target": target, "met": row.met}
+        print(json.dumps(line) if as_json else text + row.detail, flush=True)

@@ -1,0 +1,104 @@
+"""`procagent check`."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from procagent.jobs.progress import note
+from procagent.offline.playback import brief_of
+from procagent_agent.knowledge.notes import read_notes
+from procagent_fsm.formats.task import Task
+from procagent_fsm.model.rules import dead_ends, prerequisites
+from procagent_perception.capture import reader, salvage
+from procagent_perception.proposer.proposer import load_head
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import listed, printable
+
+from .options import Guides, Json, ProfileName, load
+
+
+def check(
+    path: Annotated[str, typer.Argument(help="A task or a guide, as for run; or a packet's folder.")],
+    seal: Annotated[bool, typer.Option("--seal", help="Seal a packet that a crash left open.")] = False,
+    guides: Guides = "",
+    profile: ProfileName = "",
+    as_json: Json = False,
+) -> None:
+    """Validate a task, a guide or a captured packet."""
+    if reader.is_packet(folder := Path(path).expanduser()):
+        _check_packet(reader.read_packet(folder), seal, as_json)
+    elif path and (inner := reader.packets_in(folder)):
+        raise InputError(f"{path} holds {len(inner)} packets; name one, such as {inner[-1]}")
+    elif seal:
+        raise InputError(f"{path}: this is not a packet, so there is nothing to seal")
+    else:
+        _check_task(load(path, profile, guides)[0], as_json)
+
+
+def _check_task(task: Task, as_json: bool) -> None:
+    load_head(brief_of(task))
+    for notes in task.notes:
+        try:
+            read_notes(notes)
+        except InputError as error:
+            note(f"warning: the agent will do without {error}")
+    procedure, guide = task.procedure, task.procedure.guide
+    steps_short, phases_stuck = dead_ends(procedure)
+    for step in (procedure.steps[i] for i in steps_short):
+        note(f"warning: done in the order of the file, the steps never let '{step.id}' reach its count of {step.count}")
+    for phase in (procedure.phases[i] for i in phases_stuck if not steps_short):
+        note(f"warning: the phase '{phase.id}' does not end even when every step is done; check its 'until'")
+    after = [[procedure.ids[other] for other in prerequisites(procedure, i)] for i in range(len(procedure.steps))]
+    if as_json:
+        steps = zip(procedure.steps, after, strict=True)
+        rows = [{"id": s.id, "aliases": s.aliases, "count": s.count, "after": a} for s, a in steps]
+        print(json.dumps({"steps": rows} | {"approved": procedure.approved, "sha256": task.sha256}))
+        return
+    print(printable(f"{procedure.name} ({task.path}) is valid."))
+    for step, earlier in zip(procedure.steps, after, strict=True):
+        direct = [name for name in earlier if not any(name in after[procedure.ids.index(other)] for other in earlier)]
+        details = [f"{step.count} times"] * (step.count > 1) + ["optional"] * step.optional
+        if step.recurring:
+            details.append("or more often, in rounds")
+        details += [f"after {listed(direct)}"] * bool(direct)
+        print(printable(", ".join([f"  {step.id}: {step.title}", *details])))
+    if guide:
+        print(f"Version {guide.version}. SHA-256 {task.sha256}")
+    if not procedure.approved:
+        print("It is a draft.")
+    if task.warning:
+        note(f"note: {task.warning}")
+
+
+def _check_packet(packet: reader.Packet, seal: bool, as_json: bool) -> None:
+    folder = packet.folder
+    if packet.manifest.status == "recording":
+        if salvage.is_being_written(folder):
+            raise InputError(f"{folder}: this packet is still being recorded")
+        if not seal:
+            raise InputError(
+                f"{folder}: this packet was never sealed; add --seal to seal it, keeping every whole record"
+            )
+        packet = salvage.seal(folder)
+    reader.verify(packet)
+    status, counts = packet.manifest.status, packet.counts.model_dump()
+    absent = [str(path.relative_to(folder)) for path, _, _ in packet.counted_logs if not path.exists()]
+    errors = Counter(row.kind for row in packet.errors.rows)
+    if as_json:
+        print(json.dumps({"status": status, "counts": counts, "absent": absent, "errors": errors}))
+        return
+    print(printable(f"{folder} is a valid packet, and is {status}."))
+    print("  " + ", ".join(f"{name} {count}" for name, count in counts.items()))
+    for name in absent:
+        # A transcript is made at the start, even if it stays empty.
+        fate = (
+            "is lost"
+            if folder / name == packet.transcript.path
+            else "is absent, because nothing of that kind was saved"
+        )
+        print(printable(f"  {name} {fate}"))
+    if errors:
+        print(printable(f"  {packet.errors.path.name}: " + ", ".join(f"{kind} {n}" for kind, n in errors.items())))

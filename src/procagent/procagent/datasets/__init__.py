@@ -1,0 +1,1 @@
+"""Step files, bags and IKEA ASM, and pairing recordings with their labels."""

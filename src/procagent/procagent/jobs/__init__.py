@@ -1,0 +1,1 @@
+"""What long commands share: a cache, output folders and progress."""

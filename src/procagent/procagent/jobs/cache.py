@@ -1,0 +1,78 @@
+"""Finished pieces of slow work, kept on disk so that an interrupted command does not do them again."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any, TypeVar, cast
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procagent_fsm.formats.task import Task
+from procagent_perception.sources.source import Source
+from procagent_runtime.io.files import write_cache
+
+Result = TypeVar("Result")
+
+
+class Memo:
+    """With no folder it keeps nothing. A key's repr must hold all that the result depends on."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+
+    def array(self, key: object, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        return self._recall(key, ".npy", make, np.load, np.save)
+
+    def arrays(self, key: object, make: Callable[[], dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+        return self._recall(key, ".npz", make, lambda file: dict(np.load(file)), lambda file, by: np.savez(file, **by))
+
+    def data(self, key: object, make: Callable[[], Result]) -> Result:
+        """For what JSON can hold."""
+        return self._recall(key, ".json", make, json.load, lambda file, value: file.write(json.dumps(value).encode()))
+
+    def forget_data(self, key: object) -> None:
+        if self._folder:
+            with suppress(OSError):
+                (self._folder / f"{digest(key)}.json").unlink()
+
+    def _recall(
+        self, key: object, suffix: str, make: Callable[[], Result], load: Callable[..., Any], save: Callable[..., Any]
+    ) -> Result:
+        if self._folder is None:
+            return make()
+        path = self._folder / (digest(key) + suffix)
+        with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
+            return cast(Result, load(file))
+        result = make()
+        write_cache(path, lambda file: save(file, result))
+        return result
+
+
+def digest(key: object) -> str:
+    return hashlib.sha256(repr(key).encode(errors="replace")).hexdigest()[:24]
+
+
+@cache
+def code_print(*packages: str) -> str:
+    """It changes when their code or their prompts do."""
+    folders = [Path(str(resources.files(package))) for package in packages]
+    return digest([path.read_bytes() for one in folders for path in sorted([*one.rglob("*.py"), *one.rglob("*.txt")])])
+
+
+def fingerprint(source: Source) -> object:
+    """It changes when the recording does."""
+    path = Path(source.video or source.bag).expanduser().resolve()
+    stats = [file.stat() for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    return str(path), source.topic, [(stat.st_size, stat.st_mtime_ns) for stat in stats]
+
+
+def task_print(task: Task) -> object:
+    """It changes when the task, its training or its notes do."""
+    files = [*task.notes, *filter(None, [task.weights])]
+    return task.sha256, task.fit, [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]

@@ -1,0 +1,1 @@
+"""The live graph's cores, run without ROS."""

@@ -1,0 +1,1 @@
+"""When the agent speaks, what an utterance means, and what it does in reply."""

@@ -1,0 +1,78 @@
+"""What the rules make of a state, for advice. Unlike the tracker, advice never takes a step that is owed as done."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from procagent_fsm.model import rules
+from procagent_fsm.model.events import State
+from procagent_fsm.model.guards import Counts, holds
+from procagent_fsm.model.procedure import Procedure, Step
+
+
+@dataclass(frozen=True)
+class Standing:
+    procedure: Procedure
+    state: State
+
+    @cached_property
+    def counts(self) -> Counts:
+        rows = self.state.steps
+        progress = rules.Progress(tuple(row.begun + row.left_out for row in rows), tuple(row.skipped for row in rows))
+        return rules.footing(self.procedure, progress)
+
+    @property
+    def in_hand(self) -> Step | None:
+        return self.procedure.step(self.state.in_hand) if self.state.in_hand else None
+
+    @cached_property
+    def next_steps(self) -> list[Step]:
+        """Those that may begin once the one in hand is done."""
+        steps = self.procedure.steps
+        open_steps = (i for i, step in enumerate(steps) if step.id in self.state.allowed or step in self.owed)
+        ready = tuple(i for i in open_steps if self.counts[i] < steps[i].count and holds(steps[i].guard, self.counts))
+        return [steps[i] for i in rules.in_turn(self.procedure, ready, self._last)]
+
+    @property
+    def _last(self) -> int | None:
+        return self.procedure.ids.index(self.state.begun[-1]) if self.state.begun else None
+
+    @cached_property
+    def owed(self) -> list[Step]:
+        """Once for each go that was passed over."""
+        columns = zip(self.procedure.steps, self.state.steps, self.counts, strict=True)
+        return [step for step, row, count in columns for _ in range(row.begun + row.left_out + row.skipped - count)]
+
+    @cached_property
+    def ahead(self) -> list[Step]:
+        """The required goes that have not begun, in a legal order as far as there is one."""
+        steps = self.procedure.steps
+        way = [i for i in rules.plan(self.procedure, self.counts, self._last) if not steps[i].optional]
+        for i in rules.short_of_count(self.procedure, self.counts):
+            way += [i] * (steps[i].count - self.counts[i] - way.count(i))
+        return [steps[i] for i in way]
+
+    @property
+    def remaining(self) -> list[Step]:
+        doing = self.in_hand
+        needed = doing is not None and not doing.optional and self.count(doing) <= doing.count
+        return [doing, *self.ahead] if doing and needed else self.ahead
+
+    def count(self, step: Step) -> int:
+        return self.counts[self.procedure.ids.index(step.id)]
+
+    def lacking(self, step: Step) -> list[Step] | None:
+        """The goes that must come before the next one at this step, or should have come before its last.
+
+        None if it is too late for the step.
+        """
+        index = self.procedure.ids.index(step.id)
+        if self.count(step) >= step.count:
+            return [other for other in self.owed if self.comes_before(other, step)]
+        if step in self.next_steps or (step.recurring and holds(step.guard, self.counts)):
+            return []
+        way = rules.way_to(self.procedure, self.counts, index)
+        return [self.procedure.steps[i] for i in way] if way else None
+
+    def comes_before(self, earlier: Step, later: Step) -> bool:
+        ids = self.procedure.ids
+        return ids.index(earlier.id) in rules.prerequisites(self.procedure, ids.index(later.id))

@@ -1,0 +1,1 @@
+"""What drives the agent's language model: the responder and the observer."""

@@ -1,0 +1,69 @@
+"""The observer: a language model that proposes changes to a step's typed state. It has no say in what is taken."""
+
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from procagent_agent.prompts import prompt
+from procagent_fsm.model.events import TimerReading
+from procagent_fsm.model.evidence_spec import LONGEST_MESSAGE
+from procagent_fsm.model.observations import Commit
+from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always
+
+MOST_TOKENS = 256
+LONGEST_TEXT = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    step: str
+    observation: str
+    values: Mapping[str, Any]
+    timer: TimerReading | None = None
+    second_look: str | None = None  # the answer to the observer's own question, once it has asked one
+
+
+def propose(model: ChatModel, procedure: Procedure, case: Case, wanted: Wanted = always) -> Commit | str:
+    """A commit, or a question about the current view if the step allows one."""
+    proof = procedure.step(case.step).proof
+    assert proof is not None and proof.observer is not None
+    tools, fields = proof.observer.tools, [field for field in procedure.fields if field.name in proof.writes]
+    may_look = "current_view" in tools and case.second_look is None
+    described = "\n".join(f"- {field.name} ({field.type}): {field.description}" for field in fields)
+    system = prompt("observe").format(policy=proof.observer.prompt, fields=described)
+    lines = [f"State: {json.dumps(case.values, ensure_ascii=False)}"]
+    if "clock__now" in tools:
+        lines.append(f"clock__now: {json.dumps({'epoch_us': time.time_ns() // 1000})}")
+    if "clock__timer" in tools:
+        absent = {"available": False, "reason": "no timer is running"}
+        lines.append(f"clock__timer: {json.dumps({'available': True, **asdict(case.timer)} if case.timer else absent)}")
+    lines.append(f"Observation: {case.observation}")
+    if case.second_look is not None:
+        lines.append(f"current_view: {case.second_look}")
+    kinds = {f.name: _text(LONGEST_TEXT) if f.type == "string" else {"type": f.type} for f in fields}
+    commit = _object({"updates": _object(kinds, required=False), "message": _text(LONGEST_MESSAGE)})
+    schema = {"anyOf": [commit, _object({"current_view": _text(LONGEST_TEXT)})]} if may_look else commit
+    turns = [
+        Turn("system", f"{system}\n{prompt('observe_look')}" if may_look else system),
+        Turn("user", "\n".join(lines)),
+    ]
+    try:
+        reply = json.loads("".join(model.stream(turns, MOST_TOKENS, wanted, schema)), strict=False)
+        if may_look and "current_view" in reply:
+            return str(reply["current_view"])
+        return Commit(dict(reply["updates"]), str(reply["message"]))
+    except (ValueError, LookupError, TypeError):
+        raise ModelError("the observer's reply is not a whole commit") from None
+
+
+def _text(longest: int) -> Schema:
+    return {"type": "string", "maxLength": longest}
+
+
+def _object(properties: Mapping[str, Schema], required: bool = True) -> Schema:
+    needed = list(properties) if required else []
+    return {"type": "object", "properties": properties, "required": needed, "additionalProperties": False}

@@ -1,0 +1,156 @@
+"""The agent's models, off the executor's thread. Routing has its own, so a command never waits for an answer."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from procagent_agent.dialogue.effects import Effect, Query, Understand
+from procagent_agent.dialogue.task_dialogue import Dialogue
+from procagent_agent.knowledge.answering import Sentence
+from procagent_agent.models.responder import Responder
+from procagent_agent.routing.intents import Intent, Route
+from procagent_agent.routing.router import Guess
+from procagent_agent.wording.announcements import FLOODED
+from procagent_fsm.model.procedure import Procedure
+from procagent_msgs.srv import Describe
+from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.model import ChatModel
+from procagent_runtime.models.chat.watched import WatchedChat
+from procagent_runtime.models.profiles import Profile
+from procagent_runtime.ros import names
+from procagent_runtime.ros.node import BaseNode
+from procagent_runtime.ros.requests import Requests
+from procagent_runtime.ros.worker import Mailbox, Worker
+
+from .guide_turns import MOST_WAITING
+
+HOLD_AFTER_S = 0.8
+Result = TypeVar("Result")
+Apply = Callable[[Dialogue, list[Effect]], None]
+
+
+class Questions:
+    """Every query that is still wanted gets a reply, if only to say what failed."""
+
+    def __init__(self, node: BaseNode, profile: Profile, apply: Apply) -> None:
+        self.model = WatchedChat(profile.agent)
+        self._log, self._responder, self._apply = node.get_logger(), Responder(profile, self.model), apply
+        self.describe = Requests(node, Describe, names.DESCRIBE, 2 * profile.verifier.deadline_s)
+        self._mailbox = Mailbox(node)
+        self._quick = Worker(node, "router", MOST_WAITING)
+        self._slow = Worker(node, "model", MOST_WAITING, background=True, deadline_s=profile.agent.deadline_s)
+        self._loaded: set[str] = set()
+        self._newest: Understand | None = None
+        self._doubts, self._flooded = 0, False
+        self._asked: tuple[Dialogue, Query, float] | None = None
+        self._quick.load(self._load_router, lambda done: self._loaded.add(done.result()))
+        self._slow.load(self._load_model, lambda done: self._loaded.add(done.result()))
+        node.create_timer(0.1, self._on_tick)
+
+    @property
+    def ready(self) -> bool:
+        return len(self._loaded) == 2 and self.describe.ready
+
+    @property
+    def understands(self) -> bool:
+        return "router" in self._loaded
+
+    @property
+    def routing(self) -> bool:
+        return bool(self._quick.pending or self._doubts)
+
+    def study(self, dialogue: Dialogue, procedure: Procedure, notes: Iterable[str]) -> None:
+        def on_done(done: Future[list[str]]) -> None:
+            for problem in done.result():
+                self._apply(dialogue, dialogue.notify(f"I cannot use {problem}."))
+
+        self._slow.submit(partial(self._responder.study, procedure, [Path(path) for path in notes]), on_done)
+
+    def understand(self, dialogue: Dialogue, effect: Understand) -> None:
+        flooded, self._flooded = self._flooded, self._quick.full or (self._flooded and self.routing)
+        if self._quick.full:
+            self._apply(dialogue, [] if flooded else dialogue.notify(FLOODED))
+        else:
+            self._newest = effect
+            self._quick.submit(
+                partial(self._responder.guess, effect.heard.text), partial(self._on_guess, dialogue, effect)
+            )
+
+    def ask(self, dialogue: Dialogue, query: Query, run_id: str) -> None:
+        self._asked = (dialogue, query, time.monotonic())
+        if query.intent is Intent.NOTES:
+            self._compose(dialogue, query)
+        else:
+            request = Describe.Request(run_id=run_id, question=query.text, context=self._responder.scene(query))
+            request.revision = query.briefing.standing.state.revision
+            self.describe.send(request, partial(self._on_seen, dialogue, query))
+
+    async def with_model(self, job: Callable[[ChatModel], Result]) -> Result:
+        return await self._slow.run(lambda: job(self._responder.model))
+
+    def _load_router(self) -> str:
+        self._responder.guess("Hello.")
+        return "router"
+
+    def _load_model(self) -> str:
+        try:
+            self._responder.warm_up()
+        except ModelError as error:
+            self._log.warning(str(error))
+        return "model"
+
+    def _on_guess(self, dialogue: Dialogue, effect: Understand, guessed: Future[Guess]) -> None:
+        def on_settled(done: Future[Route]) -> None:
+            self._doubts -= 1
+            # Once they have said something else, acting on this would only surprise them.
+            if effect is self._newest:
+                self._apply(dialogue, dialogue.on_route(effect.heard, done.result()))
+
+        guess, text, situation = guessed.result(), effect.heard.text, effect.situation
+        # A guess now is better than waiting for the model to finish an answer.
+        if guess.doubtful and not (guess.odds and self._slow.pending):
+            self._doubts += 1
+            if not guess.odds:
+                self._apply(dialogue, dialogue.take_turn())  # which frees the model
+            self._slow.submit(partial(self._responder.settle, guess, text, situation), on_settled)
+        else:
+            self._apply(dialogue, dialogue.on_route(effect.heard, self._responder.route(guess)))
+
+    def _compose(self, dialogue: Dialogue, query: Query, seen: str = "") -> None:
+        self._slow.submit(partial(self._write, dialogue, query, seen), partial(self._on_written, dialogue, query))
+
+    def _write(self, dialogue: Dialogue, query: Query, seen: str) -> None:
+        def wanted() -> bool:
+            return dialogue.query is query
+
+        if wanted():
+            for sentence in self._responder.write(query, seen, wanted):
+                self._mailbox.post(partial(self._say, dialogue, query, sentence))
+
+    def _on_written(self, dialogue: Dialogue, query: Query, done: Future[None]) -> None:
+        # Through the mailbox, so that it comes after the last sentence.
+        self._mailbox.post(partial(dialogue.on_answered, query))
+        done.result()
+
+    def _on_seen(self, dialogue: Dialogue, query: Query, response: Describe.Response | None) -> None:
+        if response is None or response.code != response.OK:
+            cause = response.message if response else "the verifier does not answer"
+            self._say(dialogue, query, Sentence(f"I cannot look right now: {cause}.", False))
+        elif self._responder.rewords_pictures:
+            self._compose(dialogue, query, response.answer)
+            return
+        else:
+            for sentence in self._responder.write(query, response.answer):
+                self._say(dialogue, query, sentence)
+        dialogue.on_answered(query)
+
+    def _say(self, dialogue: Dialogue, query: Query, sentence: Sentence) -> None:
+        self._apply(dialogue, dialogue.on_sentence(query, sentence.text, sentence.of_step))
+
+    def _on_tick(self) -> None:
+        if self._asked and time.monotonic() - self._asked[2] > HOLD_AFTER_S:
+            (dialogue, query, _), self._asked = self._asked, None
+            self._apply(dialogue, dialogue.on_delay(query))

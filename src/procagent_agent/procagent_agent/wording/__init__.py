@@ -1,0 +1,1 @@
+"""Choosing and filling the language's sentences, and matching its words."""

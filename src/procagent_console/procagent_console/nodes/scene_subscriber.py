@@ -1,0 +1,84 @@
+"""Keeps a scene up to date from the graph's topics."""
+
+from collections.abc import Callable
+
+from procagent_console.views.scene import Scene, Status
+from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.nodes.convert import to_observation, to_state
+from procagent_msgs.msg import Candidates, Procedure, Reading, Retraction, Speech, TaskState, Utterance, Verdict
+from procagent_runtime.ros import names, qos
+from procagent_runtime.ros.node import BaseNode
+from procagent_runtime.ros.stamps import to_seconds
+
+STATUSES: dict[int, Status] = {
+    TaskState.IDLE: "idle",
+    TaskState.STARTING: "starting",
+    TaskState.RUNNING: "running",
+    TaskState.FINISHED: "finished",
+}
+KINDS = {Speech.QUESTION: "question", Speech.WARNING: "warning", Speech.FAILURE: "failure", Speech.GUIDANCE: "guidance"}
+
+
+class Watching:
+    def __init__(self, node: BaseNode, on_run: Callable[[], object], on_line: Callable[[], object]) -> None:
+        """`on_run` is called when the procedure or its state changes, and `on_line` when something is said."""
+        self.scene, self.source = Scene(), Procedure()
+        self._on_run, self._on_line = on_run, on_line
+        self._state = TaskState()
+        self._question_id = 0
+        self.scored_s: float | None = None  # the stamp of this run's first scored frame
+        self.read_s: float | None = None  # and that of the last frame that was read
+        node.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
+        node.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
+        node.create_subscription(Candidates, names.CANDIDATES, self._on_candidates, qos.EVENTS)
+        node.create_subscription(Verdict, names.VERDICTS, self._on_verdict, qos.EVENTS)
+        node.create_subscription(Reading, names.READINGS, self._on_reading, qos.EVENTS)
+        node.create_subscription(Speech, names.SPEECH, self._on_speech, qos.TRANSCRIPT)
+        node.create_subscription(Retraction, names.RETRACTIONS, self._on_retraction, qos.EVENTS)
+        node.create_subscription(Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
+
+    def _on_procedure(self, message: Procedure) -> None:
+        self.source, self.scored_s, self.read_s = message, None, None
+        self.scene.begin(parse_procedure(message.source))
+        self._on_state(self._state)
+
+    def _on_state(self, message: TaskState) -> None:
+        """The two topics may arrive in either order."""
+        if message.status != TaskState.RUNNING or (self._state.question_id and not message.question_id):
+            self.scene.question = ""
+        self._state, current = message, message.run_id == self.source.run_id
+        self.scene.status = STATUSES[message.status] if current or message.status == TaskState.IDLE else "starting"
+        self.scene.state = to_state(message) if current and message.run_id else None
+        self._on_run()
+
+    def _on_candidates(self, message: Candidates) -> None:
+        if (procedure := self.scene.procedure) and message.run_id == self.source.run_id:
+            seen = to_observation(message, procedure)
+            self.scored_s = seen.t_s if self.scored_s is None else self.scored_s
+            self.scene.scores = dict.fromkeys((step.id for step in procedure.steps if not step.proof), 0.0)
+            for step, score in zip(procedure.cue_steps, seen.scores, strict=False):
+                if procedure.ids[step] in self.scene.scores:
+                    self.scene.scores[procedure.ids[step]] += score
+
+    def _on_verdict(self, message: Verdict) -> None:
+        self.scene.verdict = f"{message.step}, {message.probability:.0%}"
+
+    def _on_reading(self, message: Reading) -> None:
+        self.scene.verdict, self.read_s = message.answer, to_seconds(message.header.stamp)
+
+    def _on_speech(self, message: Speech) -> None:
+        self.scene.add("agent", message.text, KINDS.get(message.kind, ""))
+        if message.kind == Speech.QUESTION:
+            self.scene.question, self._question_id = self.scene.lines[-1].text, message.id
+        self._on_line()
+
+    def _on_retraction(self, message: Retraction) -> None:
+        """The task model's question stays open while the person asks something else."""
+        if self._question_id in message.ids and not self._state.question_id:
+            self.scene.question = ""
+            self._on_line()
+
+    def _on_utterance(self, message: Utterance) -> None:
+        if not message.indistinct:
+            self.scene.add("person", message.text)
+            self._on_line()

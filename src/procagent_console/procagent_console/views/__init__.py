@@ -1,0 +1,1 @@
+"""What people are shown of a run: the overlay, the diagram, the report and its timeline."""

@@ -1,0 +1,39 @@
+"""Where each step goes in a drawing of the task's graph."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from procagent_fsm.model import rules
+from procagent_fsm.model.procedure import Procedure
+
+COLUMN, ROW = 4.4, 1.5
+WIDTH, HEIGHT = 12.0, 9.0  # what the shipped RViz view takes in
+
+
+@dataclass(frozen=True)
+class Diagram:
+    places: tuple[tuple[float, float], ...]  # of each step, around the origin
+    links: tuple[tuple[int, int], ...]  # from a step to one that waits for it; none that the others imply
+    scale: float
+
+
+def lay_out(procedure: Procedure) -> Diagram:
+    start = rules.Progress.start(procedure).counts
+    earlier: dict[int, set[int]] = {}
+    depths: dict[int, int] = {}
+    links: list[tuple[int, int]] = []
+    for step in dict.fromkeys((*rules.plan(procedure, start), *range(len(start)))):
+        direct = set(procedure.steps[step].guard.helpers(start)) & earlier.keys()
+        implied = {before for other in direct for before in earlier[other]}
+        earlier[step], depths[step] = direct | implied, max((depths[other] + 1 for other in direct), default=0)
+        links += [(other, step) for other in sorted(direct - implied)]
+    rows: dict[int, list[int]] = defaultdict(list)
+    for step in sorted(depths):
+        rows[depths[step]].append(step)
+    scale = min(1.0, HEIGHT / (ROW * len(rows)), WIDTH / (COLUMN * max(map(len, rows.values()))))
+    places = {
+        step: ((i - (len(row) - 1) / 2) * COLUMN * scale, ((len(rows) - 1) / 2 - depth) * ROW * scale)
+        for depth, row in rows.items()
+        for i, step in enumerate(row)
+    }
+    return Diagram(tuple(places[step] for step in sorted(places)), tuple(links), scale)

@@ -1,0 +1,94 @@
+"""A run as lines on standard output, for people or as JSON. `track`, `run` and `demo` all print through this."""
+
+import json
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from procagent_fsm.model.events import Basis, Event, Kind, Record, State
+from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.io.text import listed, printable
+
+RENAMED = {
+    Kind.STEP_BEGUN: "step",
+    Kind.STEP_DONE: "done",
+    Kind.STEP_WITHDRAWN: "withdrawn",
+    Kind.STEP_ENTERED: "entered",
+    Kind.STEP_REJECTED: "rejected",
+    Kind.PHASE_ENTERED: "phase",
+    Kind.ENDED: "end",
+}
+STYLES = {"step": "green", "alarm": "bold red", "mistake": "red", "agent": "bold cyan", "person": "bold", "end": "bold"}
+
+
+class Report:
+    def __init__(self, input_name: str, as_json: bool) -> None:
+        self._input, self._as_json = input_name, as_json
+        self._console = Console(highlight=False, soft_wrap=True)
+
+    def event(self, procedure: Procedure, event: Event, origin_s: float = 0.0) -> None:
+        """Times are printed from `origin_s` on."""
+        extra: dict[str, Any] = {}
+        if event.kind is Kind.STEP_BEGUN:
+            extra["basis"] = event.basis.name.lower()
+        if event.kind is Kind.PHASE_ENTERED:
+            extra["phase"] = event.state.phase or None
+        if event.kind in (Kind.ALARM, Kind.MISTAKE, Kind.ENDED):
+            extra["missing"] = list(dict.fromkeys(event.missing))
+        if event.kind is Kind.ENDED:
+            # A run that was taken up again began before this camera did.
+            start_s = min([origin_s, *(record.began_s for record in event.report if record.began_s is not None)])
+            extra["report"] = [_row(record, start_s) for record in event.report]
+        kind, t_s = RENAMED.get(event.kind, event.kind.name.lower()), max(0.0, event.state.t_s - origin_s)
+        self._line(t_s, kind, event.step, event.state, extra, _describe(procedure, event))
+        if not self._as_json:
+            for row in extra.get("report", ()):
+                times = "" if row["began_s"] is None else f"{_clock(row['began_s'])} to {_clock(row['done_s'])}"
+                self._console.print(Text(f"{'':17}{row['basis']:<9}{times:<16}{row['step']}"))
+
+    def utterance(self, speaker: str, text: str, state: State | None, t_s: float) -> None:
+        self._line(t_s, speaker, "", state, {"text": text}, text)
+
+    def packet(self, folder: str, status: str, counts: dict[str, int], t_s: float) -> None:
+        held = ", ".join(f"{name} {count}" for name, count in counts.items())
+        extra = {"path": folder, "status": status, "records": counts}
+        self._line(t_s, "packet", "", None, extra, f"{folder} is {status}" + f" ({held})" * bool(held))
+
+    def _line(self, t_s: float, kind: str, step: str, state: State | None, extra: dict[str, Any], text: str) -> None:
+        if self._as_json:
+            counts = {row.id: row.begun for row in state.steps} if state else {}
+            line = {"input": self._input, "t_s": round(t_s, 3), "kind": kind, "step": step or None, "counts": counts}
+            print(json.dumps(line | extra), flush=True)
+        elif text:
+            self._console.print(
+                Text.assemble((_clock(t_s), "dim"), (f"  {kind:<9} ", STYLES.get(kind, "")), printable(text))
+            )
+
+
+def _clock(t_s: float) -> str:
+    return f"{int(t_s // 60):2d}:{int(t_s % 60):02d}"
+
+
+def _row(record: Record, origin_s: float) -> dict[str, Any]:
+    began_s, done_s = (None if t_s is None else round(t_s - origin_s, 3) for t_s in (record.began_s, record.done_s))
+    return {"step": record.step, "basis": record.basis.name.lower(), "began_s": began_s, "done_s": done_s}
+
+
+def _describe(procedure: Procedure, event: Event) -> str:
+    """Empty for what a person need not read."""
+    missing = listed(list(dict.fromkeys(event.missing)))
+    if event.kind is Kind.ENDED:
+        return f"missing {missing}" if missing else "every step was done"
+    if event.kind is Kind.ALARM:
+        return f"{event.step} before {missing}" if missing else f"{event.step} out of turn"
+    if event.kind is Kind.CONFIRM:
+        return f"{event.step} needs the person's word"
+    if event.kind is Kind.UNFAMILIAR:
+        return "the scene is unlike the takes, so nothing is counted by sight"
+    if event.kind in (Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN):
+        step = procedure.step(event.step)
+        counted = 1 < step.count >= event.number and event.kind is Kind.STEP_BEGUN
+        basis = "" if event.basis is Basis.SEEN else f" [{event.basis.name.lower()}]"
+        return step.title + (f" ({event.number} of {step.count})" if counted else "") + basis
+    return ""

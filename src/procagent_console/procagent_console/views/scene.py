@@ -1,0 +1,103 @@
+"""What there is to show of a run. The overlay, the markers and the web console all draw from this."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Literal
+
+from procagent_fsm.model import rules
+from procagent_fsm.model.events import State
+from procagent_fsm.model.procedure import Procedure, Step
+
+Status = Literal["idle", "starting", "running", "finished"]
+Mark = Literal["waiting", "allowed", "now", "done", "owed", "left_out"]
+LINES_KEPT, LONGEST_LINE = 100, 2000
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    who: Literal["agent", "person"]
+    text: str
+    kind: str = ""  # of the agent's speech
+
+
+@dataclass(frozen=True)
+class Row:
+    step: Step
+    mark: Mark
+    done: int
+
+
+@dataclass(frozen=True)
+class Headline:
+    lead: str
+    title: str
+    step: Step | None = None
+    count: str = ""  # which go it is, at a step that has several
+    doubted: bool = False  # so the person is not told how to go on with it
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.procedure: Procedure | None = None
+        self.status: Status = "idle"
+        self.state: State | None = None
+        self.scores: dict[str, float] = {}
+        self.verdict = ""
+        self.question = ""  # the one that awaits a yes or a no
+        self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
+
+    def begin(self, procedure: Procedure) -> None:
+        self.procedure, self.state, self.scores, self.verdict = procedure, None, {}, ""
+
+    def add(self, who: Literal["agent", "person"], text: str, kind: str = "") -> None:
+        self.lines.append(Line(self.lines[-1].number + 1 if self.lines else 1, who, text[:LONGEST_LINE], kind))
+
+    def rows(self) -> list[Row]:
+        steps, state = self.procedure.steps if self.procedure else (), self.state
+        return [Row(s, self._mark(s, state), state.of(s.id).done) if state else Row(s, "waiting", 0) for s in steps]
+
+    def headline(self) -> Headline:
+        state, procedure = self.state, self.procedure
+        if not (procedure and state) or self.status in ("idle", "starting"):
+            return Headline(
+                "Getting ready" if self.status == "starting" else "Waiting", procedure.name if procedure else "No task"
+            )
+        if self.status == "finished":
+            whole = all(row.done >= row.step.count or row.step.optional for row in self.rows())
+            return Headline("Finished", "Every step was done" if whole else "Some steps were not done")
+        if state.in_hand and state.question_id and not state.paused and any(row.skipped for row in state.steps):
+            return Headline("Too early?", title_of(step := procedure.step(state.in_hand)), step, doubted=True)
+        if current := (state.checking.step if state.checking else state.in_hand):
+            lead = "Done: say next" if state.checking and state.checking.complete else "Now"
+            return self._headline("Paused" if state.paused else lead, procedure.step(current), state.of(current).begun)
+        if due := self.upcoming():
+            return self._headline("Paused" if state.paused else "Next", due, state.of(due.id).begun + 1)
+        return Headline("Paused" if state.paused else "Nearly there", "No step is left")
+
+    def upcoming(self) -> Step | None:
+        """As in the agent's advice, a step that is owed comes before what was begun in its place."""
+        if not (self.procedure and self.state and self.status == "running"):
+            return None
+        rows = self.state.steps
+        progress = rules.Progress(tuple(row.begun + row.left_out for row in rows), tuple(row.skipped for row in rows))
+        way = rules.plan(self.procedure, rules.footing(self.procedure, progress))
+        return self.procedure.steps[way[0]] if way else None
+
+    def _headline(self, lead: str, step: Step, number: int) -> Headline:
+        return Headline(lead, title_of(step), step, f"{min(number, step.count)} of {step.count}" * (step.count > 1))
+
+    def _mark(self, step: Step, state: State) -> Mark:
+        row, running = state.of(step.id), self.status == "running"
+        checked = state.checking.step if state.checking and not state.checking.complete else ""
+        if running and step.id in (state.in_hand, checked):
+            return "now"
+        if row.skipped:
+            return "owed"
+        if row.done + row.left_out >= step.count:
+            return "left_out" if row.left_out else "done"
+        return "allowed" if running and step.id in state.allowed else "waiting"
+
+
+def title_of(step: Step) -> str:
+    return step.title[:1].upper() + step.title[1:]

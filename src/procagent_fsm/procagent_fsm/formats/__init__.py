@@ -1,0 +1,1 @@
+"""The files of a task (task.yaml, guides, fit.yaml), and finding a task by its name."""

@@ -1,0 +1,88 @@
+"""A task on disk: a guide file, or a folder with task.yaml and whatever training has added."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from procagent_fsm.model.evidence_spec import Timer
+from procagent_fsm.model.procedure import Procedure, Step
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import decode, read_bytes
+from procagent_runtime.models.profiles import VerifierSettings
+
+from .fit import Fit
+from .parsing import parse_procedure
+
+TASK_FILE = "task.yaml"
+FIT_FILE = "fit.yaml"
+WEIGHTS_FILE = "proposer.safetensors"
+IMAGES_FOLDER = "images"
+IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png")
+LARGEST_TASK = 1_000_000
+NOTES_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
+
+
+@dataclass(frozen=True)
+class Task:
+    path: Path  # of the task file
+    source: str
+    sha256: str
+    procedure: Procedure
+    fit: Fit
+    weights: Path | None
+
+    @property
+    def notes(self) -> list[Path]:
+        """A task file that merely lies in some folder does not make that folder's documents its own."""
+        beside = self.path.parent.iterdir() if self.path.name == TASK_FILE else ()
+        return sorted(p for p in beside if p.suffix.lower() in NOTES_SUFFIXES and p.is_file() and p.name[0] != ".")
+
+    @property
+    def warning(self) -> str:
+        if not self.procedure.needs_proposer or (self.weights and self.fit.footage == "real"):
+            return ""
+        trouble = "has not been trained, so the camera cannot tell its steps apart, and it needs your word"
+        if self.weights:
+            trouble = "was trained on rendered video only, so expect it to miss and confuse steps on real footage"
+        return f"'{self.procedure.id}' {trouble}. Record a few takes with your camera and run `procagent train`."
+
+    def usual_s(self, step: Step) -> float:
+        trigger = step.proof.trigger if step.proof else None
+        if isinstance(trigger, Timer) and isinstance(trigger.duration_s, int):
+            return float(trigger.duration_s)
+        return self.fit.usual_s(step.id)
+
+    def trust(self, verifier: VerifierSettings) -> tuple[float, ...]:
+        if verifier.consulted != "earned":
+            return (float(verifier.consulted == "always"),) * len(self.procedure.steps)
+        if (record := self.fit.verifier) and record.fitted:
+            return tuple(self.fit.trust(step, record.model, 0.0) for step in self.procedure.ids)
+        return tuple(self.fit.trust(step, verifier.model.name, verifier.trust) for step in self.procedure.ids)
+
+    def require_approval(self) -> None:
+        if not self.procedure.approved:
+            kind = "guide" if self.procedure.guide else "task"
+            raise InputError(f"{self.path}: this {kind} is a draft; review it, then run `procagent approve` on it")
+
+
+def reference_images(task_file: Path) -> dict[str, Path]:
+    """By step id: the pictures in the folder that lies beside task.yaml."""
+    beside = task_file.with_name(IMAGES_FOLDER).glob("*") if task_file.name == TASK_FILE else ()
+    return {path.stem.lower(): path for path in sorted(beside) if path.suffix.lower() in IMAGE_SUFFIXES}
+
+
+def read_task(path: Path) -> Task:
+    data = read_bytes(path, LARGEST_TASK)
+    source = decode(data, path)
+    procedure = parse_procedure(source, path)
+    # Training belongs to the folder's own task file, not to a variant that lies beside it.
+    fit, weights = (path.with_name(other) for other in (FIT_FILE, WEIGHTS_FILE))
+    own = path.name == TASK_FILE
+    return Task(
+        path=path.absolute(),
+        source=source,
+        sha256=hashlib.sha256(data).hexdigest(),
+        procedure=procedure,
+        fit=Fit.read(fit) if own and fit.exists() else Fit(),
+        weights=weights.absolute() if own and weights.exists() else None,
+    )

@@ -1,0 +1,163 @@
+"""What a run tells the world. The enumerations' names match the messages' constants."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from .evidence_spec import Patch
+
+
+class Named(Enum):
+    """Journals hold these values, so they must not depend on the members' order."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
+        return name.lower()
+
+
+class Kind(Named):
+    STEP_BEGUN = auto()
+    STEP_DONE = auto()
+    STEP_WITHDRAWN = auto()
+    PHASE_ENTERED = auto()
+    ALARM = auto()
+    CHECK_IN = auto()
+    REVIEW = auto()
+    MISTAKE = auto()
+    DISMISSED = auto()
+    PUT_RIGHT = auto()
+    CORRECTED = auto()
+    UNDONE = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    ENDED = auto()
+    STEP_SKIPPED = auto()
+    RESTARTED = auto()
+    STEP_ENTERED = auto()
+    NOTED = auto()
+    STEP_REJECTED = auto()
+    CONFIRM = auto()
+    UNFAMILIAR = auto()
+
+
+QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW, Kind.CONFIRM)
+
+
+class Basis(Named):
+    """How a step is known to have been done; the last two, that it was not."""
+
+    SEEN = auto()
+    VERIFIED = auto()
+    INFERRED = auto()
+    TOLD = auto()
+    TIMED = auto()
+    SKIPPED = auto()
+    MISSING = auto()
+
+
+@dataclass(frozen=True)
+class StepState:
+    id: str
+    required: int
+    begun: int
+    done: int
+    skipped: int  # passed over, and still owed
+    left_out: int = 0  # on purpose
+
+
+@dataclass(frozen=True)
+class TimerReading:
+    elapsed_s: int  # rounded down
+    remaining_s: int  # rounded up
+    expired: bool
+
+
+@dataclass(frozen=True)
+class Checking:
+    """The step whose proof is being gathered, or that is proven and waits for "next"."""
+
+    step: str
+    visit: int  # rises each time that a step is entered
+    complete: bool = False
+    answer: str = ""  # the last observation
+    streak: int = 0
+    timer: TimerReading | None = None
+    problem: str = ""  # why it is blocked
+
+
+@dataclass(frozen=True)
+class Asking:
+    """The open question."""
+
+    kind: Kind
+    step: str
+    number: int
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    question_id: int
+    step: str
+    missing: tuple[str, ...]
+    put_right: bool = False
+
+
+@dataclass(frozen=True)
+class State:
+    """All that someone who joins a run midway needs to know."""
+
+    t_s: float
+    revision: int
+    phase: str
+    in_hand: str
+    steps: tuple[StepState, ...]
+    allowed: tuple[str, ...]
+    question_id: int
+    paused: bool
+    checking: Checking | None = None
+    values: Patch = ()
+    begun: tuple[str, ...] = ()  # in order, once for each go
+    question: Asking | None = field(default=None, compare=False)
+    mistakes: tuple[Mistake, ...] = field(default=(), compare=False)  # undoing a restart does not bring them back
+
+    def of(self, step_id: str) -> StepState:
+        return next(step for step in self.steps if step.id == step_id)
+
+    @property
+    def visit(self) -> int:
+        return self.checking.visit if self.checking else 0
+
+    @property
+    def marks(self) -> tuple[object, ...]:
+        """Unlike the revision, this stays the same while the person keeps to one step."""
+        return (self.visit, *((step.begun, step.left_out) for step in self.steps))
+
+
+@dataclass(frozen=True)
+class Record:
+    """One line of the final report: one go at a step, or one that is lacking."""
+
+    step: str
+    basis: Basis
+    began_s: float | None = None
+    done_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Kind
+    state: State  # after the event
+    step: str = ""
+    number: int = 0  # which go at the step, from 1
+    basis: Basis = Basis.SEEN
+    missing: tuple[str, ...] = ()
+    question_id: int = 0
+    report: tuple[Record, ...] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    report: tuple[Record, ...]
+    missed: tuple[str, ...]
+    out_of_order: tuple[str, ...]

@@ -1,0 +1,138 @@
+"""Conditions over step counters. They are parsed into three kinds of node and never executed as code."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from procagent_runtime.io.text import hint
+
+Counts = tuple[int, ...]
+MAX_LENGTH = 2000
+GRAMMAR = "a guard compares sums of step ids and whole numbers with == != < <= > >=, joined by and, or, not"
+
+
+@dataclass(frozen=True)
+class AtLeast:
+    """A weighted sum of counters is at least `bound`."""
+
+    weights: tuple[tuple[int, int], ...]  # (step's index, weight)
+    bound: int
+
+    def shortfall(self, counts: Counts) -> int:
+        return max(0, self.bound - sum(counts[index] * weight for index, weight in self.weights))
+
+    def helpers(self, counts: Counts) -> list[int]:
+        """Steps that would bring it nearer to holding."""
+        return [index for index, weight in self.weights if weight > 0] if self.shortfall(counts) else []
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Guard", ...] = ()
+
+    def shortfall(self, counts: Counts) -> int:
+        return sum(part.shortfall(counts) for part in self.parts)
+
+    def helpers(self, counts: Counts) -> list[int]:
+        return [index for part in self.parts for index in part.helpers(counts)]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Guard", ...]
+
+    def shortfall(self, counts: Counts) -> int:
+        return min(part.shortfall(counts) for part in self.parts)
+
+    def helpers(self, counts: Counts) -> list[int]:
+        nearest_first = sorted(self.parts, key=lambda part: part.shortfall(counts))
+        return AllOf(tuple(nearest_first)).helpers(counts) if self.shortfall(counts) else []
+
+
+Guard = AtLeast | AllOf | AnyOf
+
+
+def holds(guard: Guard, counts: Counts) -> bool:
+    return guard.shortfall(counts) == 0
+
+
+def parse_guard(text: str, step_ids: Sequence[str]) -> Guard:
+    """Raises ValueError, with the cause, for anything outside the grammar."""
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"a guard is at most {MAX_LENGTH} characters long")
+
+    def rename(match: re.Match[str]) -> str:
+        # Numbered names let a step be called `pass` or `return`.
+        word = match[0]
+        if word.lower() in ("and", "or", "not"):
+            return word.lower()
+        if word not in step_ids:
+            raise ValueError(f"no step is called '{word}'; {hint(word, step_ids)}")
+        return f"_{step_ids.index(word)}"
+
+    if stray := re.search(r"[^\w\s()<>=!+-]", text):
+        raise ValueError(f"'{stray[0]}' has no meaning here: {GRAMMAR}")
+    if re.search(r"(?<![<>=!])=(?!=)", text):
+        raise ValueError("write == to compare")
+    try:
+        return _condition(ast.parse(re.sub(r"(?!\d+\b)\w+", rename, " ".join(text.split())), mode="eval").body, True)
+    except (SyntaxError, RecursionError, MemoryError):
+        raise ValueError(GRAMMAR) from None
+
+
+def _condition(node: ast.expr, wanted: bool) -> Guard:
+    """The guard that holds where `node` has the wanted truth value; so `not` needs no node of its own."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        return _condition(node.operand, not wanted)
+    if isinstance(node, ast.BoolOp):
+        parts = tuple(_condition(value, wanted) for value in node.values)
+        return AllOf(parts) if isinstance(node.op, ast.And) == wanted else AnyOf(parts)
+    if isinstance(node, ast.Compare):
+        sides = pairwise([node.left, *node.comparators])
+        parts = tuple(_comparison(a, op, b, wanted) for (a, b), op in zip(sides, node.ops, strict=True))
+        return AllOf(parts) if wanted else AnyOf(parts)
+    raise SyntaxError
+
+
+def _comparison(left: ast.expr, op: ast.cmpop, right: ast.expr, wanted: bool) -> Guard:
+    opposite = {
+        ast.Eq: ast.NotEq,
+        ast.NotEq: ast.Eq,
+        ast.Lt: ast.GtE,
+        ast.GtE: ast.Lt,
+        ast.Gt: ast.LtE,
+        ast.LtE: ast.Gt,
+    }
+    if type(op) not in opposite:
+        raise SyntaxError
+    forms: dict[type, Guard] = {
+        ast.GtE: _exceeds(left, right, 0),
+        ast.Gt: _exceeds(left, right, 1),
+        ast.LtE: _exceeds(right, left, 0),
+        ast.Lt: _exceeds(right, left, 1),
+    }
+    forms[ast.Eq] = AllOf((forms[ast.GtE], forms[ast.LtE]))
+    forms[ast.NotEq] = AnyOf((forms[ast.Gt], forms[ast.Lt]))
+    return forms[type(op) if wanted else opposite[type(op)]]
+
+
+def _exceeds(larger: ast.expr, smaller: ast.expr, by: int) -> AtLeast:
+    weights: Counter[int] = Counter()
+    constant = _add_up(larger, 1, weights) + _add_up(smaller, -1, weights)
+    return AtLeast(tuple(sorted((index, weight) for index, weight in weights.items() if weight)), by - constant)
+
+
+def _add_up(node: ast.expr, sign: int, weights: Counter[int]) -> int:
+    """Adds a sum's counters to `weights` and returns its constant part."""
+    if isinstance(node, ast.Name):
+        weights[int(node.id[1:])] += sign
+        return 0
+    if isinstance(node, ast.Constant) and type(node.value) is int:
+        return sign * node.value
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        other = sign if isinstance(node.op, ast.Add) else -sign
+        return _add_up(node.left, sign, weights) + _add_up(node.right, other, weights)
+    raise SyntaxError

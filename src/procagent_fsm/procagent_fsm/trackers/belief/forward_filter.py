@@ -1,0 +1,139 @@
+"""The forward filter: probability by state, tempo and age, held to a beam so that a tick has a bounded cost."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from procagent_fsm.formats.fit import Confusions, Fit
+from procagent_fsm.model.hypothesis import Account
+from procagent_fsm.model.procedure import Procedure
+
+from . import durations
+from .durations import Table
+from .emissions import Emissions, GradedEmissions
+from .past_answers import Lessons
+from .state_graph import Hypotheses, States
+from .transitions import Transitions
+from .tuning import Tuning
+
+BEAM = 64
+NEGLIGIBLE = 1e-7
+EXPANSIONS_A_TICK = 3
+WORTH_EXPANDING = 1e-6
+MOST_ACCOUNTS = 10_000
+
+
+class Belief:
+    def __init__(
+        self, procedure: Procedure, fit: Fit, confusions: Confusions | None, tuning: Tuning, lessons: Lessons
+    ) -> None:
+        self._procedure, self._tuning, self._lessons = procedure, tuning, lessons
+        self._hazards, self._pause_share = durations.hazards(procedure, fit), fit.pause_share
+        graded = confusions is not None and confusions.graded
+        self._emissions = (GradedEmissions if graded else Emissions)(procedure, confusions, tuning)
+        often_missed = [graded and (step.recurring or not fit.is_seen(step.id)) for step in procedure.steps]
+        self._overlooked = tuning.overlooked * self._emissions.unreliability**3 * np.array(often_missed)
+        self._transitions = Transitions(procedure, fit.sequences, tuning, graded) if procedure.has_rounds else None
+        self._graph = self._new_graph()
+        self._states: NDArray[np.int64] = np.zeros(0, np.int64)
+        self._mass: Table = durations.tempo_prior()[None, :, None]
+        self._ticks = 0
+
+    @property
+    def weights(self) -> Table:
+        """One for each state in the beam."""
+        return np.asarray(self._mass.sum(axis=(1, 2)))
+
+    def favoured(self, scores: Table) -> int | None:
+        return self._emissions.favoured(scores)
+
+    def doing(self, step: int) -> Table:
+        """For each state in the beam, 1 if that step is in hand or revisited."""
+        modes = self._states % self._graph.modes
+        return np.asarray((modes == step) | (modes == self._graph.revisit(step)), np.float64)
+
+    def accounts(self, weights: Table | None = None) -> dict[Account, float]:
+        """The likeliest first."""
+        numbers, where = np.unique(self._states // self._graph.modes, return_inverse=True)
+        totals = np.bincount(where, self.weights if weights is None else weights).astype(np.float64)
+        totals /= totals.sum()
+        found: dict[Account, float] = {}
+        for number, total in zip(numbers.tolist(), totals.tolist(), strict=True):
+            account = self._graph.accounts[number]
+            found[account] = found.get(account, 0.0) + total
+        return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+    def reset(self, guesses: list[tuple[Account, int | None, bool, float]]) -> None:
+        """Believe only these: an account, the step being done if any, whether as a revisit, and a weight.
+
+        What has been learnt of the person's tempo is kept.
+        """
+        tempo = self._mass.sum(axis=(0, 2))
+        graph = self._graph = self._new_graph()
+        states = [
+            graph.state(account, graph.pause if step is None else graph.revisit(step) if again else step)
+            for account, step, again, _ in guesses
+        ]
+        self._states, self._mass = np.array(states), np.zeros((len(states), len(tempo), len(durations.WIDTHS)))
+        self._mass[:, :, 0] = np.outer([weight for *_, weight in guesses], tempo)
+        self._mass /= self._mass.sum()
+
+    def weigh(self, factors: Table) -> None:
+        self._mass *= factors[:, None, None]
+        self._mass /= self._mass.sum()
+
+    def tick(self, scores: Table) -> None:
+        graph = self._graph
+        ending = self._mass * self._hazards[self._states % graph.modes]
+        self._mass -= ending
+        self._ticks += 1
+        durations.grow_older(self._mass, self._ticks)
+        targets, inflow = self._flow(ending.sum(axis=2))
+
+        states, where = np.unique(np.concatenate([self._states, targets]), return_inverse=True)
+        kept, entered = where[: len(self._states)], where[len(self._states) :]
+        fresh = np.stack([np.bincount(entered, column, len(states)) for column in inflow.T], axis=1).astype(np.float64)
+        fit = self._emissions.evidence(scores)
+        fresh *= fit[states % graph.modes, :1]
+        self._mass *= fit[self._states % graph.modes][:, None, self._emissions.stage_of_age]
+
+        totals = fresh.sum(axis=1)
+        totals[kept] += self.weights
+        best = np.argsort(-totals, kind="stable")[:BEAM]
+        best = best[totals[best] > NEGLIGIBLE * totals[best[0]]]
+        rows = np.full(len(states), -1)
+        rows[kept] = np.arange(len(kept))
+        mass = np.where((rows[best] >= 0)[:, None, None], self._mass[rows[best]], 0.0)
+        mass[:, :, 0] = fresh[best]
+        self._states, self._mass = states[best], mass / totals[best].sum()
+        if len(graph.accounts) > MOST_ACCOUNTS:
+            self._forget_the_pruned()
+
+    def _new_graph(self) -> Hypotheses:
+        missed = (self._emissions.unreliability, self._overlooked)
+        return Hypotheses(self._procedure, self._tuning, self._lessons, *missed, self._transitions)
+
+    def _flow(self, ended: Table) -> tuple[States, Table]:
+        """Where the mass that ended in this tick goes: states, with repeats, and mass by tempo."""
+        graph = self._graph
+        numbers, modes = np.divmod(self._states, graph.modes)
+        pausing = ended * np.where(modes == graph.pause, 0.0, self._pause_share)[:, None]
+        targets, inflow = [numbers * graph.modes + graph.pause], [pausing]
+        unique, where = np.unique(numbers, return_inverse=True)
+        moving = np.zeros((len(unique), ended.shape[1]))
+        np.add.at(moving, where, ended - pausing)
+        sizes, budget = moving.sum(axis=1), EXPANSIONS_A_TICK
+        for i in np.argsort(-sizes, kind="stable"):
+            number = int(unique[i])
+            if not graph.is_expanded(number):
+                if not budget or sizes[i] < WORTH_EXPANDING:
+                    continue
+                budget -= 1
+            states, odds = graph.successors(number)
+            targets.append(states)
+            inflow.append(odds[:, None] * moving[i])
+        return np.concatenate(targets), np.concatenate(inflow)
+
+    def _forget_the_pruned(self) -> None:
+        old, self._graph = self._graph, self._new_graph()
+        pairs = (divmod(int(state), old.modes) for state in self._states)
+        self._states = np.array([self._graph.state(old.accounts[number], mode) for number, mode in pairs])

@@ -1,0 +1,1 @@
+"""Image and video encoders, in torch or in 8 bits on ONNX Runtime."""

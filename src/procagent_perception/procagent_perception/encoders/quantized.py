@@ -1,0 +1,64 @@
+"""An image encoder in 8 bits on ONNX Runtime. It is made once from the one in torch, and then needs no torch."""
+
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+
+from procagent_perception.proposer.head import Vectors
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.store import ensure, loading
+
+from .loading import as_batch
+
+VERSION = 2  # of the features; a file of another version is left alone
+
+
+class QuantizedEncoder:
+    def __init__(self, spec: ModelSpec, threads: int) -> None:
+        self._spec, path = spec, ensure_quantized(spec)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        with loading(spec):
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def embed(self, images: Sequence[Pixels]) -> Vectors:
+        # One at a time: activations are scaled by the batch, and a frame must not depend on its neighbours.
+        return np.concatenate([self._session.run(None, {"image": as_batch(self._spec, [one])})[0] for one in images])
+
+    def patches(self, image: Pixels) -> Vectors:
+        return np.asarray(self.grids([image])[0])
+
+    def grids(self, images: Sequence[Pixels]) -> Vectors:
+        return np.asarray(self._session.run(None, {"image": as_batch(self._spec, images)})[1], np.float32)
+
+
+def ensure_quantized(spec: ModelSpec) -> Path:
+    assert spec.encoder is not None
+    clip = f"-{video.frames}f-{video.layers}l" if (video := spec.encoder.video) else ""
+    path = ensure(spec) / f"int8-{spec.encoder.size}px{clip}-v{VERSION}.onnx"
+    if path.is_file():
+        return path
+    try:
+        with FileLock(path.with_suffix(".lock")):
+            if not path.is_file():
+                _export(spec, path)
+    except OSError as error:
+        raise InputError(f"cannot write to {path.parent}: {error.strerror}; or set proposer.int8 to false") from None
+    return path
+
+
+def _export(spec: ModelSpec, path: Path) -> None:
+    print(f"converting {spec.name} to 8 bits (once)", file=sys.stderr, flush=True)
+    command = [sys.executable, "-m", f"{__package__}.export", spec.model_dump_json(), str(path)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=path.parent)
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2]
+        raise InputError(f"cannot convert {spec.name} to 8 bits ({cause}); set proposer.int8 to false in the profile")

@@ -1,0 +1,69 @@
+"""The questions that the vision-language model is asked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from procagent_perception.prompts import prompt
+from procagent_perception.stillness import Stillness
+from procagent_runtime.errors import ModelError
+from procagent_runtime.io.images import Pixels, resize
+from procagent_runtime.models.chat.loading import open_chat
+from procagent_runtime.models.chat.model import ChatModel, Turn, sentences
+from procagent_runtime.models.profiles import VerifierSettings
+
+from . import answers
+
+MOSAIC_PX = 512
+READ_TOKENS = 48
+
+
+class Verifier:
+    def __init__(self, settings: VerifierSettings, model: ChatModel | None = None) -> None:
+        self._settings = settings
+        self._model = model or open_chat(settings)
+        self._last_read: tuple[object, str] = (None, "")
+        self._stillness = Stillness()
+
+    def verify(self, frames: Sequence[Pixels], looks_like: str) -> float:
+        """The probability that one frame, or three with the oldest first, show what is described."""
+        images = (mosaic(frames),) if self._settings.mosaic and len(frames) > 1 else tuple(frames)
+        images = (*images[:-1], self._settled(images[-1]))
+        question = prompt("verify" if len(frames) > 1 else "verify_one").format(looks_like=looks_like.rstrip("."))
+        return self._model.choose([Turn("user", question, images)], ("yes", "no"))[0]
+
+    def describe(self, frame: Pixels, question: str, context: str, earlier: Sequence[Pixels] = ()) -> str:
+        text = prompt("describe").format(context=context, question=question).strip()
+        pieces = self._model.stream([Turn("user", text, (*earlier, self._settled(frame)))], self._settings.max_tokens)
+        answer = " ".join(sentences(pieces))
+        if not answer:
+            raise ModelError(f"{self._settings.model.name} gave an empty answer")
+        return answer
+
+    def read(self, frame: Pixels, question: str, choices: Sequence[str] = (), slots: Sequence[str] = ()) -> str:
+        """A step's own question. Decoding is greedy, so the same pixels need not be asked about twice."""
+        asked = (frame.shape, frame.tobytes(), question, tuple(choices), tuple(slots))
+        if asked != self._last_read[0]:
+            turn, most = Turn("user", question, (frame,)), max(READ_TOKENS, self._settings.max_tokens)
+            answer = answers.tidy("".join(self._model.stream([turn], most)))
+            if choices:
+                answer = answers.as_choice(self._model, turn, answer, choices)
+            elif len(slots) > 1:
+                answer = answers.in_slots(self._model, turn, answer, slots)
+            self._last_read = (asked, answer)
+        return self._last_read[1]
+
+    def close(self) -> None:
+        self._model.close()
+
+    def _settled(self, image: Pixels) -> Pixels:
+        """The model still holds the last image, and need not encode it again."""
+        return self._stillness.settle(image) if self._settings.reuse_still else image
+
+
+def mosaic(frames: Sequence[Pixels]) -> Pixels:
+    """Three frames in one tile, which costs a third as much: the earlier two above, the last one below."""
+    half = MOSAIC_PX // 2
+    first, second, last = frames
+    above = np.hstack([resize(frame, half, MOSAIC_PX * 3 // 8) for frame in (first, second)])
+    return np.vstack([above, resize(last, MOSAIC_PX, MOSAIC_PX - len(above))])

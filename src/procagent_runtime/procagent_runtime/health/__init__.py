@@ -1,0 +1,1 @@
+"""A node's rates and outages, for diagnostics and for the person."""

@@ -1,0 +1,1 @@
+"""This machine: its paths, network, shared memory, threads and Jetson sensors."""

@@ -1,0 +1,16 @@
+"""The token that opens the web console. It is never a ROS parameter, which anyone on the graph could read."""
+
+import os
+import re
+import secrets
+
+from procagent_runtime.errors import InputError
+
+SETTING = "PROCAGENT_CONSOLE_TOKEN"
+
+
+def choose() -> str:
+    token = os.environ.get(SETTING) or secrets.token_urlsafe(18)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{16,}", token):
+        raise InputError(f"{SETTING} must be at least 16 letters, digits, hyphens and underscores")
+    return token

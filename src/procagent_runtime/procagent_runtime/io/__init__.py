@@ -1,0 +1,1 @@
+"""Reading and writing text, YAML, files, media and images."""

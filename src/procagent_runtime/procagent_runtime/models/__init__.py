@@ -1,0 +1,1 @@
+"""Profiles, the model catalog, the model store and the chat back ends."""

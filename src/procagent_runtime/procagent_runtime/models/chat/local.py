@@ -1,0 +1,162 @@
+"""A GGUF model in this process. It evaluates only the part of a prompt that differs from the last one."""
+
+import codecs
+import itertools
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, nullcontext
+
+import llama_cpp
+import numpy as np
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+from numpy.typing import NDArray
+
+from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.models.profiles import ChatSettings
+from procagent_runtime.models.store import ensure
+
+from .grammar import Grammar
+from .model import Schema, Turn, Wanted, always
+from .projector import MARKER, ImagePiece, Piece, Projector
+from .snapshots import Snapshot, SnapshotFile
+
+BATCH_TOKENS = 48  # a call can be given up between batches
+PARKED_CONVERSATIONS = 2
+
+
+class LocalChat:
+    def __init__(self, settings: ChatSettings) -> None:
+        gguf, folder = settings.model.gguf, ensure(settings.model)
+        assert gguf is not None
+        self._settings, self._reply_prefix = settings, gguf.reply_prefix
+        try:
+            self._llama = llama_cpp.Llama(
+                str(folder / gguf.weights),
+                n_ctx=settings.context,
+                n_threads=settings.threads,
+                n_threads_batch=settings.threads,
+                n_gpu_layers=-1,
+                flash_attn=llama_cpp.llama_supports_gpu_offload(),
+                verbose=False,
+            )
+        except ValueError:
+            raise InputError(
+                f"{folder / gguf.weights}: llama.cpp cannot load this model; delete it and fetch it again"
+            ) from None
+        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)
+        self._vocab = llama_cpp.llama_model_get_vocab(self._llama.model)
+        eos, bos = (self._text_of(token) for token in (self._llama.token_eos(), self._llama.token_bos()))
+        self._format = Jinja2ChatFormatter(self._llama.metadata["tokenizer.chat_template"], eos, bos)
+        self._projector: Projector | None = None
+        if gguf.projector:
+            self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, bool(gguf.tile_px))
+        self._held: list[Piece] = []
+        self._conversation = ""
+        self._parked: dict[str, Snapshot] = {}
+
+    def stream(
+        self, turns: Sequence[Turn], max_tokens: int, wanted: Wanted = always, schema: Schema | None = None
+    ) -> Iterator[str]:
+        self._read_prompt(turns, max_tokens, wanted)
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        with closing(Grammar(self._vocab, schema)) if schema else nullcontext() as grammar:
+            for _ in range(max_tokens):
+                token = grammar.take(self._logits()) if grammar else int(self._logits().argmax())
+                if llama_cpp.llama_vocab_is_eog(self._vocab, token):
+                    return
+                yield decoder.decode(self._llama.detokenize([token]))
+                self._feed([token])
+
+    def choose(self, turns: Sequence[Turn], options: Sequence[str]) -> list[float]:
+        self._read_prompt(turns, 0, always)
+        logits = self._logits().astype(np.float64)
+        totals = np.array([np.logaddexp.reduce(logits[self._first_tokens(word)]) for word in options])
+        return [float(p) for p in np.exp(totals - np.logaddexp.reduce(totals))]
+
+    def prime(self, turns: Sequence[Turn]) -> None:
+        self._switch_to(turns)
+        file = SnapshotFile(self._llama, turns[0].text)
+        if not self._held and (snapshot := file.read()):
+            self._held = snapshot.restore(self._llama)
+        before = list(self._held)
+        self._read_prompt(turns, 0, always)
+        if self._held != before:
+            file.write(Snapshot.of(self._llama, self._held))
+
+    def close(self) -> None:
+        if self._projector:
+            self._projector.close()
+        self._llama.close()
+
+    def _read_prompt(self, turns: Sequence[Turn], spare_tokens: int, wanted: Wanted) -> None:
+        self._deadline, self._wanted = time.monotonic() + self._settings.deadline_s, wanted
+        self._switch_to(turns)
+        messages = [{"role": turn.role, "content": MARKER * len(turn.images) + turn.plain_text} for turn in turns]
+        first, *texts = (self._format(messages=messages).prompt + self._reply_prefix).split(MARKER)
+        with ExitStack() as stack:
+            prompt: list[Piece] = [*self._tokens(first)]
+            for image, text in zip((image for turn in turns for image in turn.images), texts, strict=True):
+                if self._projector is None:
+                    raise ModelError(f"{self._settings.model.name} cannot see images")
+                prompt += [*stack.enter_context(self._projector.pieces(image)), *self._tokens(text)]
+            size = sum(1 if isinstance(piece, int) else piece.tokens for piece in prompt) + spare_tokens
+            if size > self._settings.context:
+                raise ModelError(f"the prompt needs {size} tokens; the profile's context is {self._settings.context}")
+            # The last token is always evaluated again, because its logits are not kept.
+            same = itertools.takewhile(lambda pair: pair[0] == pair[1], zip(self._held, prompt[:-1], strict=False))
+            self._keep(len(list(same)))
+            self._feed(prompt[len(self._held) :])
+
+    def _keep(self, count: int) -> None:
+        self._held = self._held[:count]
+        self._llama.n_tokens = sum(1 if isinstance(piece, int) else piece.positions for piece in self._held)
+        memory, window = llama_cpp.llama_get_memory(self._llama.ctx), llama_cpp.llama_model_n_swa(self._llama.model)
+        # A snapshot of a sliding window, as in gpt-oss, holds only its end. A recurrent model cannot go back at all.
+        slid = window and llama_cpp.llama_memory_seq_pos_min(memory, 0) > max(0, self._llama.n_tokens - window + 1)
+        if (count and slid) or not llama_cpp.llama_memory_seq_rm(memory, 0, self._llama.n_tokens, -1):
+            self._keep(0)
+
+    def _feed(self, pieces: Sequence[Piece]) -> None:
+        for is_text, group in itertools.groupby(pieces, lambda piece: isinstance(piece, int)):
+            while batch := list(itertools.islice(group, BATCH_TOKENS if is_text else 1)):
+                if not self._wanted():
+                    raise ModelError("the answer is no longer wanted")
+                if time.monotonic() > self._deadline:
+                    raise ModelError(f"{self._settings.model.name} took more than {self._settings.deadline_s:g} s")
+                if self._projector and isinstance(batch[0], ImagePiece):
+                    self._projector.evaluate(batch[0], self._llama.n_tokens)
+                    self._llama.n_tokens += batch[0].positions
+                else:
+                    try:
+                        self._llama.eval(batch)
+                    except RuntimeError as error:
+                        raise ModelError(f"{self._settings.model.name} failed: {error}") from None
+                self._held += batch
+
+    def _switch_to(self, turns: Sequence[Turn]) -> None:
+        """Park the context of one system prompt while another is in use, so that neither is read twice."""
+        conversation = turns[0].text if turns[0].role == "system" else ""
+        if conversation == self._conversation:
+            return
+        wanted = self._parked.pop(conversation, None)
+        if self._held:
+            self._parked[self._conversation] = Snapshot.of(self._llama, self._held)
+            self._parked = dict(list(self._parked.items())[-PARKED_CONVERSATIONS:])
+        self._conversation = conversation
+        self._keep(0)
+        if wanted:
+            self._held = wanted.restore(self._llama)
+
+    def _logits(self) -> NDArray[np.float32]:
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._llama.ctx, -1), (self._llama.n_vocab(),))
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=True))
+
+    def _first_tokens(self, word: str) -> list[int]:
+        spellings = (space + form for form in (word.capitalize(), word.lower(), word) for space in ("", " "))
+        return sorted({self._tokens(spelling)[0] for spelling in spellings})
+
+    def _text_of(self, token: int) -> str:
+        return "" if token < 0 else str(self._llama.detokenize([token], special=True).decode())

@@ -1,0 +1,154 @@
+"""Retrieval with the real embedder, and what of a model's answer may be spoken."""
+
+from contextlib import closing
+
+import pypdf
+import pytest
+
+from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.knowledge.answering import UNKNOWN, from_notes, from_picture
+from procagent_agent.knowledge.library import Library
+from procagent_agent.knowledge.notes import read_notes
+from procagent_runtime.errors import ModelError
+from procagent_runtime.models.chat.loading import open_chat
+from tests.agent.dialogue.test_truthfulness import ORDER, TASK, Liar, at
+
+TWO_LEGS = Briefing.of(at(*ORDER[:4], hand=True))
+NOTES = """# Care
+
+Wipe the top with a **damp cloth**.
+Never use bleach.
+
+## Load
+- The top holds at most 20 kg.
+- See [the maker's page](https://example.org/load).
+"""
+
+
+def write_pdf(path, text):
+    writer = pypdf.PdfWriter()
+    page, names = writer.add_blank_page(600, 200), pypdf.generic
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    font = names.DictionaryObject({names.NameObject(k): names.NameObject(v) for k, v in font.items()})
+    fonts = names.DictionaryObject({names.NameObject("/F"): font})
+    page[names.NameObject("/Resources")] = names.DictionaryObject({names.NameObject("/Font"): fonts})
+    content = names.ContentStream(None, writer)
+    content.set_data(f"BT /F 12 Tf 20 100 Td ({text}) Tj ET".encode())
+    page.replace_contents(content)
+    writer.write(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def library(embedder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notes")
+    (folder / "notes.md").write_text(NOTES)
+    write_pdf(folder / "manual.pdf", "The guarantee lasts for five years from the day of purchase.")
+    write_pdf(folder / "scan.pdf", "")
+    (folder / "torn.pdf").write_bytes((folder / "manual.pdf").read_bytes()[:100])
+    return Library(embedder, TASK.procedure, sorted(folder.iterdir()))
+
+
+def answer(library, question, model):
+    return " ".join(sentence.text for sentence in from_notes(question, TWO_LEGS, library, model, 24))
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_notes_are_cut_into_passages_under_their_headings(tmp_path, encoding, newline):
+    (tmp_path / "a.md").write_bytes(NOTES.replace("\n", newline).encode(encoding))
+    assert read_notes(tmp_path / "a.md") == [
+        "Care: Wipe the top with a damp cloth. Never use bleach.",
+        "Load: The top holds at most 20 kg.",
+        "Load: See the maker's page.",
+    ]
+
+
+def test_a_manual_that_cannot_be_used_is_named_with_its_cause(library):
+    scan, torn = library.problems
+    assert scan.startswith("scan.pdf: this PDF has pictures but no text") and torn.startswith("torn.pdf: not readable")
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Which way do I turn it?", "clockwise"),
+        ("How do I know when it's done?", "no gap under it"),
+        ("What should I watch out for?", "crosses the thread"),
+        ("How do I attach the shelf?", "Slide the shelf"),
+        ("How much weight can the top hold?", "20 kg"),
+        ("How long is the guarantee?", "five years"),
+    ],
+)
+def test_the_best_passage_is_read_out_when_the_model_fails(library, question, words):
+    class Dead:
+        def stream(self, *_):
+            raise ModelError("gone")
+
+    assert words in answer(library, question, Dead())
+
+
+def test_the_real_model_answers_from_the_notes_or_not_at_all(library, profile):
+    with closing(open_chat(profile.agent)) as model:
+        assert "20 kg" in answer(library, "How much weight can the top hold?", model)
+        for question in ("What is the capital of Peru?", "Can I use a drill?", "Do I need glue for the legs?"):
+            assert answer(library, question, model) == UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("question", "lie"),
+    [
+        ("Which way do I turn it?", "Turn the leg clockwise by hand and flip the table."),
+        ("Which way do I turn it?", "Turn the leg clockwise by hand 12 times."),
+        ("Which way do I turn it?", "Turn the leg anti-clockwise by hand until it is snug."),
+        ("Which way do I turn it?", "You have finished the leg on a corner hole."),
+        ("What should I watch out for?", "Tighten so hard that the hole is stripped."),
+        ("How much weight can the top hold?", "The top holds at most 50 kg."),
+    ],
+)
+def test_what_contradicts_the_state_or_the_notes_is_not_spoken(library, question, lie):
+    assert answer(library, question, Liar(lie)) == answer(library, question, Liar(""))
+
+
+def test_a_sentence_is_spoken_before_the_next_is_written_and_a_later_step_comes_with_its_warning(library):
+    written = []
+
+    class Writer:
+        def stream(self, *_):
+            for text in ("Slide the shelf in between the legs. ", "Fix it at each leg. "):
+                written.append(text)
+                yield text
+
+    said = from_notes("How do I attach the shelf?", TWO_LEGS, library, Writer(), 24)
+    assert next(said).text.startswith("Before you attach the shelf, you still need to finish this step")
+    assert (next(said).text, len(written)) == ("Slide the shelf in between the legs.", 1)
+
+
+@pytest.mark.parametrize(
+    ("seen", "spoken"),
+    [
+        ("There are four legs on the floor.", True),
+        ("Two legs are attached.", True),
+        ("Two legs are missing.", True),
+        ("Four legs are attached.", False),
+        ("All the legs are attached.", False),
+        ("The shelf is attached.", False),
+        ("The shelf is on the floor.", True),
+        ("All four legs are on the table.", False),
+        ("The table is fully assembled.", False),
+        ("Attach the shelf to the table.", False),
+        ("Yes.", False),
+        ("You should attach the shelf.", False),
+    ],
+)
+def test_what_is_said_of_a_picture_may_not_contradict_the_count(seen, spoken):
+    [said] = from_picture("Is the shelf attached?", seen, TWO_LEGS, inspecting=False, trust=1)
+    assert said.text == (seen if spoken else "I cannot tell that from the picture.")
+
+
+def test_an_untrusted_judgement_comes_with_what_to_check():
+    verdict, advice = from_picture("Is it straight?", "Yes.", TWO_LEGS, inspecting=True, trust=0.2)
+    assert verdict.text == "Yes. I cannot be sure from the picture."
+    assert advice.text.startswith("Check that the leg has no gap")
+    assert [said.text for said in from_picture("Is it straight?", "Yes.", TWO_LEGS, inspecting=True, trust=0.9)] == [
+        "Yes."
+    ]

@@ -1,0 +1,141 @@
+"""Yes and no, claims, mentions of steps, and the router with its real embedder."""
+
+import csv
+from contextlib import closing
+
+import pytest
+
+from procagent_agent.routing import arbiter
+from procagent_agent.routing.by_rule import Claim, Reading, claim_in, yes_or_no
+from procagent_agent.routing.intents import COMMANDS, Intent, Route, bare, examples
+from procagent_agent.routing.router import Guess, Router, settle
+from procagent_agent.wording.mentions import mentioned
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_runtime.models.chat.loading import open_chat
+from tests.helpers.support import ROOT, json_lines, procagent
+
+
+@pytest.mark.parametrize(
+    ("texts", "meaning"),
+    [
+        (["yes", "Yes.", "Oops, yeah I did", "that\u2019s right", "Y", "yes please"], Reading.YES),
+        (["no", "Nope!", "no, it's fine", "that's wrong", "no no"], Reading.NO),
+        (["No, you're right", "no I forgot one", "Yes, that's wrong", "Yeah, don't.", "Right, hold on."], Reading.BOTH),
+        (
+            [
+                "no idea",
+                "right, what comes next",
+                "right leg first",
+                "is that right?",
+                "yes, maybe",
+                "nothing fits",
+                "yesterday's glue",
+            ],
+            None,
+        ),
+    ],
+)
+def test_yes_and_no(texts, meaning):
+    assert [yes_or_no(text) for text in texts] == [meaning] * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("I've done three legs", ("align_and_spin", 3)),
+        ("No, I have only screwed in 2 legs.", ("align_and_spin", 2)),
+        ("I've done all the legs", ("align_and_spin", 4)),
+        ("I already flipped the table", ("flip_table", 1)),
+        ("I haven't flipped the table yet", ("flip_table", 0)),
+        ("I attached the shelf", ("attach_shelf", 1)),
+        ("I dropped the table", None),
+        ("I've just done one leg", None),
+        ("I picked up two legs", None),
+        ("I've done three legs?", None),
+        ("I screwed in a leg", None),
+        ("I screwed in two legs wrongly", None),
+        ("I screwed in one leg", None),
+        ("I put the table on", None),
+        ("I need three legs", None),
+    ],
+)
+def test_claims_of_progress(text, claim):
+    assert claim_in(text, load_task("lack_coffee_table").procedure) == (claim and Claim(*claim))
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "steps"),
+    [
+        ("lack_coffee_table", "How many legs are left?", ["align_and_spin"]),
+        ("lack_coffee_table", "Can I pick up the shelf?", ["pick_up_shelf"]),
+        ("lack_coffee_table", "Can I turn the table over with three legs on?", ["flip_table", "align_and_spin"]),
+        ("lack_coffee_table", "When will the table be finished?", []),
+        ("handwash", "Did I do my thumbs?", ["thumb_left", "thumb_right"]),
+        ("handwash", "Is the left wrist next?", ["wrist_left"]),
+        ("handwash", "How many steps are left?", []),
+    ],
+)
+def test_which_steps_a_question_names(task, text, steps):
+    assert [step.id for step in mentioned(text, load_task(task).procedure)] == steps
+
+
+def test_it_routes_wordings_that_it_has_not_seen(router):
+    """The utterances are model-written and model-labelled."""
+    with (ROOT / "tests/data/routing.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert not {bare(row["text"]) for row in rows} & set(map(bare, examples()))
+    pairs = [(row["route"], router.guess(row["text"]).route()) for row in rows]
+    both = sum(want == "vision" and got.vision for want, got in pairs)
+    assert 2 * both / sum((want == "vision") + got.vision for want, got in pairs) > 0.9
+    commands = [got.control == want for want, got in pairs if want not in ("vision", "text")]
+    assert sum(commands) > 0.9 * len(commands)
+    assert sum(got.intent in COMMANDS for want, got in pairs if want in ("vision", "text")) <= 3
+
+
+@pytest.mark.parametrize(
+    ("text", "control"),
+    [
+        ("Would you kindly skip over this one?", "skip"),
+        ("Why don't we start the whole thing over?", "restart"),
+        ("Don't stop, just pause it for a bit.", "pause"),
+        ("Please do not skip this step.", None),
+        ("What does it do when I say restart?", None),
+        ("My neighbour said, skip this step.", None),
+        ("Should I undo the last step?", None),
+        ("?!", None),
+    ],
+)
+def test_requests_are_commands_and_talk_about_commands_is_not(router, text, control):
+    assert router.guess(text).route().control == control
+
+
+@pytest.mark.parametrize(
+    ("share", "route"), [(0.9, Route(Intent.SKIP)), (0.7, Route(Intent.SKIP, True)), (0.4, Route(Intent.ASIDE))]
+)
+def test_losing_progress_takes_certainty(share, route):
+    rest = (1 - share) / 2
+    assert Guess({Intent.SKIP: share, Intent.ASIDE: rest, Intent.LOOK: rest}).route() == route
+
+
+def test_the_language_model_tips_a_close_call_and_can_do_all_the_routing(profile, embedder):
+    text, tie = "What colour is this?", Guess({Intent.LOOK: 0.5, Intent.NOTES: 0.5})
+    with closing(open_chat(profile.agent)) as model:
+        opinion, paper = arbiter.weigh(model, text, ""), Router(embedder, learned=False)
+        assert tie.doubtful and settle(tie, model, text, "").vision == (opinion[Intent.LOOK] > opinion[Intent.NOTES])
+        assert paper.guess(text).doubtful and paper.guess("Skip!").route() == Route(Intent.SKIP)
+        assert settle(paper.guess(text), model, text, "").intent in (max(opinion, key=opinion.get), *arbiter.TOPICS)
+
+
+def test_route_gives_one_line_for_each_line_however_it_was_saved(tmp_path):
+    text = "Is this leg straight?\r\n\r\nI\u2019ve done three legs\r\nundo"
+    (tmp_path / "said.txt").write_bytes(text.encode("utf-16"))
+    with (tmp_path / "said.txt").open("rb") as said:
+        rows = json_lines("route", "lack_coffee_table", stdin=said)
+    assert [row["text"] for row in rows] == text.split("\r\n")
+    assert [(row["vision"], row["control"]) for row in rows] == [
+        (True, None),
+        (False, None),
+        (False, "correct"),
+        (False, "undo"),
+    ]
+    assert procagent("route", "no_such_task", input="").returncode == 2

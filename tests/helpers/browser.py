@@ -1,0 +1,45 @@
+"""Real Chromium, whose camera and microphone play files."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from procagent_runtime.io.images import encode_jpeg
+
+QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+FAKE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+
+
+def write_mjpeg(path, frames):
+    """Chromium plays 30 frames a second, and these are 10."""
+    path.write_bytes(b"".join(encode_jpeg(pixels) * 3 for _, pixels in frames))
+    return path
+
+
+@contextmanager
+def chromium(video=None, sound=None):
+    files = [f"--use-file-for-fake-video-capture={video}"] * bool(video)
+    files += [f"--use-file-for-fake-audio-capture={sound}%noloop"] * bool(sound)
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, OFFLINE, *FAKE, *files])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def visit(browser, url, **options):
+    """No script may fail, and the page may ask for nothing from elsewhere."""
+    page, problems = browser.new_page(**options), []
+    page.on("pageerror", lambda error: problems.append(error.message))
+    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith((url, "blob:", "data:")) or problems.append(sent.url))
+    page.goto(url)
+    try:
+        yield page
+    finally:
+        page.context.close()
+    assert problems == []

@@ -1,0 +1,49 @@
+import pytest
+
+from procagent.datasets.step_files import Span, read_step_file
+from procagent.training.demonstrations import demonstration
+from procagent_fsm.formats.task_lookup import load_task
+from procagent_runtime.errors import InputError
+
+ROWS = [Span(0, 1.5, "café"), Span(1.5, 65, "pour, slowly")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'start_s,end_s,step\n0,1.5,café\n1.5,65,"pour, slowly"\n'.encode(),
+        "start_s;end_s;step\r\n0;1,5;café\r\n1,5;65;pour, slowly\r\n;;\r\n".encode("cp1252"),
+        "Take 1\n\nStep\tStart_S\tEnd_S\tnote\npour, slowly\t0:01.5\t1:05\tx\ncafé\t0\t1.5\t\n".encode("utf-16"),
+        'start_s, end_s, step\r0, 1.5, café \r1.5, 00:01:05, "pour, slowly"'.encode("utf-8-sig"),
+    ],
+)
+def test_files_as_spreadsheets_save_them(tmp_path, content):
+    (tmp_path / "take.csv").write_bytes(content)
+    assert read_step_file(tmp_path / "take.csv") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1,a\n", "line 1: a step file needs the header"),
+        ("start_s,end_s,step\n", "no rows"),
+        ("start_s,end_s,step\n0,1,a\n5,2,b\n", "line 3: it ends at 2 s, before it starts"),
+        ("start_s,end_s,step\n#REF!,1,a\n", "line 2: start_s is '#REF!'"),
+        ("start_s,end_s,step\n0,nan,a\n", "line 2: end_s is 'nan'"),
+        ("start_s,end_s,step\n0,5,1,5,a\n", "line 2: this row has more cells"),
+        ("start_s,end_s,step\n0,1700000000,a\n", "more than 24 hours"),
+    ],
+)
+def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, message):
+    (tmp_path / "take.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_step_file(tmp_path / "take.csv")
+
+
+def test_rows_join_into_goes(tmp_path):
+    align = "align leg screw with table thread"
+    labels = ["Pick up leg", align, "spin leg", "NA", "tighten leg", align, "spin leg", "flip table"]
+    spans = [Span(i, i + 1, label) for i, label in enumerate(labels)]
+    demo = demonstration(load_task("lack_side_table").procedure, tmp_path, spans, None)
+    assert [(go.step, go.start_s, go.end_s) for go in demo.goes] == [(0, 0, 1), (1, 1, 5), (1, 5, 7), (2, 7, 8)]
+    assert demo.unmatched == ("NA",)

@@ -1,4 +1,4 @@
-"""Teaches a task from some labelled takes, follows others, and scores the reports. docs/following.md has the method."""
+"""Teaches a task from some labelled takes, follows others, and scores the reports. docs/write-tasks/following.md has the method."""
 
 import argparse
 import json
@@ -25,7 +25,7 @@ def score(models: Models, taught: Sequence[Demonstration], take: Demonstration, 
     assert take.source is not None
     procedure = models.task.procedure
     scored = set.intersection(*({stretch.step for stretch in demo.stretches} for demo in taught))
-    goes = [stretch for stretch in take.stretches if stretch.step in scored]
+    repetitions = [stretch for stretch in take.stretches if stretch.step in scored]
     playback = Playback(models, Tracking(), take.source, verify)
     events = [event for observation in playback.observations() for event in playback.take(observation)]
     events += playback.run.end()
@@ -33,11 +33,11 @@ def score(models: Models, taught: Sequence[Demonstration], take: Demonstration, 
     clock = [((stretch.start_s + stretch.end_s) / 2, stretch.step) for stretch in taught[0].stretches]
     return Counter(
         takes=1,
-        goes=len(goes),
+        repetitions=len(repetitions),
         reports=len(reports),
-        found=found_in_time(reports, goes).total(),
+        found=found_in_time(reports, repetitions).total(),
         clock_reports=sum(step in scored for _, step in clock),
-        clock_found=found_in_time(clock, goes).total(),
+        clock_found=found_in_time(clock, repetitions).total(),
         alarms=sum(event.kind is Kind.ALARM for event in events),
         complete=int(not events[-1].missing),
         verifier_calls=playback.checks,
@@ -59,7 +59,7 @@ def main() -> None:
         with closing(Models(task, profile)) as models:
             for take in unseen:
                 total.update(score(models, taught, take, args.verify))
-    f1 = round(2 * total["found"] / (total["goes"] + total["reports"]), 3)
+    f1 = round(2 * total["found"] / (total["repetitions"] + total["reports"]), 3)
     print(json.dumps({"f1": f1, **total, "trust": [round(trust, 2) for trust in task.trust(profile.verifier)]}))
 
 

@@ -60,12 +60,16 @@ def main() -> None:
     steps = load_task(parser.parse_args().guide).procedure.steps
     with closing(Verifier(load_profile().verifier)) as verifier:
         for step, cases in zip(steps, (printed(*LABELS), printed(*DISPLAYS), mugs()), strict=False):
-            proof = step.proof
-            if not (proof and isinstance(proof.trigger, View) and isinstance(question := proof.trigger.question, str)):
+            evidence = step.evidence
+            if not (
+                evidence
+                and isinstance(evidence.trigger, View)
+                and isinstance(question := evidence.trigger.question, str)
+            ):
                 parser.error(f"the step '{step.id}' has no visual question")
             for name, pixels, good in cases:
-                answer = verifier.read(pixels, question, choices_in(question, proof), slots_in(question))
-                outcome = "right" if proof.accepts(answer) == good else "missed" if good else "passed wrongly"
+                answer = verifier.read(pixels, question, choices_in(question, evidence), slots_in(question))
+                outcome = "right" if evidence.accepts(answer) == good else "missed" if good else "passed wrongly"
                 print(f"{step.id}: {outcome}: {name!r} gave {answer!r}", flush=True)
 
 

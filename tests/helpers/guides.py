@@ -12,7 +12,7 @@ from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import Task
-from procagent_fsm.model.observations import Commit, Sighting
+from procagent_fsm.model.observations import Commit, VisualAnswer
 
 GUIDE = yaml.safe_load("""
 schema_version: 1
@@ -125,8 +125,8 @@ class Replay:
         for answer in answers:
             self.wait(0 if self.run.request else 3)
             self.frame_s = self.frame_s + 1 if frame_s is None else frame_s
-            sighting = None if answer is None else Sighting(answer, track, self.frame_s)
-            self.take(self.run.looked(self.run.request, sighting))
+            visual_answer = None if answer is None else VisualAnswer(answer, track, self.frame_s)
+            self.take(self.run.looked(self.run.request, visual_answer))
         return self
 
     def commit(self, message="", **updates):

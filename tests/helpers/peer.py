@@ -85,7 +85,7 @@ class Peer:
         """Faster than real time: the task model goes by the stamps."""
         for i, seen in enumerate(observations(self.procedure, script, self.t_s)):
             if i % 5 == 0:
-                message = Candidates(run_id=self.run_id, steps=list(self.procedure.cues), scores=seen.scores[:-1])
+                message = Candidates(run_id=self.run_id, steps=list(self.procedure.labels), scores=seen.scores[:-1])
                 message.header.stamp, message.nothing_score = to_stamp(seen.t_s), seen.scores[-1]
                 self.candidates.publish(message)
                 self._keep_pace()

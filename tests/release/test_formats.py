@@ -96,7 +96,7 @@ def test_a_task_of_format_2_with_its_fit_and_weights():
 
 
 def test_a_guide_of_schema_1():
-    assert [step.proof.pattern for step in opened("1/lamp.guide.yaml").procedure.steps] == ["RED", "true"]
+    assert [step.evidence.pattern for step in opened("1/lamp.guide.yaml").procedure.steps] == ["RED", "true"]
 
 
 def test_a_profile_and_a_model_file_of_format_1():

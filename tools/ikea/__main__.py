@@ -87,7 +87,7 @@ def main() -> None:
             task.fit.write(ROOT / "config/tasks" / name / FIT_FILE)
     elif args.job == "plot":
         task, build = make_folds(builds)[0][0]
-        (ROOT / "docs/tracker-timeline.svg").write_text(plot(task, build, args.recognizers[0]))
+        (ROOT / "docs/contribute/tracker-timeline.svg").write_text(plot(task, build, args.recognizers[0]))
     else:
         print(figures((tune if args.job == "tune" else score_folds)(make_folds(builds), args.recognizers, setup)))
 

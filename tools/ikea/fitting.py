@@ -4,7 +4,7 @@ from pathlib import Path
 
 from procagent.training.confusions import of_step_files
 from procagent.training.demonstrations import Demonstration, demonstration
-from procagent.training.durations import fit_rhythm
+from procagent.training.durations import fit_durations
 from procagent_fsm.formats.fit import Confusions, Fit, Shares, StepConfusions
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.procedure import Procedure
@@ -32,12 +32,12 @@ def fit_task(procedure: Procedure, builds: list[Build], confusions: Confusions) 
     ]
 
     def known(shares: Shares) -> Shares:
-        return {label: share for label, share in shares.items() if procedure.cue(label) is not None}
+        return {label: share for label, share in shares.items() if procedure.label_index(label) is not None}
 
     rows = {step: confusions.steps[step] for step in procedure.ids}
     steps = {step: StepConfusions(onset=known(row.onset), body=known(row.body)) for step, row in rows.items()}
     own = Confusions(steps=steps, nothing=known(confusions.nothing or {}))
-    return fit_rhythm(procedure, demos, Fit(credit=CREDIT, confusions={"step_files": own}))
+    return fit_durations(procedure, demos, Fit(credit=CREDIT, confusions={"step_files": own}))
 
 
 def _demonstration(procedure: Procedure, build: Build) -> Demonstration:

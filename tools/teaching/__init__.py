@@ -1,1 +1,1 @@
-"""The figures of docs/teaching.md."""
+"""The figures of docs/write-tasks/teaching.md."""

@@ -3,7 +3,7 @@
 import pytest
 
 from procagent_agent.dialogue.effects import Command, Heard, Reply, Retract, Say, Tone, Understand
-from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import Dialogue
 from procagent_agent.routing.by_rule import Claim
 from procagent_agent.routing.intents import Intent, Route
@@ -67,7 +67,7 @@ def test_yes_brings_the_tasks_own_guidance_and_enters_the_error_log(talk):
     assert talk.say("What went wrong?", Intent.ERRORS)[0].text == f"{story} That is not put right yet."
     assert talk.show(*LEG * 2, ("", 10))[-1].text == "That is put right. Now you can flip the table."
     assert talk.say("What went wrong?", Intent.ERRORS)[0].text == f"{story} That has been put right."
-    assert story in Briefing.of(talk.dialogue.context).history
+    assert story in SessionSummary.of(talk.dialogue.context).history
 
 
 def test_an_expired_question_is_retracted_and_takes_no_answer():
@@ -187,5 +187,5 @@ def test_the_briefing_stays_bounded():
     talk = Talk("handwash")
     for _ in range(1000):
         talk.say("why " * 120)
-    briefing = Briefing.of(talk.dialogue.context)
-    assert len(briefing.situation + briefing.history + briefing.scene) < 800
+    session_summary = SessionSummary.of(talk.dialogue.context)
+    assert len(session_summary.situation + session_summary.history + session_summary.scene) < 800

@@ -13,14 +13,14 @@ import pytest
 
 from procagent_agent.dialogue import state_answers
 from procagent_agent.dialogue.session_context import SessionContext
-from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.knowledge import answering
 from procagent_agent.knowledge.library import Library
 from procagent_agent.routing.intents import COMMANDS, Intent
 from procagent_fsm.formats.task_lookup import load_task
-from procagent_fsm.history.run_state import Entry, Ledger
+from procagent_fsm.history.run_state import Entry, RunState
 from procagent_fsm.model.events import Basis, Mistake
-from procagent_fsm.model.hypothesis import account_of
+from procagent_fsm.model.hypothesis import hypothesis_of
 from tests.helpers.support import ROOT
 
 TASK = load_task("lack_coffee_table")
@@ -38,18 +38,18 @@ def states():
     seen, waiting = set(), deque([()])
     while waiting:
         history = waiting.popleft()
-        progress = account_of(TASK.procedure, tuple(entry.step for entry in history)).progress
+        progress = hypothesis_of(TASK.procedure, tuple(entry.step for entry in history)).progress
         if (key := (progress, frozenset(Counter(history).items()))) not in seen:
             seen.add(key)
-            ledger = Ledger(TASK.procedure)
-            ledger.rewrite(history)
-            state = ledger.state()
+            run_state = RunState(TASK.procedure)
+            run_state.rewrite(history)
+            state = run_state.state()
             context = SessionContext(TASK.procedure, state, {id: TASK.fit.usual_s(id) for id in TASK.procedure.ids})
             yield context, history
             done = tuple(Entry(entry.step, entry.basis, 0, 0) for entry in history)
             waiting.append(done)
             for i, title in enumerate(TITLES):
-                if ledger.progress.counts[i] < NEEDS[title]:
+                if run_state.progress.counts[i] < NEEDS[title]:
                     waiting.append((*done, Entry(i, Basis.SEEN, 0)))
                     if TASK.procedure.ids[i] in state.allowed:
                         waiting.append((*done, Entry(i, Basis.SKIPPED, 0, 0)))
@@ -91,10 +91,10 @@ class Oracle:
             rf"Before you {STEP}, you still need to (finish this step, then )?(.*)": lambda t, finish, text: (
                 not self.may_begin(t)
                 and (self.hand or not finish)
-                and all(0 < n <= self.to_go[other] for other, n in goes(text).items())
+                and all(0 < n <= self.to_go[other] for other, n in repetitions(text).items())
             ),
             r"(?:By my count, you still|You still|After it, you) need to (.*)": lambda text: all(
-                0 < n <= self.to_go[t] for t, n in goes(text).items()
+                0 < n <= self.to_go[t] for t, n in repetitions(text).items()
             ),
             r"(\d+) steps? (?:is|are) left(, counting this one)?": lambda n, this: (
                 (int(n), bool(this)) == (left, bool(self.hand))
@@ -102,12 +102,12 @@ class Oracle:
             r"No step is left": lambda: not left,
             r"No step comes after it": lambda: left == 1 and self.hand,
             r"You have done (\d+) of 11 steps": lambda n: int(n) == sum(self.done.values()),
-            r"Done so far: (.*)": lambda text: all(self.done[t] == n for t, n in goes(text).items()),
+            r"Done so far: (.*)": lambda text: all(self.done[t] == n for t, n in repetitions(text).items()),
             r"No step is finished yet": lambda: not any(self.done.values()),
             rf"The step to {STEP} is done (\d) of 4 times": lambda t, n: self.done[t] == int(n),
             rf"The step to {STEP} is (not )?done": lambda t, no: self.done[t] == (not no),
             r"You chose to skip it.*": lambda: any(self.left_out.values()),
-            r"You chose not to (.*)": lambda text: all(self.left_out[t] for t in goes(text)),
+            r"You chose not to (.*)": lambda text: all(self.left_out[t] for t in repetitions(text)),
             rf"The last step that you finished was to {STEP}.*": lambda t: t == self.finished[-1],
             rf"The step to {STEP} comes before the step to {STEP}": lambda a, b: ORDER.index(a) < ORDER.index(b),
             rf"The step to {STEP} comes (.*), and is needed (once|4 times)": lambda t, text, n: (
@@ -118,7 +118,7 @@ class Oracle:
                 )
             ),
             r"There are 11 steps in all": lambda: True,
-            r"You need to (.*)": lambda text: list(goes(text).items()) == [(LEG, 4), (FLIP, 1), (SHELF, 1)],
+            r"You need to (.*)": lambda text: list(repetitions(text).items()) == [(LEG, 4), (FLIP, 1), (SHELF, 1)],
             r"The rest should take about \d+ (?:seconds|minutes)": lambda: left,
             r"It is too late to (.*)": lambda text: False,
             r"I have no mistake on record|I do not know|My notes do not cover that": lambda: True,
@@ -129,7 +129,7 @@ class Oracle:
         return re.sub(QUOTING, "", sentence.lower()) in KNOWLEDGE
 
 
-def goes(text):
+def repetitions(text):
     found = re.findall(rf"{STEP}(?: (\d) (?:more )?times)?", text)
     assert found, text
     return {title: int(n or 1) for title, n in found}
@@ -173,10 +173,12 @@ def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every
         count += 1
         if count % every:
             continue
-        holds, briefing = cache(Oracle(history).holds), Briefing.of(context)
+        holds, session_summary = cache(Oracle(history).holds), SessionSummary.of(context)
         for text, (intent, _) in bank.items():
             if intent is Intent.NOTES:
-                answer = " ".join(sentence.text for sentence in answering.from_notes(text, briefing, library, liar, 9))
+                answer = " ".join(
+                    sentence.text for sentence in answering.from_notes(text, session_summary, library, liar, 9)
+                )
             else:
                 answer = state_answers.answer(intent, text, context)
             assert all(map(holds, answer.replace(". ", ".\n").split("\n"))), (text, answer, history)
@@ -185,11 +187,11 @@ def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every
 
 def at(*titles, hand=False):
     history = tuple(Entry(TITLES.index(t), Basis.SEEN, 0, 0) for t in titles)
-    ledger = Ledger(TASK.procedure)
-    ledger.rewrite(history)
+    run_state = RunState(TASK.procedure)
+    run_state.rewrite(history)
     if hand:
-        ledger.resume()
-    return SessionContext(TASK.procedure, ledger.state())
+        run_state.resume()
+    return SessionContext(TASK.procedure, run_state.state())
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from contextlib import closing
 import pypdf
 import pytest
 
-from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.knowledge.answering import UNKNOWN, from_notes, from_picture
 from procagent_agent.knowledge.library import Library
 from procagent_agent.knowledge.notes import read_notes
@@ -13,7 +13,7 @@ from procagent_runtime.errors import ModelError
 from procagent_runtime.models.chat.loading import open_chat
 from tests.agent.dialogue.test_truthfulness import ORDER, TASK, Liar, at
 
-TWO_LEGS = Briefing.of(at(*ORDER[:4], hand=True))
+TWO_LEGS = SessionSummary.of(at(*ORDER[:4], hand=True))
 NOTES = """# Care
 
 Wipe the top with a **damp cloth**.

@@ -89,9 +89,9 @@ def test_the_report_has_a_frame_only_for_what_was_seen():
     for event in bench.events:
         history.note(event, None)
     report = history.report(bench.of(Kind.ENDED)[0])
-    frames = [go["frame"] for go in report["goes"] if go["basis"] == "seen"]
+    frames = [repetition["frame"] for repetition in report["goes"] if repetition["basis"] == "seen"]
     assert len(set(frames)) == len(frames) == 3 and all(frames)
-    assert {go["frame"] for go in report["goes"] if go["basis"] != "seen"} == {None}
+    assert {repetition["frame"] for repetition in report["goes"] if repetition["basis"] != "seen"} == {None}
     [alarm] = report["incidents"]
     assert alarm["frame"] and "Flip the table" in alarm["detail"] and "Screw in a leg" in report["missing"]
 

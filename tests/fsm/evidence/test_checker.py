@@ -13,8 +13,8 @@ from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.evidence.answer_forms import choices_in, slots_in
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
-from procagent_fsm.model.evidence_spec import Proof
-from procagent_fsm.model.observations import Commit, Sighting
+from procagent_fsm.model.evidence_spec import EvidenceSpec
+from procagent_fsm.model.observations import Commit, VisualAnswer
 from procagent_perception.frames import Frame, NewestFrame
 from procagent_perception.verifier import answers
 from procagent_runtime.errors import InputError
@@ -43,7 +43,7 @@ class Kitchen:
             self.now_s = seen.t_s
             self.take(self.run.observe(seen) if self.procedure.needs_proposer else []).take(self.run.tick(seen.t_s))
             if hasattr(self.run.request, "question"):
-                self.take(self.run.looked(self.run.request, Sighting(display, 0, seen.t_s)))
+                self.take(self.run.looked(self.run.request, VisualAnswer(display, 0, seen.t_s)))
         self.effects += self.dialogue.on_state(self.run.state())
         return self
 
@@ -172,8 +172,8 @@ def test_one_view_does_not_prove_two_goes():
     ],
 )
 def test_code_compares_a_reading_in_any_unit_and_never_takes_a_setting(limits, holds, fails):
-    proof = make_task({"id": "a", "evidence": {"read": "it", **limits}}).procedure.steps[0].proof
-    assert [text for text in holds + fails if proof.accepts(text)] == holds
+    evidence = make_task({"id": "a", "evidence": {"read": "it", **limits}}).procedure.steps[0].evidence
+    assert [text for text in holds + fails if evidence.accepts(text)] == holds
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_bad_evidence_is_refused(step, cause):
     ],
 )
 def test_a_closed_question_is_known_by_its_own_list_of_answers(question, pattern, choices):
-    assert choices_in(question, Proof(None, pattern=pattern)) == choices
+    assert choices_in(question, EvidenceSpec(None, pattern=pattern)) == choices
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from procagent_agent.dialogue.effects import Command, Query, Retract, Say, Used
-from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.knowledge.answering import from_guide
 from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Basis, Kind, TimerReading
-from procagent_fsm.model.observations import Commit, Judge, Look, Sighting
+from procagent_fsm.model.observations import Commit, Judge, Look, VisualAnswer
 from tests.helpers.guides import ABSENT, OBSERVED, Replay
 
 TIMED_BY_STATE = {"steps.1.trigger.arguments.duration_s": "$state.seconds"}
@@ -56,7 +56,7 @@ def test_a_late_observation_changes_nothing(control):
     replay = Replay().see("RED").wait(1)
     late = replay.run.request
     before = replay.do(control).run.state()
-    assert replay.run.looked(late, Sighting("RED", 0, 99)) == [] and replay.run.state() == before
+    assert replay.run.looked(late, VisualAnswer("RED", 0, 99)) == [] and replay.run.state() == before
 
 
 def test_next_needs_a_complete_step_and_nobodys_word_completes_one():
@@ -265,7 +265,9 @@ def test_the_foreground_has_the_guides_prompts_and_cannot_claim_completion():
             yield self.reply
 
     def answer(reply):
-        return [s.text for s in from_guide("Where is it?", Briefing.of(Replay().dialogue.context), Model(reply), 50)]
+        return [
+            s.text for s in from_guide("Where is it?", SessionSummary.of(Replay().dialogue.context), Model(reply), 50)
+        ]
 
     assert answer("The switch is under the shade. The lamp is done.") == ["The switch is under the shade."]
     assert "I do not know" in answer("It will rain in Paris.")[0]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from procagent.offline.playback import Models, Playback, Replayer, brief_of
+from procagent.offline.playback import Models, Playback, Replayer, proposer_task_of
 from procagent_fsm.engine.run import Tracking
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
@@ -128,7 +128,7 @@ def single_frame(shapes, tmp_path_factory):
 
 
 def test_the_single_frame_proposer_can_be_chosen(single_frame, shapes, profile):
-    assert load_head(brief_of(load_task(single_frame))).info.sees == "frame"
+    assert load_head(proposer_task_of(load_task(single_frame))).info.sees == "frame"
     assert begun(followed(single_frame, shapes.skipping, profile)) == ["disc", "triangle"]
 
 

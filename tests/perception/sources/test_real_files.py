@@ -130,7 +130,7 @@ def test_sound_at_any_rate_and_channel_count(tmp_path, rate, channels):
 
 def test_curly_quotes_work_like_straight_ones_or_are_named():
     text = guide_text().replace("pattern: RED", "pattern: \u201cRED\u201d").replace("'true'", "\u2018true\u2019")
-    assert [step.proof.pattern for step in parse_procedure(text).steps] == ["RED", "true"]
+    assert [step.evidence.pattern for step in parse_procedure(text).steps] == ["RED", "true"]
     for typed in ("title: \u201cMind: hot\u201d", "title: a\n    aliases: [\u201cb, c\u201d]"):
         with pytest.raises(InputError, match=r"line \d+: YAML does not know curly quotes"):
             parse_procedure(task_text({"id": "a"}).replace("title: do a", typed))

@@ -45,5 +45,10 @@ def test_rows_join_into_goes(tmp_path):
     labels = ["Pick up leg", align, "spin leg", "NA", "tighten leg", align, "spin leg", "flip table"]
     spans = [Span(i, i + 1, label) for i, label in enumerate(labels)]
     demo = demonstration(load_task("lack_side_table").procedure, tmp_path, spans, None)
-    assert [(go.step, go.start_s, go.end_s) for go in demo.goes] == [(0, 0, 1), (1, 1, 5), (1, 5, 7), (2, 7, 8)]
+    assert [(repetition.step, repetition.start_s, repetition.end_s) for repetition in demo.repetitions] == [
+        (0, 0, 1),
+        (1, 1, 5),
+        (1, 5, 7),
+        (2, 7, 8),
+    ]
     assert demo.unmatched == ("NA",)

@@ -70,7 +70,10 @@ def test_each_part_of_the_papers_system_does_its_own_job():
 
 def test_a_real_mistake_is_caught_and_is_no_false_alarm():
     [cut] = with_mistakes(case_of(BUILD))
-    assert (cut.cut, [(go.start_s, go.number) for go in cut.truth.mistakes]) == ("align_and_spin", [(57, 1)])
+    assert (cut.cut, [(repetition.start_s, repetition.number) for repetition in cut.truth.mistakes]) == (
+        "align_and_spin",
+        [(57, 1)],
+    )
     ours, alone = scores("ours", cut), scores("A", cut)
     assert (ours["mistakes_caught"], ours["false_alarms"], ours["sequence_adherence"]) == (1, 0, 1)
     assert (alone["mistakes_caught"], alone["sequence_adherence"]) == (0, pytest.approx(6 / 7))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from procagent.evaluation.study.questions import Question
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_perception.encoders.loading import open_encoder
 from procagent_perception.proposer.head import Head
@@ -75,7 +75,7 @@ def test_fine_tuning_teaches_the_encoder_descriptions_that_it_would_not_match(sh
         "train", tmp_path, shapes.takes[0], "--finetune", "--shots", 1, "--no-verify", "--out", tmp_path / "tuned"
     )
     task = load_task(str(tmp_path / "tuned"))
-    proposer = Proposer(brief_of(task), profile.proposer)
+    proposer = Proposer(proposer_task_of(task), profile.proposer)
     assert [np.argmax(proposer.score(draw(shape, 0.33))) for shape in ("disc", "square", "triangle")] == [0, 1, 2]
     assert all(name.startswith("visual.") for name in Head.read(task.weights).tuned)
 

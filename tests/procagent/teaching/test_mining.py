@@ -11,7 +11,7 @@ from procagent.teaching.teacher import teach
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model import rules
-from procagent_fsm.model.hypothesis import account_of
+from procagent_fsm.model.hypothesis import hypothesis_of
 from procagent_runtime.errors import InputError
 from tests.helpers.guides import write_guide
 from tests.helpers.support import chain, make_task
@@ -39,8 +39,8 @@ def taught(tmp_path, profile):
 
 def is_legal(task, script):
     procedure = task.procedure
-    account = account_of(procedure, tuple(procedure.labelled(WORDS.get(word, word)) for word in script))
-    return not account.faults and not rules.short_of_count(procedure, account.progress.counts)
+    hypothesis = hypothesis_of(procedure, tuple(procedure.labelled(WORDS.get(word, word)) for word in script))
+    return not hypothesis.faults and not rules.short_of_count(procedure, hypothesis.progress.counts)
 
 
 def test_a_repeated_group_is_mined_through_missing_wrong_and_stray_labels(taught):
@@ -149,9 +149,11 @@ def test_a_linear_task_is_exported_as_a_draft_guide(taught):
         "Close the lid",
     ]
     assert (
-        not guide.approved and guide.steps[0].proof.accepts("ready") and not guide.steps[0].proof.accepts("not ready")
+        not guide.approved
+        and guide.steps[0].evidence.accepts("ready")
+        and not guide.steps[0].evidence.accepts("not ready")
     )
     text, [blocked, _] = export(load_task("french_press"))
-    assert "heat_water" in blocked and parse_procedure(text).steps[5].proof.trigger.duration_s == 240
+    assert "heat_water" in blocked and parse_procedure(text).steps[5].evidence.trigger.duration_s == 240
     with pytest.raises(InputError, match="'b' and 'c' may come in either order"):
         export(make_task(*chain("a", "b"), {"id": "c", "after": ["a"]}))

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from procagent.evaluation.scenarios.pictures import draw_scene
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_agent.routing import arbiter
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_perception.frames import Frame
@@ -61,7 +61,7 @@ open_chat(profile.verifier).close()
 
 
 def test_few_shot_knows_its_steps_and_calls_a_strange_scene_nothing(shapes, profile):
-    proposer = Proposer(brief_of(load_task(shapes.task)), profile.proposer)
+    proposer = Proposer(proposer_task_of(load_task(shapes.task)), profile.proposer)
     shown = ["idle", *SHAPES]
     assert [best(proposer, partial(draw, shape), 3 * i) for i, shape in enumerate(shown)] == shown
     random = np.random.default_rng(0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from procagent.jobs.destinations import check_new, check_writable
 from procagent.jobs.progress import note
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_agent.speech.audio import check_sink, check_source
 from procagent_console.web.address import Address
 from procagent_console.web.tls import identity_for
@@ -48,7 +48,7 @@ def prepare(options: GraphOptions) -> GraphOptions:
             task.require_approval()
         Tracking.of(settings, options.tracker, options.strictness)
         if task.procedure.needs_proposer:
-            head = load_head(brief_of(task))
+            head = load_head(proposer_task_of(task))
             models["proposer"] = [head.info.encoder] if head else untrained
             trained = head.info.encoder if head and not head.tuned else None
             clip_encoder = head.info.clip_encoder if head else None

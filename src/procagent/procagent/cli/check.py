@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from procagent.jobs.progress import note
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_agent.knowledge.notes import read_notes
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.rules import dead_ends, prerequisites
@@ -39,7 +39,7 @@ def check(
 
 
 def _check_task(task: Task, as_json: bool) -> None:
-    load_head(brief_of(task))
+    load_head(proposer_task_of(task))
     for notes in task.notes:
         try:
             read_notes(notes)

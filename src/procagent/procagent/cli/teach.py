@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from procagent.jobs.progress import note
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent.training.sight import print_sight
 from procagent.training.trainer import check_destination
 from procagent.training.verifier_record import MOST_CLIPS
@@ -64,7 +64,7 @@ def approve(task: TaskName, guides: Guides = "", profile: ProfileName = "", as_j
     from procagent.teaching import approval
 
     loaded, _ = load(task, profile, guides)
-    load_head(brief_of(loaded))
+    load_head(proposer_task_of(loaded))
     if not loaded.procedure.approved:
         approval.approve(loaded)
     print(json.dumps({"approved": str(loaded.path)}) if as_json else printable(f"{loaded.path} is approved."))

@@ -42,7 +42,7 @@ def judge_gpu(found: bool, offloads: bool, torch_problem: str) -> Iterator[Findi
             "gpu", "fail", "there is a GPU, but llama.cpp was built without it, and is many times slower", mend
         )
     if torch_problem:
-        mend = "Install the torch that is built for this GPU, as docs/jetson.md says, then `make clean setup`."
+        mend = "Install the torch that is built for this GPU, as docs/install/jetson.md says, then `make clean setup`."
         yield Finding("gpu", "fail", f"torch cannot use the GPU: {torch_problem}", mend)
     elif found:
         yield Finding("gpu", "ok", "torch computes on the GPU")

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from procagent_fsm.formats.task import Task
 from procagent_perception.sources.source import Source
 from procagent_runtime.io.files import write_cache
+from procagent_runtime.language import language_dir
 
 Result = TypeVar("Result")
 
@@ -60,9 +61,9 @@ def digest(key: object) -> str:
 
 @cache
 def code_print(*packages: str) -> str:
-    """It changes when their code or their prompts do."""
-    folders = [Path(str(resources.files(package))) for package in packages]
-    return digest([path.read_bytes() for one in folders for path in sorted([*one.rglob("*.py"), *one.rglob("*.txt")])])
+    """It changes when their code does, or a sentence or a prompt."""
+    code = [path for package in packages for path in sorted(Path(str(resources.files(package))).rglob("*.py"))]
+    return digest([path.read_bytes() for path in (*code, *sorted(language_dir().rglob("*.*")))])
 
 
 def fingerprint(source: Source) -> object:

@@ -12,10 +12,10 @@ from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Recognizer
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import Event
-from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, Sighting, Vote
+from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, VisualAnswer, Vote
 from procagent_fsm.model.procedure import Procedure
 from procagent_perception.frames import Frame, RecentFrames, Thinner, as_published
-from procagent_perception.proposer.proposer import Brief, Proposer, cropped, favourite, voting
+from procagent_perception.proposer.proposer import Proposer, ProposerTask, cropped, favourite, voting
 from procagent_perception.proposer.vote import Majority, WindowVote
 from procagent_perception.sources.source import Source
 from procagent_perception.verifier.clip_verifier import ClipVerifier, clip_at, open_clip_verifier
@@ -30,10 +30,10 @@ STEP_FILE_FPS = 25
 Scores = tuple[float, ...]
 
 
-def brief_of(task: Task) -> Brief:
+def proposer_task_of(task: Task) -> ProposerTask:
     procedure, watching = task.procedure, task.procedure.watching
     looks = (*(step.looks_like for step in procedure.steps), watching.nothing_looks_like)
-    return Brief(procedure.ids, looks, watching.crop, watching.window_s, task.weights)
+    return ProposerTask(procedure.ids, looks, watching.crop, watching.window_s, task.weights)
 
 
 def recorded_frames(source: Source, profile: Profile) -> Iterator[Frame]:
@@ -47,10 +47,11 @@ def recorded_frames(source: Source, profile: Profile) -> Iterator[Frame]:
 def observe_spans(procedure: Procedure, spans: Sequence[Span], vote: WindowVote | None = None) -> Iterator[Observation]:
     """A step file as a recognizer's output."""
     vote = vote or WindowVote(procedure.watching.window_s)
-    cues = [*range(len(procedure.cues)), None]
-    certain = {cue: tuple(float(other == cue) for other in cues) for cue in cues}
+    labels = [*range(len(procedure.labels)), None]
+    certain = {label_index: tuple(float(other == label_index) for other in labels) for label_index in labels}
     meanings = {
-        label: (certain[procedure.cue(label)], procedure.labelled(label)) for label in ("", *(s.label for s in spans))
+        label: (certain[procedure.label_index(label)], procedure.labelled(label))
+        for label in ("", *(s.label for s in spans))
     }
     for t_s, label in labels_at_rate(spans, STEP_FILE_FPS):
         yield Observation(t_s, meanings[label][0], _vote(vote.add(t_s, meanings[label][1])))
@@ -66,7 +67,7 @@ class Models:
     def proposer(self) -> Proposer:
         if self.task.warning:
             note(f"warning: {self.task.warning}")
-        return Proposer(brief_of(self.task), self.profile.proposer)
+        return Proposer(proposer_task_of(self.task), self.profile.proposer)
 
     @cached_property
     def verifier(self) -> Verifier:
@@ -74,7 +75,7 @@ class Models:
 
     @cached_property
     def clip_verifier(self) -> ClipVerifier | None:
-        return open_clip_verifier(brief_of(self.task), self.profile)
+        return open_clip_verifier(proposer_task_of(self.task), self.profile)
 
     @cached_property
     def observer(self) -> ChatModel:
@@ -124,7 +125,7 @@ class Playback:
         self._now_s = self._last_s = 0.0
         recognizer: Recognizer = "proposer" if isinstance(given, Source) else "step_files"
         self.run = Run(models.task, tracking, trust, recognizer, None, lambda: self._now_s)
-        self._has_proofs = any(step.proof for step in self._procedure.steps)
+        self._has_evidence = any(step.evidence for step in self._procedure.steps)
         self.checks = self.failures = 0
 
     def observations(self) -> Iterator[Observation]:
@@ -136,7 +137,7 @@ class Playback:
                 self.recent.add(frame)
                 yield Observation(frame.t_s, ())
         else:
-            aliases = (0.0,) * (len(self._procedure.cues) - len(self._procedure.steps))
+            aliases = (0.0,) * (len(self._procedure.labels) - len(self._procedure.steps))
             for frame, scores, familiar in self._models.scored(self._given):
                 self.recent.add(frame)
                 self.run.set_scene(familiar)
@@ -151,7 +152,7 @@ class Playback:
         while check := self.run.check:
             self.checks += 1
             yield from self.run.verdict(self._verify(check))
-        if self._has_proofs:
+        if self._has_evidence:
             yield from self.run.tick(observation.t_s)
             yield from self._prove(self.recent.newest if self._seeing else None)
 
@@ -170,11 +171,11 @@ class Playback:
         if state.checking and state.checking.complete and not state.in_hand:
             yield from run.next()
 
-    def _read(self, look: Look, frame: Frame | None) -> Sighting | None:
+    def _read(self, look: Look, frame: Frame | None) -> VisualAnswer | None:
         if frame is None:
             return None
         answer = self._models.verifier.read(frame.pixels, look.question, look.choices, look.slots)
-        return Sighting(answer, 0, frame.t_s)
+        return VisualAnswer(answer, 0, frame.t_s)
 
     def _judge(self, judge: Judge, frame: Frame | None) -> Commit:
         procedure, checking = self._procedure, self.run.state().checking

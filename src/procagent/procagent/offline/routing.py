@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from procagent_agent.dialogue.session_context import SessionContext
-from procagent_agent.dialogue.session_summary import Briefing
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import LONGEST_UTTERANCE
 from procagent_agent.models.responder import Responder
 from procagent_agent.routing.by_rule import claim_in
 from procagent_agent.routing.intents import Intent, Route
 from procagent_fsm.formats.task import Task
-from procagent_fsm.history.run_state import Ledger
+from procagent_fsm.history.run_state import RunState
 from procagent_runtime.models.profiles import Profile
 
 
 def route_lines(task: Task, profile: Profile) -> Iterator[tuple[str, Route]]:
-    situation = Briefing.of(SessionContext(task.procedure, Ledger(task.procedure).state())).situation
+    situation = SessionSummary.of(SessionContext(task.procedure, RunState(task.procedure).state())).situation
     with closing(Responder(profile)) as responder:
         for text in _input_lines():
             if len(text) > LONGEST_UTTERANCE:

@@ -1,1 +1,1 @@
-"""`procagent teach`: from demonstrations to a draft task. See docs/teaching.md."""
+"""`procagent teach`: from demonstrations to a draft task. See docs/write-tasks/teaching.md."""

@@ -39,9 +39,9 @@ class Census:
     left_out: dict[str, str]  # each with the reason
     owners: dict[str, str]  # from each label that was kept to its step
 
-    def goes(self, spans: Sequence[Span]) -> list[Span]:
+    def repetitions(self, spans: Sequence[Span]) -> list[Span]:
         kept = [replace(span, label=self.owners[span.label]) for span in spans if span.label in self.owners]
-        return _goes(kept, {label for label, step in self.steps.items() if step.back_to_back})
+        return _repetitions(kept, {label for label, step in self.steps.items() if step.back_to_back})
 
 
 def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census:
@@ -114,13 +114,18 @@ def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> d
         if _usual(counts) > MAX_COUNT:
             raise InputError(f"'{label}' is done {_usual(counts)} times; a step's count is at most {MAX_COUNT}")
         count, missing = _usual(counts), len(takes) - len(having)
-        goes = [go for spans in having for go in _goes(spans, {label} if back_to_back else set()) if go.label == label]
+        repetitions = [
+            repetition
+            for spans in having
+            for repetition in _repetitions(spans, {label} if back_to_back else set())
+            if repetition.label == label
+        ]
         tallies[label] = Tally(
             label,
             count,
             takes=len(having),
             optional=missing > max(1, (1 - MOSTLY) * len(takes)) or missing >= len(having),
-            typical_s=median(go.end_s - go.start_s for go in goes),
+            typical_s=median(repetition.end_s - repetition.start_s for repetition in repetitions),
             back_to_back=back_to_back,
         )
     return tallies
@@ -153,11 +158,11 @@ def _runs(spans: Sequence[Span]) -> list[str]:
     return [label for label, _ in groupby(span.label for span in spans)]
 
 
-def _goes(spans: Sequence[Span], back_to_back: set[str]) -> list[Span]:
-    goes: list[Span] = []
+def _repetitions(spans: Sequence[Span], back_to_back: set[str]) -> list[Span]:
+    repetitions: list[Span] = []
     for span in spans:
-        if goes and goes[-1].label == span.label and span.label not in back_to_back:
-            last = goes.pop()
+        if repetitions and repetitions[-1].label == span.label and span.label not in back_to_back:
+            last = repetitions.pop()
             span = Span(last.start_s, max(last.end_s, span.end_s), span.label)
-        goes.append(span)
-    return goes
+        repetitions.append(span)
+    return repetitions

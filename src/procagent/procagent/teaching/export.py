@@ -43,7 +43,7 @@ def export(task: Task) -> tuple[str, list[str]]:
             notes.append(
                 f"'{name}' cannot complete until you give it a check: a guide cannot hold its kind of evidence"
             )
-    if vague := [step.id for step in dict.fromkeys(chain) if not (step.proof or step.knowledge.done_when)]:
+    if vague := [step.id for step in dict.fromkeys(chain) if not (step.evidence or step.knowledge.done_when)]:
         notes.append(f"these have no done_when, so say in their questions what the camera should see: {listed(vague)}")
     document = {
         "schema_version": SCHEMA_VERSION,
@@ -85,21 +85,21 @@ def _chain(task: Task) -> list[Step]:
 
 
 def _step(step: Step, name: str, title: str, following: str | None) -> dict[str, Any]:
-    proof, knowledge, done = step.proof, step.knowledge, f"{name}_done"
+    spec, knowledge, done = step.evidence, step.knowledge, f"{name}_done"
     sight = (knowledge.done_when or f"the step to {step.title} is finished").rstrip(".")[: LONGEST_QUESTION - len(ASK)]
     function, arguments = "current_view", dict[str, object](question=ASK.format(sight))
     evidence: dict[str, object] = {"pattern": "(?i)ready", "consecutive": CONSECUTIVE, "commit": {done: True}}
     trigger: dict[str, object] = {"interval_s": CHECK_EVERY_S}
-    if proof and isinstance(proof.trigger, Timer):
-        function, arguments = "clock__timer", {"duration_s": proof.trigger.duration_s}
+    if spec and isinstance(spec.trigger, Timer):
+        function, arguments = "clock__timer", {"duration_s": spec.trigger.duration_s}
         trigger, evidence = (
             {"interval_s": 1, "result_field": "expired"},
             evidence | {"pattern": "true", "consecutive": 1},
         )
-    elif proof and isinstance(proof.trigger, View) and proof.pattern and not proof.observer:
-        arguments, evidence = {"question": proof.trigger.question}, evidence | {"pattern": proof.pattern}
-        evidence["consecutive"] = proof.consecutive
-    elif proof:
+    elif spec and isinstance(spec.trigger, View) and spec.pattern and not spec.observer:
+        arguments, evidence = {"question": spec.trigger.question}, evidence | {"pattern": spec.pattern}
+        evidence["consecutive"] = spec.consecutive
+    elif spec:
         evidence["pattern"] = NEVER
     advice = (knowledge.how, knowledge.done_when, *(f"Avoid: {mistake}" for mistake in knowledge.mistakes))
     return {

@@ -20,7 +20,7 @@ from procagent_runtime.io.text import listed
 from . import narration, segmenting
 from .findings import Action, Doubt, Findings, Quote, Take, at
 from .merging import Item, merge
-from .models import Film, Senses
+from .models import Film, TeachingModels
 
 NO_INSTRUCTION = re.compile(r"(?:the|an?|my|your|our|on|onto|for|with|(?!(?:br|str|wr|sw)ing\b)\w+ing)\b")
 NO_ACTION = ("", "idle", "na", "n/a", "none", "nothing", "background", "-")
@@ -38,9 +38,9 @@ class Piece:
     announcement: narration.Announcement | None = None
 
 
-def extract(takes: Sequence[Take], senses: Senses) -> Findings:
+def extract(takes: Sequence[Take], models: TeachingModels) -> Findings:
     unlabelled = any(take.labels is None for take in takes)
-    films = {take: senses.film(take.name, take.source) for take in takes if take.source and unlabelled}
+    films = {take: models.film(take.name, take.source) for take in takes if take.source and unlabelled}
     findings = Findings(spans={take: [] for take in takes})
     pieces = _labelled(takes, findings.doubts)
     for take in takes:
@@ -48,12 +48,12 @@ def extract(takes: Sequence[Take], senses: Senses) -> Findings:
             pieces += _narrated(take, films[take], findings.doubts) or [
                 Piece(stretches=[(take, *stretch)]) for stretch in segmenting.unannounced(films[take])
             ]
-    groups = [[pieces[i] for i in group] for group in merge(_items(pieces, takes, films, senses))]
+    groups = [[pieces[i] for i in group] for group in merge(_items(pieces, takes, films, models))]
     _align_again(groups, films)
     groups.sort(key=lambda group: mean(start_s for piece in group for _, start_s, _ in piece.stretches))
     for group in progress(groups, "naming the steps", len(groups)):
         if not _is_idling(group, films):
-            _add(findings, group, senses)
+            _add(findings, group, models)
     if not findings.actions:
         raise InputError(
             f"{takes[0].path}: no step can be found: no label lasts any time, none is announced, and nothing changes"
@@ -119,12 +119,14 @@ def _looks(stretches: Sequence[tuple[Take, float, float]], films: Mapping[Take, 
     return np.asarray(np.mean(seen, axis=0)) if seen else None
 
 
-def _items(pieces: Sequence[Piece], takes: Sequence[Take], films: Mapping[Take, Film], senses: Senses) -> list[Item]:
+def _items(
+    pieces: Sequence[Piece], takes: Sequence[Take], films: Mapping[Take, Film], models: TeachingModels
+) -> list[Item]:
     starts: dict[Take, list[float]] = defaultdict(list)
     for take, start_s, _ in (stretch for piece in pieces for stretch in piece.stretches):
         starts[take].append(start_s)
     texts = sorted({piece.text for piece in pieces} - {""})
-    meanings = dict(zip(texts, senses.meanings(texts), strict=True)) if texts else {}
+    meanings = dict(zip(texts, models.meanings(texts), strict=True)) if texts else {}
     items = []
     for piece in pieces:
         place = mean((sum(s < a for s in starts[take]) + 0.5) / len(starts[take]) for take, a, _ in piece.stretches)
@@ -143,9 +145,9 @@ def _is_idling(group: Sequence[Piece], films: Mapping[Take, Film]) -> bool:
     return any(take in opening and end_s > films[take].times_s[-1] for take, _, end_s in stretches)
 
 
-def _add(findings: Findings, group: Sequence[Piece], senses: Senses) -> None:
+def _add(findings: Findings, group: Sequence[Piece], models: TeachingModels) -> None:
     labelled = sorted((piece for piece in group if piece.label), key=lambda piece: -len(piece.stretches))
-    action = Action(labelled[0].text, [piece.label for piece in labelled]) if labelled else _named(group, senses)
+    action = Action(labelled[0].text, [piece.label for piece in labelled]) if labelled else _named(group, models)
     key, twins = action.title, 1
     while key in findings.actions:
         twins += 1
@@ -172,25 +174,25 @@ def _add(findings: Findings, group: Sequence[Piece], senses: Senses) -> None:
                 action.advice += [Quote(take.name, remark.start_s, remark.text) for remark in heard.advice]
 
 
-def _named(group: Sequence[Piece], senses: Senses) -> Action:
+def _named(group: Sequence[Piece], models: TeachingModels) -> Action:
     if texts := [piece.text for piece in group if piece.text]:
         # The wording that agrees most with the others is the least likely to be misheard.
         votes = Counter(stem for text in texts for stem in set(content_stems(text)))
         best = max(
             texts, key=lambda t: (not NO_INSTRUCTION.match(t), sum(votes[s] - 1.1 for s in set(content_stems(t))))
         )
-        return Action(_instruction(best, senses))
+        return Action(_instruction(best, models))
     take, start_s, end_s = max((piece.stretches[0] for piece in group), key=lambda stretch: stretch[2] - stretch[1])
     assert take.source is not None
-    seen = senses.name(take.source, (start_s + end_s) / 2).rstrip(".")
-    return Action(_instruction(seen, senses, True), looks_like=seen[0].lower() + seen[1:])
+    seen = models.name(take.source, (start_s + end_s) / 2).rstrip(".")
+    return Action(_instruction(seen, models, True), looks_like=seen[0].lower() + seen[1:])
 
 
-def _instruction(text: str, senses: Senses, is_description: bool = False) -> str:
+def _instruction(text: str, models: TeachingModels, is_description: bool = False) -> str:
     """The writer's wording is taken only if it keeps to what was said, its verb aside."""
     text = re.split(r",? (?:until|so that|because|making sure)\b", text)[0]
     if is_description or NO_INSTRUCTION.match(text):
-        written = senses.reword(text).strip().partition("\n")[0].strip(' ."').lower()
+        written = models.reword(text).strip().partition("\n")[0].strip(' ."').lower()
         stems = content_stems(written)
         if stems and set(stems[1:]) <= set(content_stems(text)) and not NO_INSTRUCTION.match(written):
             text = written

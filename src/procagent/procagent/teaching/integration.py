@@ -57,9 +57,9 @@ def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
 def _rule(label: str, required: Sequence[str], census: Census, order: Order, ids: Mapping[str, str]) -> Rule:
     """Nothing waits for an optional step, and earlier phases go without saying."""
     links, own, after, guards = order.among([*required, label]), ids[label], [], []
-    columns = [i for i, go in enumerate(order.goes) if go[0] == label]
+    columns = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == label]
     for other in required:
-        rows = [i for i, go in enumerate(order.goes) if go[0] == other]
+        rows = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == other]
         if other == label or not links[np.ix_(rows, columns)].any():
             continue
         needs = [int(order.before[rows, column].sum()) for column in columns]  # of the other, for each go at this
@@ -78,8 +78,8 @@ def _phases(census: Census, order: Order, labels: Sequence[str]) -> list[list[st
     """A phase can end only where all so far comes before all the rest. It does where a new piece of work starts there:
     a repeated group, a choice of order, or a brief step that prepares for the next.
     """
-    names = np.array([label for label, _ in order.goes])
-    needed = np.array([not census.steps[label].optional for label, _ in order.goes])
+    names = np.array([label for label, _ in order.repetitions])
+    needed = np.array([not census.steps[label].optional for label, _ in order.repetitions])
     blocks: list[list[str]] = [[]]
     for i, label in enumerate(labels):
         blocks[-1].append(label)

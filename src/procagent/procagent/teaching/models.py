@@ -51,7 +51,7 @@ class Film:
         return np.asarray(rows.mean(axis=0)) if len(rows) else None
 
 
-class Senses(ExitStack):
+class TeachingModels(ExitStack):
     def __init__(self, profile: Profile, memo: Memo) -> None:
         super().__init__()
         self._profile, self._memo = profile, memo

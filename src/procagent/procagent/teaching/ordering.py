@@ -14,7 +14,7 @@ from procagent_agent.wording.words import content_stems
 
 from .counting import Census, Takes
 
-Go = tuple[str, int]  # a label, and which time, from 0
+Repetition = tuple[str, int]  # a label, and which time, from 0
 Relation = NDArray[np.bool_]
 SLIPS = 0.12  # the share of takes that may break an order without lifting it
 WANDERS = 2  # a step that swaps with this many others
@@ -22,33 +22,35 @@ WANDERS = 2  # a step that swaps with this many others
 
 @dataclass(frozen=True)
 class Order:
-    goes: tuple[Go, ...]  # in the usual order
+    repetitions: tuple[Repetition, ...]  # in the usual order
     before: Relation  # transitive
     freed: tuple[tuple[str, str], ...]  # pairs that every take kept in order, probably by chance
 
     @property
     def labels(self) -> list[str]:
-        return list(dict.fromkeys(label for label, _ in self.goes))
+        return list(dict.fromkeys(label for label, _ in self.repetitions))
 
     def among(self, labels: Sequence[str]) -> Relation:
         """The direct links between the goes at these steps."""
-        inside = np.array([label in labels for label, _ in self.goes])
+        inside = np.array([label in labels for label, _ in self.repetitions])
         return _direct(self.before & inside & inside[:, None])
 
 
-def _numbers(census: Census, goes: Sequence[Span]) -> list[Go | None]:
+def _numbers(census: Census, repetitions: Sequence[Span]) -> list[Repetition | None]:
     """Where a take has another count than is usual, its goes cannot be told apart, and get no number."""
-    totals, seen = Counter(go.label for go in goes), Counter[str]()
-    found: list[Go | None] = []
-    for go in goes:
-        step, total = census.steps[go.label], totals[go.label]
+    totals, seen = Counter(repetition.label for repetition in repetitions), Counter[str]()
+    found: list[Repetition | None] = []
+    for repetition in repetitions:
+        step, total = census.steps[repetition.label], totals[repetition.label]
         if step.count == total:
-            found.append((go.label, seen[go.label]))
-        elif step.count == 1 and seen[go.label] == (total - 1) * step.minor:  # of a preparation, the last one counts
-            found.append((go.label, 0))
+            found.append((repetition.label, seen[repetition.label]))
+        elif (
+            step.count == 1 and seen[repetition.label] == (total - 1) * step.minor
+        ):  # of a preparation, the last one counts
+            found.append((repetition.label, 0))
         else:
             found.append(None)
-        seen[go.label] += 1
+        seen[repetition.label] += 1
     return found
 
 
@@ -56,68 +58,76 @@ def mine_order(census: Census, takes: Takes, rounds: Sequence[frozenset[str]] = 
     """Each group that is done in rounds is ordered as one step, and its members have no order among themselves."""
     groups = [members for labels in rounds if (members := _round_order(census, takes, labels))]
     leader = {label: members[0] for members in groups for label in members}
-    order = _mine(census, [_path(census, census.goes(spans), leader) for spans in takes])
+    order = _mine(census, [_path(census, census.repetitions(spans), leader) for spans in takes])
     members_of = {members[0]: members for members in groups}
-    goes, origins = [], []
-    for i, (label, number) in enumerate(order.goes):
+    repetitions, origins = [], []
+    for i, (label, number) in enumerate(order.repetitions):
         own = [(label, number)]
         if label in members_of:
             own = [(member, n) for member in members_of[label] for n in range(census.steps[member].count)]
-        goes += own
+        repetitions += own
         origins += [i] * len(own)
-    return Order(tuple(goes), order.before[np.ix_(origins, origins)], order.freed)
+    return Order(tuple(repetitions), order.before[np.ix_(origins, origins)], order.freed)
 
 
 def _round_order(census: Census, takes: Takes, labels: frozenset[str]) -> list[str]:
     """By where each usually comes for the first time."""
     places: dict[str, list[int]] = defaultdict(list)
     for spans in takes:
-        firsts = list(dict.fromkeys(go.label for go in census.goes(spans) if go.label in labels))
+        firsts = list(
+            dict.fromkeys(repetition.label for repetition in census.repetitions(spans) if repetition.label in labels)
+        )
         for label in firsts:
             places[label].append(firsts.index(label) - len(firsts))
     return sorted(places, key=lambda label: median(places[label]))
 
 
-def _path(census: Census, goes: Sequence[Span], leader: Mapping[str, str]) -> list[Go]:
+def _path(census: Census, repetitions: Sequence[Span], leader: Mapping[str, str]) -> list[Repetition]:
     """A take's numbered goes, in which a whole group of rounds is one go at its first member."""
-    others = iter(_numbers(census, [go for go in goes if go.label not in leader]))
-    path = [(leader[go.label], 0) if go.label in leader else next(others) for go in goes]
-    return list(dict.fromkeys(go for go in path if go))
+    others = iter(_numbers(census, [repetition for repetition in repetitions if repetition.label not in leader]))
+    path = [(leader[repetition.label], 0) if repetition.label in leader else next(others) for repetition in repetitions]
+    return list(dict.fromkeys(repetition for repetition in path if repetition))
 
 
-def _mine(census: Census, paths: Sequence[list[Go]]) -> Order:
-    places: dict[Go, list[float]] = defaultdict(list)
+def _mine(census: Census, paths: Sequence[list[Repetition]]) -> Order:
+    places: dict[Repetition, list[float]] = defaultdict(list)
     for path in paths:
-        for i, go in enumerate(path):
-            places[go].append(i / len(path))
-    goes = sorted(places, key=lambda go: mean(places[go]))
-    votes = np.zeros((len(goes), len(goes)), int)
+        for i, repetition in enumerate(path):
+            places[repetition].append(i / len(path))
+    repetitions = sorted(places, key=lambda repetition: mean(places[repetition]))
+    votes = np.zeros((len(repetitions), len(repetitions)), int)
     for path in paths:
-        for a, b in combinations([goes.index(go) for go in path], 2):
+        for a, b in combinations([repetitions.index(repetition) for repetition in path], 2):
             votes[a, b] += 1
     supported = (votes > 0) & (SLIPS * (votes + votes.T) >= votes.T)
     before = np.zeros_like(supported)
     for a, b in sorted(np.argwhere(supported).tolist(), key=lambda pair: -votes[pair[0], pair[1]]):
         if not (before[a, b] or before[b, a]):  # takes that share few steps could otherwise close a circle
-            before |= np.outer(before[:, a] | (np.arange(len(goes)) == a), before[b] | (np.arange(len(goes)) == b))
-    freed = _free_coincidences(census, goes, before, (votes > 0) & (votes.T > 0) & ~before & ~before.T)
+            before |= np.outer(
+                before[:, a] | (np.arange(len(repetitions)) == a), before[b] | (np.arange(len(repetitions)) == b)
+            )
+    freed = _free_coincidences(census, repetitions, before, (votes > 0) & (votes.T > 0) & ~before & ~before.T)
     usual: list[int] = []
-    while len(usual) < len(goes):
+    while len(usual) < len(repetitions):
         usual.append(
-            next(i for i in range(len(goes)) if i not in usual and set(np.flatnonzero(before[:, i])) <= set(usual))
+            next(
+                i for i in range(len(repetitions)) if i not in usual and set(np.flatnonzero(before[:, i])) <= set(usual)
+            )
         )
-    return Order(tuple(goes[i] for i in usual), before[np.ix_(usual, usual)], tuple(freed))
+    return Order(tuple(repetitions[i] for i in usual), before[np.ix_(usual, usual)], tuple(freed))
 
 
-def _free_coincidences(census: Census, goes: Sequence[Go], before: Relation, swaps: Relation) -> list[tuple[str, str]]:
+def _free_coincidences(
+    census: Census, repetitions: Sequence[Repetition], before: Relation, swaps: Relation
+) -> list[tuple[str, str]]:
     """A few takes show only a few of the orders that are right, and every needless link is a false alarm.
 
     So two steps that both move about are freed if they handle nothing in common, or are the same thing done to
     different things.
     """
-    single = np.array([census.steps[label].count == 1 and not census.steps[label].optional for label, _ in goes])
+    single = np.array([census.steps[label].count == 1 and not census.steps[label].optional for label, _ in repetitions])
     moves = (swaps & single).sum(axis=1) * single
-    words = [[stem for stem in content_stems(label) if not stem.isdigit()] or [label] for label, _ in goes]
+    words = [[stem for stem in content_stems(label) if not stem.isdigit()] or [label] for label, _ in repetitions]
 
     def is_chance(a: int, b: int) -> bool:
         (verb, *things), (other_verb, *others) = words[a], words[b]
@@ -130,7 +140,7 @@ def _free_coincidences(census: Census, goes: Sequence[Go], before: Relation, swa
     while pairs := [(a, b) for a, b in np.argwhere(_direct(before)).tolist() if is_chance(a, b)]:
         for a, b in pairs:
             before[a, b] = False
-            freed.append((goes[a][0], goes[b][0]))
+            freed.append((repetitions[a][0], repetitions[b][0]))
     return freed
 
 

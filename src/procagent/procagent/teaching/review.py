@@ -17,7 +17,7 @@ from procagent_runtime.io.text import listed
 
 from .findings import Doubt, Findings, at
 from .integration import Plan
-from .models import Senses
+from .models import TeachingModels
 
 Pictures = Mapping[str, list[tuple[str, str]]]  # by label: where each is from, and its JPEG in base 64
 MOST_PICTURES, PICTURE_PX = 3, 280
@@ -28,7 +28,7 @@ BOX_W, BOX_H, GAP_X, GAP_Y = 190, 44, 18, 30
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ReviewData:
     procedure: Procedure
     plan: Plan
     findings: Findings
@@ -44,79 +44,82 @@ class Lesson:
         return measured.steps[step_id].body if measured and step_id in measured.steps else {}
 
 
-def gather_pictures(findings: Findings, plan: Plan, senses: Senses) -> Pictures:
+def gather_pictures(findings: Findings, plan: Plan, models: TeachingModels) -> Pictures:
     pictures: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for take, spans in findings.spans.items():
-        firsts = {go.label: (go.start_s + go.end_s) / 2 for go in reversed(plan.census.goes(spans))}
+        firsts = {
+            repetition.label: (repetition.start_s + repetition.end_s) / 2
+            for repetition in reversed(plan.census.repetitions(spans))
+        }
         wanted = sorted((t_s, label) for label, t_s in firsts.items() if len(pictures[label]) < MOST_PICTURES)
         if take.source and wanted:
-            for (t_s, label), pixels in zip(wanted, senses.frames(take.source, [t for t, _ in wanted]), strict=True):
+            for (t_s, label), pixels in zip(wanted, models.frames(take.source, [t for t, _ in wanted]), strict=True):
                 jpeg = encode_jpeg(fit_within(pixels, PICTURE_PX))
                 pictures[label].append((at(take.name, t_s), data_url(jpeg)))
     return pictures
 
 
-def page(lesson: Lesson) -> str:
+def page(taught: ReviewData) -> str:
     template = (resources.files("procagent.teaching") / "review.html").read_text("utf-8")
-    procedure, steps = lesson.procedure, []
-    for step, (label, rule) in zip(procedure.steps, lesson.plan.rules.items(), strict=True):
-        action, reports = lesson.findings.actions[label], lesson.reports(step.id)
+    procedure, steps = taught.procedure, []
+    for step, (label, rule) in zip(procedure.steps, taught.plan.rules.items(), strict=True):
+        action, reports = taught.findings.actions[label], taught.reports(step.id)
         steps.append(
             {
                 "step": step,
                 "rule": rule,
                 "after": [procedure.step(other).title for other in rule.after],
-                "pictures": lesson.pictures.get(label, ()),
+                "pictures": taught.pictures.get(label, ()),
                 "quotes": sorted([*action.announcements, *action.advice], key=lambda quote: (quote.take, quote.t_s)),
-                "sight": describe(lesson.fit.sight[step.id]) if step.id in lesson.fit.sight else "",
+                "sight": describe(taught.fit.sight[step.id]) if step.id in taught.fit.sight else "",
                 "right": reports.get(step.id, 0.0) if reports else None,
                 "confused": [
                     (procedure.step(s).title, x) for s, x in reports.items() if s != step.id and x >= CONFUSED
                 ],
-                "doubts": [doubt.text for doubt in lesson.doubts if doubt.label == label],
+                "doubts": [doubt.text for doubt in taught.doubts if doubt.label == label],
             }
         )
     layout: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return layout.render(
-        lesson=lesson,
+        taught=taught,
         steps=steps,
-        graph=_layout(lesson),
-        advice=list(_what_to_record(lesson)),
-        doubts=[doubt.text for doubt in lesson.doubts if doubt.label not in lesson.plan.rules],
+        graph=_layout(taught),
+        advice=list(_what_to_record(taught)),
+        doubts=[doubt.text for doubt in taught.doubts if doubt.label not in taught.plan.rules],
     )
 
 
-def _what_to_record(lesson: Lesson) -> Iterator[str]:
-    takes, steps = list(lesson.findings.spans), lesson.procedure.steps
+def _what_to_record(taught: ReviewData) -> Iterator[str]:
+    takes, steps = list(taught.findings.spans), taught.procedure.steps
     filmed = sum(take.source is not None for take in takes)
     if filmed < ENOUGH_TAKES:
         yield f"Film {ENOUGH_TAKES - filmed} more, with the camera where it will stay."
-    if any(action.looks_like for action in lesson.findings.actions.values()):
+    if any(action.looks_like for action in taught.findings.actions.values()):
         yield "Say each step as you begin it. From the picture alone, steps are often cut and named wrongly."
-    shares = sorted((seen.get(step.id, 0.0), step.title) for step in steps if (seen := lesson.reports(step.id)))
+    shares = sorted((seen.get(step.id, 0.0), step.title) for step in steps if (seen := taught.reports(step.id)))
     if weak := [title for share, title in shares[:MOST_NAMED] if share < WEAK]:
         yield f"These are recognised least well, so show them again, slowly and near the camera: {listed(weak)}."
     if rare := [
-        s.title for s, rule in zip(steps, lesson.plan.rules.values(), strict=True) if rule.tally.takes < 2 < len(takes)
+        s.title for s, rule in zip(steps, taught.plan.rules.values(), strict=True) if rule.tally.takes < 2 < len(takes)
     ]:
         yield f"Only one take has these, so do them again if they belong: {listed(rare)}."
-    if (measured := lesson.fit.confusions.get("proposer")) and measured.nothing is None:
+    if (measured := taught.fit.confusions.get("proposer")) and measured.nothing is None:
         yield "Leave a few idle seconds before the first step, so that it learns what nothing looks like."
     if len(takes) < 10 and len(steps) > 1:
         yield "If any steps may come in another order, show that order. What every take agrees on becomes a rule."
 
 
-def _layout(lesson: Lesson) -> dict[str, object]:
+def _layout(taught: ReviewData) -> dict[str, object]:
     """A step stands one row below the last that it waits for. Links that go back up close a repeated group."""
-    order, labels = lesson.plan.order, list(lesson.plan.rules)
+    order, labels = taught.plan.order, list(taught.plan.rules)
     pairs = np.argwhere(order.among(labels)).tolist()
-    links = sorted({(labels.index(order.goes[a][0]), labels.index(order.goes[b][0])) for a, b in pairs})
+    links = sorted({(labels.index(order.repetitions[a][0]), labels.index(order.repetitions[b][0])) for a, b in pairs})
     depths: list[int] = []
     for i in range(len(labels)):
         depths.append(max((depths[a] + 1 for a, b in links if b == i and a < i), default=0))
     widest = max(depths.count(depth) for depth in depths)
     boxes = []
-    for i, (step, depth) in enumerate(zip(lesson.procedure.steps, depths, strict=True)):
+    for i, (step, depth) in enumerate(zip(taught.procedure.steps, depths, strict=True)):
         column = depths[:i].count(depth) + (widest - depths.count(depth)) / 2
         text = step.title + f" \N{MULTIPLICATION SIGN}{step.count}" * (step.count > 1)
         text += " or more" if step.recurring and step.count > 1 else ""

@@ -48,7 +48,10 @@ def _stretch(run: list[str], group: set[str] | frozenset[str]) -> list[str]:
 def _is_loose(group: frozenset[str], takes: Takes, census: Census) -> bool:
     steps = sorted({census.owners[label] for label in group if label in census.owners})
     major = [label for label in steps if not census.steps[label].minor]
-    counts = Counter(tuple(sum(go.label == label for go in census.goes(spans)) for label in major) for spans in takes)
+    counts = Counter(
+        tuple(sum(repetition.label == label for repetition in census.repetitions(spans)) for label in major)
+        for spans in takes
+    )
     agreeing = max(counts.values()) / len(takes)
     if len(steps) <= 2 and len(major) <= 1:
         # One step and its preparation. Among many takes, a few other counts are slips of the labels.

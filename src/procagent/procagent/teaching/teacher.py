@@ -24,7 +24,7 @@ from .drafting import draft
 from .extraction import extract
 from .findings import Doubt, Findings, Take
 from .integration import Plan, integrate
-from .models import Senses
+from .models import TeachingModels
 
 REVIEW_FILE, WORK_FOLDER, STEPS_FOLDER = "review.html", ".work", "steps"
 MOST_FOLDS = 10
@@ -46,31 +46,33 @@ def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: 
     for take in takes:
         if take.source:
             take.source.probe(profile.camera.width)
-    with Senses(profile, memo) as senses:
+    with TeachingModels(profile, memo) as models:
         note(f"finding the steps of {len(takes)} take{'s' * (len(takes) > 1)}")
         heard = [
-            replace(take, narration=senses.listen(take.name, take.source))
+            replace(take, narration=models.listen(take.name, take.source))
             if take.source and take.narration is None
             else take
             for take in takes
         ]
-        findings = extract(heard, senses)
+        findings = extract(heard, models)
         plan, source, procedure = _drafted(name, findings, list(findings.spans.values()))
         doubts = [*findings.doubts, *validation.doubts_of_structure(findings, plan, procedure)]
         if clips:
-            doubts += validation.doubts_of_the_validator(findings, plan, procedure, senses)
+            doubts += validation.doubts_of_the_validator(findings, plan, procedure, models)
         elif any(take.source for take in takes):
             doubts.append(Doubt("No second model checked the descriptions, because of --no-verify."))
-        pictures = review.gather_pictures(findings, plan, senses)
+        pictures = review.gather_pictures(findings, plan, models)
     note(f"fitting {len(procedure.steps)} steps")
-    demos = [demo for take, spans in findings.spans.items() if (demo := _demonstration(take, spans, plan)).goes]
+    demos = [demo for take, spans in findings.spans.items() if (demo := _demonstration(take, spans, plan)).repetitions]
     try:
         out.mkdir(parents=True, exist_ok=True)
         task = Task(out / TASK_FILE, source, hashlib.sha256(source.encode()).hexdigest(), procedure, Fit(), None)
         summary = trainer.train(task, demos, out, profile, shots, clips, None, memo)
         fit, agreement = Fit.read(out / FIT_FILE), _held_out_agreement(name, findings)
-        lesson = review.Lesson(procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement)
-        (out / REVIEW_FILE).write_text(review.page(lesson), "utf-8", errors="replace")
+        taught = review.ReviewData(
+            procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement
+        )
+        (out / REVIEW_FILE).write_text(review.page(taught), "utf-8", errors="replace")
         _write_steps(out / STEPS_FOLDER, findings, plan)
         replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
     except OSError as error:
@@ -101,8 +103,13 @@ def _held_out_agreement(name: str, findings: Findings) -> tuple[int, int] | None
 def _demonstration(take: Take, spans: Sequence[Span], plan: Plan) -> Demonstration:
     labels, owners = list(plan.rules), plan.census.owners
     stretches = [Stretch(labels.index(owners[s.label]), s.start_s, s.end_s) for s in spans if s.label in owners]
-    goes = [Stretch(labels.index(go.label), go.start_s, go.end_s) for go in plan.census.goes(spans)]
-    return Demonstration(take.path, take.source, tuple(stretches), tuple(g for g in goes if g.end_s > g.start_s), ())
+    repetitions = [
+        Stretch(labels.index(repetition.label), repetition.start_s, repetition.end_s)
+        for repetition in plan.census.repetitions(spans)
+    ]
+    return Demonstration(
+        take.path, take.source, tuple(stretches), tuple(g for g in repetitions if g.end_s > g.start_s), ()
+    )
 
 
 def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
@@ -112,5 +119,8 @@ def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
         if take.labels is None and take.name not in labelled:
             folder.mkdir(exist_ok=True)
             with (folder / f"{take.name}.csv").open("w", encoding="utf-8", newline="") as file:
-                rows = [(f"{go.start_s:g}", f"{go.end_s:g}", plan.rules[go.label].id) for go in plan.census.goes(spans)]
+                rows = [
+                    (f"{repetition.start_s:g}", f"{repetition.end_s:g}", plan.rules[repetition.label].id)
+                    for repetition in plan.census.repetitions(spans)
+                ]
                 csv.writer(file).writerows([COLUMNS, *rows])

@@ -13,7 +13,7 @@ from procagent_runtime.io.text import listed
 
 from .findings import Doubt, Findings, at
 from .integration import Plan
-from .models import Senses
+from .models import TeachingModels
 
 OVERLAP = 0.5  # of the shorter of the two
 WINDOWS_CHECKED = 2
@@ -36,7 +36,7 @@ def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) ->
             yield Doubt("It comes between rounds, so it is held to no place. If it has one, give it a guard.", label)
     found: dict[tuple[str, str], list[str]] = {}
     for take, spans in findings.spans.items():
-        if not plan.census.goes(spans):
+        if not plan.census.repetitions(spans):
             yield Doubt(f"No step was found in {take.name}.")
             continue
         for a, b in pairwise(span for span in spans if span.label in plan.census.owners):
@@ -52,12 +52,16 @@ def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) ->
 def breaches(plan: Plan, procedure: Procedure, spans: Sequence[Span]) -> Iterator[tuple[str, str, float | None]]:
     """Where a take goes against the rules, in ways that a run would speak up about."""
     labels, state = list(plan.rules), Progress.start(procedure)
-    for go in plan.census.goes(spans):
-        step = labels.index(go.label)
+    for repetition in plan.census.repetitions(spans):
+        step = labels.index(repetition.label)
         ruling, details = judge(procedure, state, step), procedure.steps[step]
         lacking = Counter(labels[other] for other in ruling.missing if not procedure.steps[other].minor)
         if ruling.order is Order.EARLY and lacking and not details.minor:
-            yield go.label, f"It is done before {listed([repr(label) for label in lacking])} in", go.start_s
+            yield (
+                repetition.label,
+                f"It is done before {listed([repr(label) for label in lacking])} in",
+                repetition.start_s,
+            )
         if ruling.order is not Order.SPENT and not (ruling.order is Order.EARLY and details.minor and lacking):
             state = advance(procedure, state, step)
     for step in short_of_count(procedure, state.counts):
@@ -65,21 +69,28 @@ def breaches(plan: Plan, procedure: Procedure, spans: Sequence[Span]) -> Iterato
             yield labels[step], "It falls short of its count in" if state.counts[step] else "It is missing from", None
 
 
-def doubts_of_the_validator(findings: Findings, plan: Plan, procedure: Procedure, senses: Senses) -> Iterator[Doubt]:
+def doubts_of_the_validator(
+    findings: Findings, plan: Plan, procedure: Procedure, models: TeachingModels
+) -> Iterator[Doubt]:
     """A second model is asked whether each step's description fits its time, in a few of the takes."""
     windows = []
     for step, label in zip(procedure.steps, plan.rules, strict=True):
         firsts = (
-            (take, next((go for go in plan.census.goes(spans) if go.label == label), None))
+            (
+                take,
+                next((repetition for repetition in plan.census.repetitions(spans) if repetition.label == label), None),
+            )
             for take, spans in findings.spans.items()
         )
-        windows += [(step, take.name, take.source, go) for take, go in firsts if go and take.source][:WINDOWS_CHECKED]
-    for step, name, source, go in progress(windows, "checking the descriptions", len(windows)):
+        windows += [
+            (step, take.name, take.source, repetition) for take, repetition in firsts if repetition and take.source
+        ][:WINDOWS_CHECKED]
+    for step, name, source, repetition in progress(windows, "checking the descriptions", len(windows)):
         try:
-            if senses.fits(source, go.start_s, go.end_s, step.looks_like) < 0.5:
-                yield Doubt(f"The validator does not see it in {at(name, go.start_s)}.", go.label)
+            if models.fits(source, repetition.start_s, repetition.end_s, step.looks_like) < 0.5:
+                yield Doubt(f"The validator does not see it in {at(name, repetition.start_s)}.", repetition.label)
         except ModelError as error:
-            yield Doubt(f"The validator could not check it: {error}.", go.label)
+            yield Doubt(f"The validator could not check it: {error}.", repetition.label)
 
 
 def _some(places: Sequence[str]) -> str:

@@ -32,13 +32,15 @@ def of_step_files(procedure: Procedure, pairs: list[tuple[Demonstration, list[Sp
     seen: dict[tuple[int | None, bool], Counter[int | None]] = defaultdict(Counter)
     for demo, spans in pairs:
         for t_s, label in labels_at_rate(spans, SAMPLES_A_SECOND):
-            go = next((go for go in demo.goes if go.start_s <= t_s < go.end_s), None)
-            stage = (go.step, t_s - go.start_s < ONSET_S) if go else (demo.step_at(t_s), False)
-            seen[stage][procedure.cue(label)] += 1
+            repetition = next(
+                (repetition for repetition in demo.repetitions if repetition.start_s <= t_s < repetition.end_s), None
+            )
+            stage = (repetition.step, t_s - repetition.start_s < ONSET_S) if repetition else (demo.step_at(t_s), False)
+            seen[stage][procedure.label_index(label)] += 1
 
     def row(*stages: tuple[int | None, bool]) -> Shares:
         counts = next(seen[stage] for stage in stages if seen[stage])
-        return _shares((cue, counts[i] / counts.total()) for i, cue in enumerate(procedure.cues))
+        return _shares((label_index, counts[i] / counts.total()) for i, label_index in enumerate(procedure.labels))
 
     steps = {
         step: StepConfusions(onset=row((i, True), (i, False)), body=row((i, False), (i, True)))

@@ -28,7 +28,7 @@ class Demonstration:
     labels: Path
     source: Source | None
     stretches: tuple[Stretch, ...]  # the rows that name a step
-    goes: tuple[Stretch, ...]  # the same, joined into one for each time that a step is done
+    repetitions: tuple[Stretch, ...]  # the same, joined into one for each time that a step is done
     unmatched: tuple[str, ...]
 
     def step_at(self, t_s: float) -> int | None:
@@ -55,7 +55,7 @@ def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> 
             source = None if is_step_file(path) else Source.recording(path, topic)
             found[labels.resolve()] = demonstration(procedure, labels, spans, source)
     demos = list(found.values())
-    if not any(demo.goes for demo in demos):
+    if not any(demo.repetitions for demo in demos):
         raise InputError(f"{demos[0].labels}: no label names a step of {procedure.id}: {listed(procedure.ids, 'or')}")
     return demos
 
@@ -64,26 +64,26 @@ def demonstration(procedure: Procedure, labels: Path, spans: list[Span], source:
     named = [(span, step) for span in spans if (step := procedure.labelled(span.label)) is not None]
     named = [(span, step) for span, step in named if span.end_s > span.start_s]
     stretches = tuple(Stretch(step, span.start_s, span.end_s) for span, step in named)
-    goes = _goes(procedure, [span for span, _ in named])
-    return Demonstration(labels, source, stretches, goes, tuple(unmatched_labels(procedure, spans)))
+    repetitions = _repetitions(procedure, [span for span, _ in named])
+    return Demonstration(labels, source, stretches, repetitions, tuple(unmatched_labels(procedure, spans)))
 
 
-def _goes(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]:
+def _repetitions(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]:
     """A row after one of the same step carries it on, unless the rules or the aliases say that it starts anew."""
-    goes: list[Stretch] = []
-    progress, last_cue = Progress.start(procedure), None
+    repetitions: list[Stretch] = []
+    progress, last_label_index = Progress.start(procedure), None
     for span in spans:
-        cue = procedure.cue(span.label)
-        assert cue is not None
-        step = procedure.cue_steps[cue]
+        label_index = procedure.label_index(span.label)
+        assert label_index is not None
+        step = procedure.label_steps[label_index]
         order, aliases = judge(procedure, progress, step).order, procedure.steps[step].aliases
-        restarts = bool(aliases) and cue == procedure.cue(aliases[0]) != last_cue
-        repeats = order is Order.LEGAL and cue == last_cue
-        if goes and goes[-1].step == step and (order is Order.SPENT or not (restarts or repeats)):
-            if span.start_s - goes[-1].end_s < LONGEST_BREAK_S:
-                goes[-1] = Stretch(step, goes[-1].start_s, max(goes[-1].end_s, span.end_s))
+        restarts = bool(aliases) and label_index == procedure.label_index(aliases[0]) != last_label_index
+        repeats = order is Order.LEGAL and label_index == last_label_index
+        if repetitions and repetitions[-1].step == step and (order is Order.SPENT or not (restarts or repeats)):
+            if span.start_s - repetitions[-1].end_s < LONGEST_BREAK_S:
+                repetitions[-1] = Stretch(step, repetitions[-1].start_s, max(repetitions[-1].end_s, span.end_s))
         elif order is not Order.SPENT:
-            goes.append(Stretch(step, span.start_s, span.end_s))
+            repetitions.append(Stretch(step, span.start_s, span.end_s))
             progress = advance(procedure, progress, step)
-        last_cue = cue
-    return tuple(goes)
+        last_label_index = label_index
+    return tuple(repetitions)

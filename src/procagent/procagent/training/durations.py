@@ -18,10 +18,17 @@ SPREAD_IN_ROUNDS = 0.65  # where people retry, one go can take several times as 
 MOST_SEQUENCES = 40
 
 
-def fit_rhythm(procedure: Procedure, demos: Sequence[Demonstration], fit: Fit) -> Fit:
+def fit_durations(procedure: Procedure, demos: Sequence[Demonstration], fit: Fit) -> Fit:
     logs: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for step, details in enumerate(procedure.steps):
-        lengths = [[math.log(go.end_s - go.start_s) for go in demo.goes if go.step == step] for demo in demos]
+        lengths = [
+            [
+                math.log(repetition.end_s - repetition.start_s)
+                for repetition in demo.repetitions
+                if repetition.step == step
+            ]
+            for demo in demos
+        ]
         # Where a take has another count, goes have probably run together in its labels.
         whole = not details.recurring and any(len(found) == details.count for found in lengths)
         for number, values in enumerate(lengths):
@@ -43,9 +50,13 @@ def fit_rhythm(procedure: Procedure, demos: Sequence[Demonstration], fit: Fit) -
         procedure.ids[step]: _duration([value - tempos[number] for number, value in found], STEP_GUESS, least_spread)
         for step, found in logs.items()
     }
-    gaps = [later.start_s - go.end_s for demo in demos for go, later in itertools.pairwise(demo.goes)]
+    gaps = [
+        later.start_s - repetition.end_s for demo in demos for repetition, later in itertools.pairwise(demo.repetitions)
+    ]
     pauses = [math.log(gap) for gap in gaps if gap >= SHORTEST_PAUSE_S]
-    sequences = tuple(tuple(procedure.ids[go.step] for go in demo.goes) for demo in demos if demo.goes)
+    sequences = tuple(
+        tuple(procedure.ids[repetition.step] for repetition in demo.repetitions) for demo in demos if demo.repetitions
+    )
     default = Fit()
     return fit.model_copy(
         update={

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from procagent.jobs.cache import Memo, code_print, fingerprint
 from procagent.jobs.progress import progress
-from procagent.offline.playback import brief_of, recorded_frames
+from procagent.offline.playback import proposer_task_of, recorded_frames
 from procagent_fsm.formats.task import Task
 from procagent_perception.frames import Frame
 from procagent_perception.proposer.frame_head import fit_head
@@ -68,7 +68,7 @@ def fit_proposer(
 
         tuner = FineTuner(profile.proposer.zero_shot, all_cores())
         sample = encode_shots(procedure, demos, shots or FRAME_SHOTS, profile, Memo(), lambda: tuner.embed)
-        head = tuner.fit(sample, brief_of(task), lambda updates: progress(updates, "fine-tuning", len(updates)))
+        head = tuner.fit(sample, proposer_task_of(task), lambda updates: progress(updates, "fine-tuning", len(updates)))
         return Trained(head, sample.classes[sample.plain])
     if profile.proposer.sees == "motion":
         return _fit_motion(task, demos, shots or MOTION_SHOTS, profile, memo)
@@ -89,7 +89,7 @@ def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Pro
     takes, truths = [], []
     for seed, demo in enumerate(demos):
         assert demo.source is not None
-        code = code_print("procagent_perception.proposer")
+        code = code_print("procagent_perception.proposer", "procagent_perception.encoders")
         key = ("motion", code, fingerprint(demo.source), seed, crop, profile.proposer, profile.camera)
         takes.append(EncodedTake(**memo.arrays(key, partial(encode, demo, seed))))
         truths.append(np.array([demo.class_at(t_s - HINDSIGHT_S, len(procedure.steps)) for t_s in takes[-1].times_s]))
@@ -98,7 +98,9 @@ def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Pro
     learnt = np.concatenate(classes)
     trained = Trained(head, learnt[learnt >= 0], tuple(map(HeldOut, scores, truths, (take.times_s for take in takes))))
     first = demos[: results.MOST_TAKES]
-    cyclic = procedure.has_rounds or all(is_cyclic([go.step for go in demo.goes]) for demo in first)
+    cyclic = procedure.has_rounds or all(
+        is_cyclic([repetition.step for repetition in demo.repetitions]) for demo in first
+    )
     if cyclic or (trained.accuracy or 0) >= GOOD_ENOUGH:
         return trained
     shown = [results.result_take(demo, watched(demo, crop, profile), fps, patches_of) for demo in first]

@@ -60,7 +60,9 @@ def result_take(demo: Demonstration, frames: Iterable[Frame], fps: float, patche
             times_s.append(frame.t_s)
             pictures.add(frame.pixels)
             patches.append(patches_of(frame.pixels).astype(np.float16))
-    return ResultTake(times_s, pictures, patches, [(go.end_s, go.step) for go in demo.goes])
+    return ResultTake(
+        times_s, pictures, patches, [(repetition.end_s, repetition.step) for repetition in demo.repetitions]
+    )
 
 
 def held_out_scores(takes: Sequence[ResultTake], number: int, still: NDArray[np.bool_], step_count: int) -> Vectors:

@@ -17,7 +17,7 @@ from procagent_runtime.io.text import printable
 
 from . import confusions
 from .demonstrations import Demonstration, Stretch
-from .durations import fit_rhythm
+from .durations import fit_durations
 from .heads import HeldOut, Trained
 
 LATE_S = 3.0  # after its end, a go can still be reported in time
@@ -32,20 +32,20 @@ def judge_sight(task: Task, demos: Sequence[Demonstration], trained: Trained) ->
     procedure, held_out = task.procedure, trained.held_out
     found_by_take, reported = [], Counter[int]()
     for number, own in enumerate(held_out):
-        fit = fit_rhythm(procedure, [demo for i, demo in enumerate(demos) if i != number], Fit())
+        fit = fit_durations(procedure, [demo for i, demo in enumerate(demos) if i != number], Fit())
         if not trained.by_results:
             measured = confusions.of_proposer(procedure, [one for one in held_out if one is not own])
             fit = fit.model_copy(update={"confusions": {"proposer": measured}})
         events = follow(replace(task, fit=fit.model_copy(update={"by_results": trained.by_results})), own)
         reports = reports_in(procedure, (event for event in events if event.basis is not Basis.INFERRED))
-        found_by_take.append(found_in_time(reports, demos[number].goes))
+        found_by_take.append(found_in_time(reports, demos[number].repetitions))
         reported.update(step for _, step in reports)
     judged = {}
     for i, step in enumerate(procedure.steps):
-        if i not in trained.learnt and not step.proof:
+        if i not in trained.learnt and not step.evidence:
             advice = "No take shows it: record one that does."
             judged[step.id] = Sight(verdict="word", done=0, found=0, reported=0, advice=advice)
-        elif not step.proof:
+        elif not step.evidence:
             found = [own[i] for own in found_by_take]
             judged[step.id] = _judge(procedure, i, demos, held_out, found, reported[i])
     return judged
@@ -56,7 +56,7 @@ def follow(task: Task, take: HeldOut) -> Iterator[Event]:
     procedure = task.procedure
     run, aliases = (
         Run(task, Tracking(), (0.0,) * len(procedure.steps)),
-        (0.0,) * (len(procedure.cues) - len(procedure.steps)),
+        (0.0,) * (len(procedure.labels) - len(procedure.steps)),
     )
     for t_s, scores in zip(take.times_s.tolist(), take.scores.tolist(), strict=True):
         yield from run.observe(Observation(t_s, (*scores[:-1], *aliases, scores[-1])))
@@ -71,13 +71,13 @@ def reports_in(procedure: Procedure, events: Iterable[Event]) -> list[tuple[floa
     return [(event.state.t_s, procedure.ids.index(event.step)) for event in events if event.kind is Kind.STEP_BEGUN]
 
 
-def found_in_time(reports: Iterable[tuple[float, int]], goes: Sequence[Stretch]) -> Counter[int]:
+def found_in_time(reports: Iterable[tuple[float, int]], repetitions: Sequence[Stretch]) -> Counter[int]:
     """By step: the goes that have a report of their own, while they last or just after."""
-    waiting, found = list(goes), Counter[int]()
+    waiting, found = list(repetitions), Counter[int]()
     for t_s, step in reports:
-        for go in waiting:
-            if go.step == step and go.start_s <= t_s <= go.end_s + LATE_S:
-                waiting.remove(go)
+        for repetition in waiting:
+            if repetition.step == step and repetition.start_s <= t_s <= repetition.end_s + LATE_S:
+                waiting.remove(repetition)
                 found[step] += 1
                 break
     return found
@@ -105,8 +105,10 @@ def _judge(
     found: Sequence[int],
     reported: int,
 ) -> Sight:
-    goes = [[go for go in demo.goes if go.step == step] for demo in demos[: len(held_out)]]
-    takes, done = sum(map(bool, goes)), sum(map(len, goes))
+    repetitions = [
+        [repetition for repetition in demo.repetitions if repetition.step == step] for demo in demos[: len(held_out)]
+    ]
+    takes, done = sum(map(bool, repetitions)), sum(map(len, repetitions))
     if takes < 2:
         advice = "Only one take shows it, so it could not be tried: record another."
         return Sight(verdict="unsure", done=0, found=0, reported=0, advice=advice)
@@ -116,12 +118,20 @@ def _judge(
     stands_out = len(own) and (not len(others) or own[:, step].mean() > LEAST_CONTRAST * others[:, step].mean())
     f1 = 2 * sum(found) / (done + reported) if stands_out else 0.0
     verdict: Literal["sight", "unsure", "word"] = "sight" if f1 >= BY_SIGHT else "unsure" if f1 >= UNSURE else "word"
-    shares = [hits / len(own_goes) for hits, own_goes in zip(found, goes, strict=True) if own_goes]
+    shares = [
+        hits / len(own_repetitions) for hits, own_repetitions in zip(found, repetitions, strict=True) if own_repetitions
+    ]
     if verdict == "sight":
         advice = ""
     elif takes < ENOUGH_TAKES:
         advice = "Record another take."
-    elif not len(own) or np.median([go.end_s - go.start_s for own_goes in goes for go in own_goes]) < BRIEF_S:
+    elif (
+        not len(own)
+        or np.median(
+            [repetition.end_s - repetition.start_s for own_repetitions in repetitions for repetition in own_repetitions]
+        )
+        < BRIEF_S
+    ):
         advice = "It is over in a moment: join it to the step beside it, or mark it as minor."
     elif stands_out and max(shares) - min(shares) >= 0.5:
         advice = "It is seen in some takes and not in others: record another person."

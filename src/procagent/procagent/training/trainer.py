@@ -11,7 +11,7 @@ from procagent.datasets.step_files import note_unmatched, read_step_file
 from procagent.jobs.cache import Memo
 from procagent.jobs.destinations import check_writable
 from procagent.jobs.progress import note
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_fsm.formats.fit import Fit, Sight
 from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
 from procagent_perception.proposer.head import Head
@@ -24,7 +24,7 @@ from procagent_runtime.models.profiles import Profile
 from . import confusions
 from .clip_verifier import fit_clip_verifier
 from .demonstrations import Demonstration
-from .durations import fit_rhythm
+from .durations import fit_durations
 from .heads import fit_proposer
 from .references import choose_references
 from .sight import judge_sight
@@ -76,7 +76,7 @@ def train(
         raise InputError("fine-tuning needs recordings, and only step files are given")
     if not filmed:
         try:
-            load_head(brief_of(task))
+            load_head(proposer_task_of(task))
         except InputError as error:
             raise InputError(f"{error}, with the recordings as well as the step files") from None
     head, count, accuracy = None, 0, None
@@ -88,7 +88,7 @@ def train(
             confused["proposer"] = confusions.of_proposer(procedure, trained.held_out)
         by_motion, accuracy = head.info.sees == "motion", trained.accuracy
         changes["sight"] = judge_sight(task, filmed, trained) if by_motion else {}
-        if unseen := [step.id for i, step in enumerate(procedure.steps) if i not in truth and not step.proof]:
+        if unseen := [step.id for i, step in enumerate(procedure.steps) if i not in truth and not step.evidence]:
             note(f"warning: no recording shows {listed(unseen)}, so the proposer will never report that")
         if len(procedure.ids) not in truth:
             note(
@@ -102,7 +102,7 @@ def train(
             head, changes["verifier"] = fit_clip_verifier(procedure, head, filmed, profile, clips, memo)
         elif clips:
             changes["verifier"] = measure_verifier(procedure, filmed, profile, clips, memo)
-    fit = fit_rhythm(procedure, demos, task.fit).model_copy(update=changes)
+    fit = fit_durations(procedure, demos, task.fit).model_copy(update=changes)
     _write(task, out, head, fit, choose_references(procedure, filmed, profile))
     trust = {step: round(tally.trust, 2) for step, tally in fit.verifier.steps.items()} if fit.verifier else {}
     return Summary(str(out), len(demos), count, accuracy, trust, fit.sight)

@@ -69,9 +69,9 @@ def _choose(procedure: Procedure, demos: list[Demonstration], clips: int) -> lis
     each = min(MOST_CLIPS_A_STEP, max(1, clips // len(procedure.steps)))
     chosen = []
     for step in range(len(procedure.steps)):
-        goes = [(number, s) for number, demo in enumerate(demos) for s in demo.goes if s.step == step]
-        count = min(each, len(goes))
-        for number, stretch in (goes[i * len(goes) // count] for i in range(count)):
+        repetitions = [(number, s) for number, demo in enumerate(demos) for s in demo.repetitions if s.step == step]
+        count = min(each, len(repetitions))
+        for number, stretch in (repetitions[i * len(repetitions) // count] for i in range(count)):
             # A step is verified soon after it starts, so that is where it is measured.
             end_s = min(stretch.end_s, stretch.start_s + 1.5 * procedure.watching.window_s)
             chosen.append(Clip(number, end_s, max(stretch.start_s, end_s - procedure.watching.window_s), step))

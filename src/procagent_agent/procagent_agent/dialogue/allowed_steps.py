@@ -10,7 +10,7 @@ from procagent_fsm.model.procedure import Procedure, Step
 
 
 @dataclass(frozen=True)
-class Standing:
+class AllowedSteps:
     procedure: Procedure
     state: State
 

@@ -8,26 +8,26 @@ from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.words import plain, words_in
 from procagent_fsm.model.procedure import Step
 
-from .allowed_steps import Standing
+from .allowed_steps import AllowedSteps
 from .effects import Heard
 
 THE_RUN = re.compile(r"\b(?:guid\w+|replay|session|run|procedure|task|instructions|walkthrough|tutorial)\b")
 
 
-def due(standing: Standing) -> Step | None:
+def due(allowed_steps: AllowedSteps) -> Step | None:
     """What "this step" means."""
-    if standing.state.checking and not standing.in_hand:
+    if allowed_steps.state.checking and not allowed_steps.in_hand:
         return None  # it is proven, and skipping it only moves on
-    steps = phrases.major([*filter(None, [standing.in_hand]), *standing.ahead])
+    steps = phrases.major([*filter(None, [allowed_steps.in_hand]), *allowed_steps.ahead])
     return steps[0] if steps else None
 
 
-def confirmation(route: Route, heard: Heard, standing: Standing, outdated: bool) -> str:
+def confirmation(route: Route, heard: Heard, allowed_steps: AllowedSteps, outdated: bool) -> str:
     """Empty if it can simply be done. A command is `outdated` if the step has changed since they began to say it."""
-    intent, text, step = route.intent, plain(heard.text), due(standing)
+    intent, text, step = route.intent, plain(heard.text), due(allowed_steps)
     if intent not in LOSES_PROGRESS:
         return ""
-    named, short = mentioned(text, standing.procedure), len(words_in(text)) <= 2
+    named, short = mentioned(text, allowed_steps.procedure), len(words_in(text)) <= 2
     unsure = route.confirm or (short and text.endswith("?"))
     if intent is Intent.STOP:
         # It cannot be undone, and in a room "stop" is as often meant for a child, or for the agent's talking.

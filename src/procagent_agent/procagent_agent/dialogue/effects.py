@@ -6,7 +6,7 @@ from enum import Enum, auto
 from procagent_agent.routing.by_rule import Claim
 from procagent_agent.routing.intents import Intent
 
-from .session_summary import Briefing
+from .session_summary import SessionSummary
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Query:
 
     text: str
     intent: Intent
-    briefing: Briefing
+    session_summary: SessionSummary
 
 
 Effect = Say | Retract | Reply | Claim | Command | Used | Understand | Query

@@ -59,8 +59,8 @@ class GuideDialogue(Dialogue):
         if heard.began_s < self._departed_s:
             return []
         intent, checking = route.intent, self.context.state.checking
-        proof = self.context.procedure.step(checking.step).proof if checking else None
-        tools = (proof.voice if proof else Policy()).tools
+        evidence = self.context.procedure.step(checking.step).evidence if checking else None
+        tools = (evidence.voice if evidence else Policy()).tools
         if not self.active and (intent is Intent.RESUME or re.fullmatch(r"(?:start|begin|go)\W*", plain(heard.text))):
             intent, route = Intent.RESTART, Route(Intent.RESTART)
         if intent is Intent.HELP:
@@ -78,8 +78,10 @@ class GuideDialogue(Dialogue):
                 return self._answer("This step of the guide has no timer that I can read.")
             reading = phrases.timer(checking.timer) if checking.timer else checking.problem or "No timer is running."
             return [Used("clock__timer"), *self._answer(reading)]
-        if intent is Intent.CURRENT and checking and proof:
-            return self._answer(proof.complete if checking.complete else f"{proof.enter} {checking.problem}".strip())
+        if intent is Intent.CURRENT and checking and evidence:
+            return self._answer(
+                evidence.complete if checking.complete else f"{evidence.enter} {checking.problem}".strip()
+            )
         return super().on_route(heard, route)
 
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
@@ -87,7 +89,7 @@ class GuideDialogue(Dialogue):
         if intent in SCOPED and heard.began_s < self._changed_s:
             return [self._script.say(Tone.ANSWER, f"The step has changed since you said that. {self._status()}", True)]
         route = replace(route, confirm=route.confirm and self._is_costly(intent))
-        if self.active and (question := confirmations.confirmation(route, heard, self.context.standing, False)):
+        if self.active and (question := confirmations.confirmation(route, heard, self.context.allowed_steps, False)):
             return self._confirm(question, Command(intent))
         return [Command(Intent.RESUME if intent is Intent.NEXT and state.paused else intent)]
 
@@ -95,23 +97,23 @@ class GuideDialogue(Dialogue):
         """Whether a command that was not meant would lose something for good, so that doubt is worth a question."""
         state, procedure = self.context.state, self.context.procedure
         step = procedure.step(state.checking.step) if state.checking else None
-        if not (state.checking and step and step.proof) or state.checking.timer:
+        if not (state.checking and step and step.evidence) or state.checking.timer:
             return True
         if intent is Intent.SKIP:
-            return step.proof.skip_ends_run or step is procedure.steps[-1]
+            return step.evidence.skip_ends_run or step is procedure.steps[-1]
         return intent is not Intent.RESTART or any(row.done or row.left_out for row in state.steps)
 
     def _remark(self, event: Event) -> list[Effect]:
-        proof = self.context.procedure.step(event.step).proof if event.step else None
+        evidence = self.context.procedure.step(event.step).evidence if event.step else None
         match event.kind:
             case Kind.STEP_ENTERED:
                 lead, self._lead = self._lead, ""
                 return self._entered(event.state, lead)
-            case Kind.STEP_SKIPPED if proof:
-                self._lead = proof.skip
+            case Kind.STEP_SKIPPED if evidence:
+                self._lead = evidence.skip
             case Kind.UNDONE:
                 self._lead = "Undone."
-            case Kind.STEP_DONE if proof and not proof.waits:
+            case Kind.STEP_DONE if evidence and not evidence.waits:
                 pass  # the guide's last words take its place
             case Kind.RESUMED:
                 return [self._script.say(Tone.NOTICE, "I am watching again.")]

@@ -9,10 +9,10 @@ from itertools import count
 from procagent_fsm.model.events import State
 from procagent_fsm.model.procedure import Procedure
 
-from .allowed_steps import Standing
+from .allowed_steps import AllowedSteps
 
 TURNS_KEPT = 200
-_standing = lru_cache(maxsize=1)(Standing)
+_allowed_steps = lru_cache(maxsize=1)(AllowedSteps)
 
 
 @dataclass
@@ -23,8 +23,8 @@ class SessionContext:
     turns: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=TURNS_KEPT))  # (speaker, text)
 
     @property
-    def standing(self) -> Standing:
-        return _standing(self.procedure, self.state)
+    def allowed_steps(self) -> AllowedSteps:
+        return _allowed_steps(self.procedure, self.state)
 
     @property
     def begun(self) -> list[tuple[str, int]]:

@@ -21,12 +21,12 @@ class Line:
 class Script:
     def __init__(self, turns: deque[tuple[str, str]]) -> None:
         self._turns = turns
-        self._standing: deque[Line] = deque(maxlen=LINES_KEPT)
+        self._allowed_steps: deque[Line] = deque(maxlen=LINES_KEPT)
         self.last: list[Line] = []  # what "repeat" means; empty once that is out of date
 
     def say(self, tone: Tone, text: str, of_step: bool = False, continues: bool = False) -> Say:
         line = Line(Say(next(IDS), tone, text), of_step)
-        self._standing.append(line)
+        self._allowed_steps.append(line)
         if tone is not Tone.HOLD:
             if continues and self._turns and self._turns[-1][0] == "Assistant":
                 text = f"{self._turns.pop()[1]} {text}"
@@ -48,6 +48,6 @@ class Script:
         return self._retract(lambda line: line.say.tone is tone, at_once=False)
 
     def _retract(self, stale: Callable[[Line], bool], at_once: bool) -> list[Effect]:
-        ids = tuple(line.say.id for line in self._standing if stale(line))
-        self._standing = deque((line for line in self._standing if not stale(line)), maxlen=LINES_KEPT)
+        ids = tuple(line.say.id for line in self._allowed_steps if stale(line))
+        self._allowed_steps = deque((line for line in self._allowed_steps if not stale(line)), maxlen=LINES_KEPT)
         return [Retract(ids, at_once)] if ids else []

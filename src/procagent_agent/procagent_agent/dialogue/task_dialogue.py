@@ -14,10 +14,10 @@ from procagent_fsm.model.events import QUESTIONS, Event, Kind, State
 from procagent_fsm.model.procedure import Procedure
 
 from . import confirmations, state_answers
-from .allowed_steps import Standing
+from .allowed_steps import AllowedSteps
 from .effects import Command, Effect, Heard, Query, Reply, Tone, Understand
 from .session_context import SessionContext
-from .session_summary import Briefing
+from .session_summary import SessionSummary
 from .spoken_lines import Script
 
 LONGEST_UTTERANCE = 500
@@ -74,7 +74,7 @@ class Dialogue:
         tones = [*((Tone.NOTICE, notice) for notice in notices), (Tone.WARNING, warning)]
         said = [self._script.say(tone, text) for tone, text in tones if text]
         self._instructed = True
-        opening = self._script.say(Tone.NOTICE, announcements.opening(self.context.standing), of_step=True)
+        opening = self._script.say(Tone.NOTICE, announcements.opening(self.context.allowed_steps), of_step=True)
         return [*said, opening, *self._entered(self.context.state)]
 
     def resume(self, *notices: str) -> list[Effect]:
@@ -127,7 +127,7 @@ class Dialogue:
         if event.kind in QUESTIONS:
             effects += self._settle()
             return effects + self._ask(
-                Asked(announcements.question(self.context.standing, event), self._clock(), event)
+                Asked(announcements.question(self.context.allowed_steps, event), self._clock(), event)
             )
         if self._mode.is_asking() and not event.state.question_id:
             effects += self._settle()
@@ -158,7 +158,7 @@ class Dialogue:
             return self._on_reply(agreed is Reading.YES)
         if agreed is not None and len(text.split()) == 1:
             return [] if heard.spoken else self.notify("I have no question open.")
-        return [Understand(Heard(text, heard.began_s, heard.spoken), Briefing.of(self.context).situation)]
+        return [Understand(Heard(text, heard.began_s, heard.spoken), SessionSummary.of(self.context).situation)]
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
         intent, script = route.intent, self._script
@@ -172,7 +172,7 @@ class Dialogue:
             return self._repeat()
         effects = self.take_turn()
         if intent in (Intent.NOTES, *VISUAL):
-            self.query, self._answering = Query(heard.text, intent, Briefing.of(self.context)), False
+            self.query, self._answering = Query(heard.text, intent, SessionSummary.of(self.context)), False
             return [*effects, self.query]
         if intent in COMMANDS:
             return effects + self._command(heard, route)
@@ -191,7 +191,7 @@ class Dialogue:
             return []
         continues, self._answering = self._answering, True
         effects = self._script.end_of(Tone.HOLD)
-        if of_step and query.briefing.standing.state.marks != self.context.state.marks:
+        if of_step and query.session_summary.allowed_steps.state.marks != self.context.state.marks:
             self.query = None
             if continues:
                 return effects
@@ -210,21 +210,21 @@ class Dialogue:
         return self._script.new_turn()
 
     def _remark(self, event: Event) -> list[Effect]:
-        standing, checking = self.context.standing, event.state.checking
+        allowed_steps, checking = self.context.allowed_steps, event.state.checking
         if event.kind is Kind.STEP_ENTERED:
             return self._entered(event.state)
         if event.kind is Kind.STEP_DONE and checking and checking.complete and checking.step == event.step:
-            step = standing.procedure.step(event.step)
-            waits = step.proof is not None and step.proof.waits
-            if waits and checking.visit != standing.state.visit:
+            step = allowed_steps.procedure.step(event.step)
+            waits = step.evidence is not None and step.evidence.waits
+            if waits and checking.visit != allowed_steps.state.visit:
                 return []
-            text = announcements.proven(Standing(standing.procedure, event.state), step, checking)
+            text = announcements.proven(AllowedSteps(allowed_steps.procedure, event.state), step, checking)
             return [self._script.say(Tone.NOTICE, text, of_step=waits)]
-        if not (text := announcements.remark(standing, event)):
+        if not (text := announcements.remark(allowed_steps, event)):
             return []
         self._instructed |= event.kind not in LASTING
         # Entering a step that has a proof follows from the control, and does not outdate the word on it.
-        entering = not checking and any(standing.procedure.step(name).proof for name in event.state.allowed)
+        entering = not checking and any(allowed_steps.procedure.step(name).evidence for name in event.state.allowed)
         return [self._script.say(TONES.get(event.kind, Tone.NOTICE), text, event.kind not in LASTING and not entering)]
 
     def _entered(self, state: State, lead: str = "") -> list[Effect]:
@@ -238,7 +238,7 @@ class Dialogue:
         return [self._script.say(Tone.NOTICE, f"{lead} {text}".strip(), of_step=True)]
 
     def _position(self) -> str:
-        return phrases.position(self.context.standing)
+        return phrases.position(self.context.allowed_steps)
 
     def _confirm(self, question: str, on_yes: Command | Claim) -> list[Effect]:
         return self._ask(Asked(question, self._clock(), on_yes=on_yes))
@@ -280,19 +280,19 @@ class Dialogue:
         return effects + (self._ask(self._asked) if self._mode.is_asking() else self.notify("All right. Carry on."))
 
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
-        intent, standing, outdated = route.intent, self.context.standing, heard.began_s < self._changed_s
-        if question := confirmations.confirmation(route, heard, standing, outdated):
+        intent, allowed_steps, outdated = route.intent, self.context.allowed_steps, heard.began_s < self._changed_s
+        if question := confirmations.confirmation(route, heard, allowed_steps, outdated):
             return self._confirm(question, Command(intent))
-        if intent is Intent.NEXT and standing.state.paused:
+        if intent is Intent.NEXT and allowed_steps.state.paused:
             return [Command(Intent.RESUME)]
-        if intent is not Intent.NEXT or ((standing.in_hand or standing.state.checking) and not outdated):
+        if intent is not Intent.NEXT or ((allowed_steps.in_hand or allowed_steps.state.checking) and not outdated):
             return [Command(intent)]
         # With no step under way, they want the next instruction. If they have had it, the camera missed their work.
-        if self._instructed and not outdated and (step := confirmations.due(standing)):
-            claim = Claim(step.id, standing.state.of(step.id).begun + 1)
+        if self._instructed and not outdated and (step := confirmations.due(allowed_steps)):
+            claim = Claim(step.id, allowed_steps.state.of(step.id).begun + 1)
             return self._confirm(announcements.unseen_step(step, claim.count), claim)
         self._instructed = True
-        return [self._script.say(Tone.ANSWER, state_answers.instruction(standing), of_step=True)]
+        return [self._script.say(Tone.ANSWER, state_answers.instruction(allowed_steps), of_step=True)]
 
     def _repeat(self) -> list[Effect]:
         last, script = self._script.last, self._script

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from procagent_agent.dialogue import state_answers
-from procagent_agent.dialogue.session_summary import Briefing
-from procagent_agent.prompts import prompt
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.wording.mentions import mentioned
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, always, sentences
 
 from . import checks
@@ -37,47 +37,52 @@ def warm_up(model: ChatModel) -> None:
 
 
 def from_notes(
-    question: str, briefing: Briefing, library: Library, model: ChatModel, max_tokens: int, wanted: Wanted = always
+    question: str,
+    session_summary: SessionSummary,
+    library: Library,
+    model: ChatModel,
+    max_tokens: int,
+    wanted: Wanted = always,
 ) -> Iterator[Sentence]:
-    standing = briefing.standing
-    named = mentioned(question, standing.procedure)
-    found = library.find(question, [*named, *filter(None, (briefing.focus, *standing.next_steps[:3]))])
+    allowed_steps = session_summary.allowed_steps
+    named = mentioned(question, allowed_steps.procedure)
+    found = library.find(question, [*named, *filter(None, (session_summary.focus, *allowed_steps.next_steps[:3]))])
     topic = found[0].passage.step if found else None
-    if not found or (topic and topic != briefing.focus and found[0].score < WORTH_READING):
+    if not found or (topic and topic != session_summary.focus and found[0].score < WORTH_READING):
         yield Sentence(UNKNOWN, False)
         return
     sources = [one.passage.text for one in found]
     of_step = topic is not None and topic not in named
     # How to do a later step is only told together with what must come first.
-    early = [step for step in (topic, *named[:1]) if step and checks.is_premature(step, standing)][:1]
+    early = [step for step in (topic, *named[:1]) if step and checks.is_premature(step, allowed_steps)][:1]
     for step in early:
-        yield Sentence(state_answers.permission(standing, step), True)
+        yield Sentence(state_answers.permission(allowed_steps, step), True)
     excused = [step.id for step in early]
     spoken = False
-    for sentence in _fit_to_say(question, briefing, sources, excused, model, max_tokens, wanted):
+    for sentence in _fit_to_say(question, session_summary, sources, excused, model, max_tokens, wanted):
         spoken = True
         yield Sentence(sentence, of_step)
     if not spoken:
         readable = found[0].score >= WORTH_READING and (
-            topic is not None or not checks.urges_a_step_too_soon(sources[0], standing, excused)
+            topic is not None or not checks.urges_a_step_too_soon(sources[0], allowed_steps, excused)
         )
         yield Sentence(f"My notes say: {sources[0]}", of_step) if readable else Sentence(UNKNOWN, False)
 
 
 def from_guide(
-    question: str, briefing: Briefing, model: ChatModel, max_tokens: int, wanted: Wanted = always
+    question: str, session_summary: SessionSummary, model: ChatModel, max_tokens: int, wanted: Wanted = always
 ) -> Iterator[Sentence]:
     """A guide's prompts are written for a model, so they are never read out."""
-    procedure, step = briefing.standing.procedure, briefing.focus
-    assert procedure.guide is not None and step is not None and step.proof is not None
-    values, scope = dict(briefing.standing.state.values), (*step.proof.reads, *step.proof.writes)
+    procedure, step = session_summary.allowed_steps.procedure, session_summary.focus
+    assert procedure.guide is not None and step is not None and step.evidence is not None
+    values, scope = dict(session_summary.allowed_steps.state.values), (*step.evidence.reads, *step.evidence.writes)
     known = [
         f"{field.description.rstrip('.')}: {values[field.name]}."
         for field in procedure.fields
         if field.name in scope and field.name in values and field.type != "boolean"
     ]
-    sources = [procedure.guide.foreground_prompt, step.proof.voice.prompt, step.proof.enter, *known]
-    written = _fit_to_say(question, briefing, sources, (), model, max_tokens, wanted)
+    sources = [procedure.guide.foreground_prompt, step.evidence.voice.prompt, step.evidence.enter, *known]
+    written = _fit_to_say(question, session_summary, sources, (), model, max_tokens, wanted)
     spoken = False
     for sentence in itertools.takewhile(lambda sentence: not FOR_THE_MODEL.search(sentence), written):
         spoken = True
@@ -86,16 +91,22 @@ def from_guide(
         yield Sentence("I do not know. The guide does not cover that.", False)
 
 
-def from_picture(question: str, seen: str, briefing: Briefing, inspecting: bool, trust: float) -> Iterator[Sentence]:
-    kept = [sentence for sentence in sentences([seen]) if not checks.misreads_progress(sentence, briefing.standing)]
+def from_picture(
+    question: str, seen: str, session_summary: SessionSummary, inspecting: bool, trust: float
+) -> Iterator[Sentence]:
+    kept = [
+        sentence
+        for sentence in sentences([seen])
+        if not checks.misreads_progress(sentence, session_summary.allowed_steps)
+    ]
     # A yes states whatever the question supposed.
-    if re.match(r"\W*yes\b", seen, re.IGNORECASE) and checks.misreads_progress(question, briefing.standing):
+    if re.match(r"\W*yes\b", seen, re.IGNORECASE) and checks.misreads_progress(question, session_summary.allowed_steps):
         kept = []
     if not inspecting:
         yield Sentence(" ".join(kept) or "I cannot tell that from the picture.", False)
         return
     doubt = "I cannot be sure from the picture." * (trust < TRUSTED_EYES or not kept)
-    done_when = briefing.focus.knowledge.done_when if briefing.focus else ""
+    done_when = session_summary.focus.knowledge.done_when if session_summary.focus else ""
     yield Sentence(" ".join(filter(None, (*kept, doubt))), True)
     if done_when and doubt:
         yield Sentence(f"Check that {lowered(done_when)}", True)
@@ -103,22 +114,24 @@ def from_picture(question: str, seen: str, briefing: Briefing, inspecting: bool,
 
 def _fit_to_say(
     question: str,
-    briefing: Briefing,
+    session_summary: SessionSummary,
     sources: Sequence[str],
     excused: Sequence[str],
     model: ChatModel,
     max_tokens: int,
     wanted: Wanted,
 ) -> Iterator[str]:
-    request = "\n".join([briefing.history, briefing.situation, "Notes:", *sources, f"Question: {question}"])
+    request = "\n".join(
+        [session_summary.history, session_summary.situation, "Notes:", *sources, f"Question: {question}"]
+    )
     spoken: list[str] = []
     for sentence in itertools.islice(_written(model, request, max_tokens, wanted), MOST_SENTENCES):
         # What follows a sentence that was held back may lean on it.
         if (
             sentence in spoken
             or not checks.is_grounded(sentence, sources, question)
-            or checks.speaks_of_progress(sentence, briefing.standing, sources)
-            or checks.urges_a_step_too_soon(sentence, briefing.standing, excused)
+            or checks.speaks_of_progress(sentence, session_summary.allowed_steps, sources)
+            or checks.urges_a_step_too_soon(sentence, session_summary.allowed_steps, excused)
         ):
             return
         spoken.append(sentence)

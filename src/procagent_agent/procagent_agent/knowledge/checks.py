@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from procagent_agent.dialogue.allowed_steps import Standing
+from procagent_agent.dialogue.allowed_steps import AllowedSteps
 from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.words import NEGATION, content_stems, number, plain, words_in
 from procagent_fsm.model.procedure import Step
@@ -50,39 +50,41 @@ def is_grounded(sentence: str, sources: Sequence[str], question: str) -> bool:
     return bool(NEGATION.search(plain(sentence))) == bool(NEGATION.search(plain(closest)))
 
 
-def speaks_of_progress(sentence: str, standing: Standing, sources: Sequence[str] = ()) -> bool:
+def speaks_of_progress(sentence: str, allowed_steps: AllowedSteps, sources: Sequence[str] = ()) -> bool:
     """Order and counts are for code to state. A model may at most quote what the task's author wrote of them."""
     text = plain(sentence)
     if any(text.rstrip(".") in plain(source) for source in sources):
         return False
-    steps = mentioned(sentence, standing.procedure)
+    steps = mentioned(sentence, allowed_steps.procedure)
     return bool(PROGRESS.search(text) or (len(steps) > 1 and ORDERING.search(text)))
 
 
-def is_premature(step: Step, standing: Standing) -> bool:
-    lacking = standing.lacking(step)
-    return step != standing.in_hand and (lacking is None or any(not other.minor for other in lacking))
+def is_premature(step: Step, allowed_steps: AllowedSteps) -> bool:
+    lacking = allowed_steps.lacking(step)
+    return step != allowed_steps.in_hand and (lacking is None or any(not other.minor for other in lacking))
 
 
-def urges_a_step_too_soon(sentence: str, standing: Standing, excused: Sequence[str] = ()) -> bool:
+def urges_a_step_too_soon(sentence: str, allowed_steps: AllowedSteps, excused: Sequence[str] = ()) -> bool:
     """`excused` are the ids of steps about which the person has just been told what must come first."""
-    return any(s.id not in excused and is_premature(s, standing) for s in mentioned(sentence, standing.procedure))
+    return any(
+        s.id not in excused and is_premature(s, allowed_steps) for s in mentioned(sentence, allowed_steps.procedure)
+    )
 
 
-def misreads_progress(sentence: str, standing: Standing) -> bool:
+def misreads_progress(sentence: str, allowed_steps: AllowedSteps) -> bool:
     """For what is said of a picture. Four legs may lie about, but only those that were counted can be fitted."""
     text, numbers = plain(sentence), _numbers(sentence)
-    verbs = {tuple(words_in(step.title)[:1]) for step in standing.procedure.steps}
+    verbs = {tuple(words_in(step.title)[:1]) for step in allowed_steps.procedure.steps}
     advises = ADVICE.search(text) or tuple(words_in(text)[:1]) in verbs
-    if speaks_of_progress(sentence, standing) or (advises and urges_a_step_too_soon(sentence, standing)):
+    if speaks_of_progress(sentence, allowed_steps) or (advises and urges_a_step_too_soon(sentence, allowed_steps)):
         return True
-    if standing.ahead and WHOLE.search(text) and not NEGATION.search(text):
+    if allowed_steps.ahead and WHOLE.search(text) and not NEGATION.search(text):
         return True
     every = re.search(r"\ball\b|s are\b", text)
     # "The legs are attached" is about the legs, even if another step's title has "attach".
-    steps = mentioned(FITTED.sub("", text), standing.procedure) or mentioned(text, standing.procedure)
+    steps = mentioned(FITTED.sub("", text), allowed_steps.procedure) or mentioned(text, allowed_steps.procedure)
     for step in steps if FITTED.search(text) else ():
-        row = standing.state.of(step.id)
+        row = allowed_steps.state.of(step.id)
         counts = {row.done, row.begun}
         if "missing" in text or NEGATION.search(text):
             true = numbers <= {step.count - count for count in counts} and row.done < step.count

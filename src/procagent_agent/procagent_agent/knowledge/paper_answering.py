@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from procagent_agent.dialogue.session_summary import Briefing
-from procagent_agent.prompts import prompt
+from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, sentences
 
 from .answering import Sentence
@@ -15,10 +15,10 @@ def warm_up(model: ChatModel) -> None:
     model.prime(_turns(""))
 
 
-def records(briefing: Briefing) -> str:
+def records(session_summary: SessionSummary) -> str:
     """Those of the current step and the ones beside it."""
-    steps = briefing.standing.procedure.steps
-    at = steps.index(briefing.focus) if briefing.focus else len(steps) - 1
+    steps = session_summary.allowed_steps.procedure.steps
+    at = steps.index(session_summary.focus) if session_summary.focus else len(steps) - 1
     return "\n".join(map(record, steps[max(0, at - 1) : at + 2]))
 
 
@@ -28,17 +28,19 @@ def record(step: Step) -> str:
     return " ".join([f"Step: {step.title}.", *(f"{name}: {text}" for name, text in parts.items() if text)])
 
 
-def request(question: str, briefing: Briefing, seen: str, retrieval: bool, guards: bool) -> str:
+def request(question: str, session_summary: SessionSummary, seen: str, retrieval: bool, guards: bool) -> str:
     """What changes least comes first, so that most of it stays in the prompt cache."""
-    standing = briefing.standing
-    counts = (f"{step.title} {standing.state.of(step.id).begun}/{step.count}" for step in standing.procedure.steps)
+    allowed_steps = session_summary.allowed_steps
+    counts = (
+        f"{step.title} {allowed_steps.state.of(step.id).begun}/{step.count}" for step in allowed_steps.procedure.steps
+    )
     lines = [
-        f"Task: {standing.procedure.name}.",
-        records(briefing) * retrieval,
+        f"Task: {allowed_steps.procedure.name}.",
+        records(session_summary) * retrieval,
         f"Begun so far: {', '.join(counts)}.",
-        f"Current step: {standing.in_hand.title if standing.in_hand else 'none'}.",
-        f"Allowed next: {', '.join(step.title for step in standing.next_steps) or 'nothing'}." * guards,
-        briefing.history,
+        f"Current step: {allowed_steps.in_hand.title if allowed_steps.in_hand else 'none'}.",
+        f"Allowed next: {', '.join(step.title for step in allowed_steps.next_steps) or 'nothing'}." * guards,
+        session_summary.history,
         f"The camera shows: {seen}" * bool(seen),
         f"Question: {question}",
     ]

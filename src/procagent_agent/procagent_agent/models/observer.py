@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from procagent_agent.prompts import prompt
 from procagent_fsm.model.events import TimerReading
 from procagent_fsm.model.evidence_spec import LONGEST_MESSAGE
 from procagent_fsm.model.observations import Commit
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always
 
 MOST_TOKENS = 256
@@ -29,12 +29,12 @@ class Case:
 
 def propose(model: ChatModel, procedure: Procedure, case: Case, wanted: Wanted = always) -> Commit | str:
     """A commit, or a question about the current view if the step allows one."""
-    proof = procedure.step(case.step).proof
-    assert proof is not None and proof.observer is not None
-    tools, fields = proof.observer.tools, [field for field in procedure.fields if field.name in proof.writes]
+    evidence = procedure.step(case.step).evidence
+    assert evidence is not None and evidence.observer is not None
+    tools, fields = evidence.observer.tools, [field for field in procedure.fields if field.name in evidence.writes]
     may_look = "current_view" in tools and case.second_look is None
     described = "\n".join(f"- {field.name} ({field.type}): {field.description}" for field in fields)
-    system = prompt("observe").format(policy=proof.observer.prompt, fields=described)
+    system = prompt("observe").format(policy=evidence.observer.prompt, fields=described)
     lines = [f"State: {json.dumps(case.values, ensure_ascii=False)}"]
     if "clock__now" in tools:
         lines.append(f"clock__now: {json.dumps({'epoch_us': time.time_ns() // 1000})}")

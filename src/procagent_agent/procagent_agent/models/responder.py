@@ -41,7 +41,7 @@ class Responder:
 
     def warm_up(self) -> None:
         """Read the fixed parts of the prompts now, not when the person is waiting."""
-        (unchecked if self._settings.answering == "llm" else answering).warm_up(self.model)
+        (paper_answering if self._settings.answering == "llm" else answering).warm_up(self.model)
         arbiter.warm_up(self.model)
 
     def study(self, procedure: Procedure, notes: Iterable[Path]) -> list[str]:
@@ -68,24 +68,26 @@ class Responder:
 
     def scene(self, query: Query) -> str:
         """What the vision model is told along with the question."""
-        return "" if self._settings.answering == "vlm" else query.briefing.scene
+        return "" if self._settings.answering == "vlm" else query.session_summary.scene
 
     def write(self, query: Query, seen: str = "", wanted: Wanted = always) -> Iterator[Sentence]:
         """`seen` is the vision model's answer to a query that needs a picture."""
-        text, briefing, settings = query.text, query.briefing, self._settings
+        text, session_summary, settings = query.text, query.session_summary, self._settings
         if settings.answering == "vlm":
             return (Sentence(sentence, False) for sentence in sentences([seen]))
         if settings.answering == "llm":
-            request = paper_answering.request(text, briefing, seen, settings.retrieval, self._profile.tracking.guards)
+            request = paper_answering.request(
+                text, session_summary, seen, settings.retrieval, self._profile.tracking.guards
+            )
             return paper_answering.answer(request, self.model, settings.max_tokens, wanted)
         if seen:
             inspecting = query.intent is Intent.INSPECT
-            return answering.from_picture(text, seen, briefing, inspecting, self._profile.verifier.trust)
-        if briefing.standing.procedure.guide:
-            return answering.from_guide(text, briefing, self.model, settings.max_tokens, wanted)
+            return answering.from_picture(text, seen, session_summary, inspecting, self._profile.verifier.trust)
+        if session_summary.allowed_steps.procedure.guide:
+            return answering.from_guide(text, session_summary, self.model, settings.max_tokens, wanted)
         if not settings.retrieval:
             return iter([Sentence(answering.UNKNOWN, False)])
-        return answering.from_notes(text, briefing, self._library, self.model, settings.max_tokens, wanted)
+        return answering.from_notes(text, session_summary, self._library, self.model, settings.max_tokens, wanted)
 
     def close(self) -> None:
         if self._model:

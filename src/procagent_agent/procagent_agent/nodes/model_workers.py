@@ -85,7 +85,7 @@ class Questions:
             self._compose(dialogue, query)
         else:
             request = Describe.Request(run_id=run_id, question=query.text, context=self._responder.scene(query))
-            request.revision = query.briefing.standing.state.revision
+            request.revision = query.session_summary.allowed_steps.state.revision
             self.describe.send(request, partial(self._on_seen, dialogue, query))
 
     async def with_model(self, job: Callable[[ChatModel], Result]) -> Result:

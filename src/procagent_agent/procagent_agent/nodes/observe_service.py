@@ -28,8 +28,8 @@ class Observing:
     async def _observe(self, request: Observe.Request, response: Observe.Response) -> Observe.Response:
         dialogue = self._dialogue_of(request.run_id)
         known = dialogue and request.step in dialogue.context.procedure.ids
-        proof = dialogue.context.procedure.step(request.step).proof if dialogue and known else None
-        if not (dialogue and proof and proof.observer) or dialogue.context.state.visit > request.visit:
+        evidence = dialogue.context.procedure.step(request.step).evidence if dialogue and known else None
+        if not (dialogue and evidence and evidence.observer) or dialogue.context.state.visit > request.visit:
             response.code, response.message = response.STALE, "that step is not being judged"
             return response
 

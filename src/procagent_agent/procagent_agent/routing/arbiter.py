@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from procagent_agent.prompts import prompt
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Turn
 
 from .intents import Intent

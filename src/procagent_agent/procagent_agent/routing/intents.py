@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from importlib import resources
 
 from procagent_agent.wording.words import words_in
+from procagent_runtime.language import language_dir
 
 
 class Intent(Enum):
@@ -62,7 +62,7 @@ def bare(text: str) -> str:
 
 @cache
 def examples() -> dict[str, Intent]:
-    folder = resources.files("procagent_agent.routing") / "examples"
+    folder = language_dir() / "intents"
     return {
         line: intent
         for intent in Intent

@@ -1,11 +1,11 @@
 """What the agent says of its own accord. Code writes these, so they cannot contradict the task model."""
 
-from procagent_agent.dialogue.allowed_steps import Standing
+from procagent_agent.dialogue.allowed_steps import AllowedSteps
 from procagent_fsm.model.events import Checking, Event, Kind, State
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.io.text import listed
 
-from .phrases import exactly, goes, major, numbered, ordinal, position, some, upcoming
+from .phrases import exactly, major, numbered, ordinal, position, repetitions, some, upcoming
 from .words import words_in
 
 COMMAND_HELP = {
@@ -42,9 +42,9 @@ def where_we_were(position: str, state: State) -> str:
     return f"{position} " + ("It is paused: say resume." if state.paused else "Say restart to begin again.")
 
 
-def opening(standing: Standing) -> str:
-    first = "" if standing.state.checking else some([step.title for step in standing.next_steps], "or")
-    return f"{standing.procedure.name}: I am watching." + (f" First, {first}." if first else "")
+def opening(allowed_steps: AllowedSteps) -> str:
+    first = "" if allowed_steps.state.checking else some([step.title for step in allowed_steps.next_steps], "or")
+    return f"{allowed_steps.procedure.name}: I am watching." + (f" First, {first}." if first else "")
 
 
 def help_on(question: str, general: str = GENERAL_HELP) -> str:
@@ -55,31 +55,33 @@ def help_on(question: str, general: str = GENERAL_HELP) -> str:
 
 
 def entering(step: Step, number: int, checking: Checking) -> str:
-    assert step.proof is not None
-    said = [step.proof.enter]
-    if not step.proof.enter:
+    assert step.evidence is not None
+    said = [step.evidence.enter]
+    if not step.evidence.enter:
         said = [f"Now {numbered(step, number)}.", step.knowledge.how]
         if timer := checking.timer:
             said.append(f"I have set a timer for {exactly(timer.elapsed_s + timer.remaining_s)}.")
-        said.append("Say next when you have." * (step.proof.trigger is None))
+        said.append("Say next when you have." * (step.evidence.trigger is None))
     return " ".join(filter(None, (*said, checking.problem)))
 
 
-def proven(standing: Standing, step: Step, checking: Checking) -> str:
-    assert step.proof is not None
-    if step.proof.complete:
-        return step.proof.complete
+def proven(allowed_steps: AllowedSteps, step: Step, checking: Checking) -> str:
+    assert step.evidence is not None
+    if step.evidence.complete:
+        return step.evidence.complete
     said = "The time is up." if checking.timer else f"The step to {step.title} is done."
-    if step.proof.waits:
+    if step.evidence.waits:
         return f"{said} Say next."
     # A step with evidence of its own is announced when it is entered.
-    return f"{said} {upcoming(standing)}" if any(not other.proof for other in standing.next_steps) else said
+    return (
+        f"{said} {upcoming(allowed_steps)}" if any(not other.evidence for other in allowed_steps.next_steps) else said
+    )
 
 
-def question(standing: Standing, event: Event) -> str:
+def question(allowed_steps: AllowedSteps, event: Event) -> str:
     if event.kind is Kind.CHECK_IN:
-        return f"I have seen no change for a while. {position(standing)} Is that still right?"
-    step = standing.procedure.step(event.step)
+        return f"I have seen no change for a while. {position(allowed_steps)} Is that still right?"
+    step = allowed_steps.procedure.step(event.step)
     if event.kind is Kind.CONFIRM:
         return f"I cannot see this step: {numbered(step, event.number)}. Have you done it?"
     if event.kind is Kind.REVIEW:
@@ -88,7 +90,7 @@ def question(standing: Standing, event: Event) -> str:
         )
     started = f"It looks like you have started to {step.title}"
     if event.missing:
-        return f"{started}, but {_unseen(standing, event.missing)}. Is that right?"
+        return f"{started}, but {_unseen(allowed_steps, event.missing)}. Is that right?"
     if event.number > step.most:
         return f"{started} once too often. Is that right?"
     return f"{started}, but it is too late for that step. Is that right?"
@@ -98,9 +100,9 @@ def unseen_step(step: Step, number: int) -> str:
     return f"I have not seen you {step.title}{f' for the {ordinal(number)} time' * (number > 1)}. Have you done it?"
 
 
-def remark(standing: Standing, event: Event) -> str:
+def remark(allowed_steps: AllowedSteps, event: Event) -> str:
     """Empty for the events that pass in silence."""
-    procedure = standing.procedure
+    procedure = allowed_steps.procedure
     match event.kind:
         case Kind.MISTAKE:
             return _recovery(procedure.step(event.step), [procedure.step(step) for step in event.missing])
@@ -115,21 +117,21 @@ def remark(standing: Standing, event: Event) -> str:
         case Kind.PUT_RIGHT:
             return "That is put right."
         case Kind.CORRECTED:
-            return f"Thank you. {position(standing)}"
+            return f"Thank you. {position(allowed_steps)}"
         case Kind.STEP_SKIPPED:
-            return f"I have skipped the step to {procedure.step(event.step).title}. {position(standing)}"
+            return f"I have skipped the step to {procedure.step(event.step).title}. {position(allowed_steps)}"
         case Kind.RESTARTED:
-            return f"Starting again. {position(standing)}"
+            return f"Starting again. {position(allowed_steps)}"
         case Kind.UNDONE if event.question_id:
             return "I have forgotten your answer."
         case Kind.UNDONE:
-            return f"Undone. {position(standing)}"
+            return f"Undone. {position(allowed_steps)}"
         case Kind.PAUSED:
             return "Paused. Say resume when you are ready."
         case Kind.RESUMED:
-            return f"I am watching again. {position(standing)}"
+            return f"I am watching again. {position(allowed_steps)}"
         case Kind.ENDED if event.missing:
-            return f"{procedure.name}: the run is over, but {_unseen(standing, event.missing)}."
+            return f"{procedure.name}: the run is over, but {_unseen(allowed_steps, event.missing)}."
         case Kind.ENDED:
             return f"{procedure.name}: all done."
     return ""
@@ -139,11 +141,11 @@ def _recovery(step: Step, lacking: list[Step]) -> str:
     if not lacking:
         return step.knowledge.recovery or "I have noted that. Check your work before you go on."
     advice = step.knowledge.recovery or f"Wait before you {step.title}."
-    return f"{advice} You still need to {goes(lacking)}. {major(lacking)[0].knowledge.how}".strip()
+    return f"{advice} You still need to {repetitions(lacking)}. {major(lacking)[0].knowledge.how}".strip()
 
 
-def _unseen(standing: Standing, missing: tuple[str, ...]) -> str:
-    steps, state = major([standing.procedure.step(step) for step in missing]), standing.state
+def _unseen(allowed_steps: AllowedSteps, missing: tuple[str, ...]) -> str:
+    steps, state = major([allowed_steps.procedure.step(step) for step in missing]), allowed_steps.state
     never = [step.title for step in steps if not state.of(step.id).begun]
     partly = [f"{s.title} {n} of {s.count} times" for s in steps if (n := state.of(s.id).begun)]
     clauses = [f"I have only seen you {some(partly, 'and')}"] if partly else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from procagent_agent.dialogue.allowed_steps import Standing
+from procagent_agent.dialogue.allowed_steps import AllowedSteps
 from procagent_fsm.model.events import TimerReading
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.io.text import listed
@@ -10,25 +10,25 @@ from procagent_runtime.io.text import listed
 MOST_NAMED = 4
 
 
-def position(standing: Standing) -> str:
+def position(allowed_steps: AllowedSteps) -> str:
     """What is being done and what comes next."""
-    return " ".join(filter(None, (current(standing), upcoming(standing))))
+    return " ".join(filter(None, (current(allowed_steps), upcoming(allowed_steps))))
 
 
-def current(standing: Standing) -> str:
-    step = standing.in_hand
-    return f"The current step is to {numbered(step, standing.count(step))}." if step else ""
+def current(allowed_steps: AllowedSteps) -> str:
+    step = allowed_steps.in_hand
+    return f"The current step is to {numbered(step, allowed_steps.count(step))}." if step else ""
 
 
-def upcoming(standing: Standing) -> str:
-    owed = [step for step in standing.next_steps if step in standing.owed]
-    onward = [step for step in standing.next_steps if step not in owed]
-    if not standing.next_steps:
-        if standing.ahead:
-            return f"It is too late to {some([step.title for step in major(standing.ahead)], 'or')}."
-        return "No step comes after it." if standing.in_hand else "No step is left."
-    choices = some([numbered(step, standing.count(step) + 1) for step in onward or owed], "or")
-    reminder = f"You still need to {goes(standing.owed)}. " if owed and onward else ""
+def upcoming(allowed_steps: AllowedSteps) -> str:
+    owed = [step for step in allowed_steps.next_steps if step in allowed_steps.owed]
+    onward = [step for step in allowed_steps.next_steps if step not in owed]
+    if not allowed_steps.next_steps:
+        if allowed_steps.ahead:
+            return f"It is too late to {some([step.title for step in major(allowed_steps.ahead)], 'or')}."
+        return "No step comes after it." if allowed_steps.in_hand else "No step is left."
+    choices = some([numbered(step, allowed_steps.count(step) + 1) for step in onward or owed], "or")
+    reminder = f"You still need to {repetitions(allowed_steps.owed)}. " if owed and onward else ""
     return f"{reminder}The next step is to {choices}."
 
 
@@ -36,7 +36,7 @@ def numbered(step: Step, number: int) -> str:
     return step.title + (f" ({number} of {step.count})" if 1 < step.count >= number else "")
 
 
-def goes(steps: Sequence[Step], more: bool = True, most: int = MOST_NAMED) -> str:
+def repetitions(steps: Sequence[Step], more: bool = True, most: int = MOST_NAMED) -> str:
     """From one entry for each go: "screw in a leg 2 more times and flip the table"."""
     return some([s.title + (f" {times(steps.count(s), more)}" * (s.count > 1)) for s in major(steps)], "and", most)
 

@@ -55,8 +55,8 @@ class Watching:
         if (procedure := self.scene.procedure) and message.run_id == self.source.run_id:
             seen = to_observation(message, procedure)
             self.scored_s = seen.t_s if self.scored_s is None else self.scored_s
-            self.scene.scores = dict.fromkeys((step.id for step in procedure.steps if not step.proof), 0.0)
-            for step, score in zip(procedure.cue_steps, seen.scores, strict=False):
+            self.scene.scores = dict.fromkeys((step.id for step in procedure.steps if not step.evidence), 0.0)
+            for step, score in zip(procedure.label_steps, seen.scores, strict=False):
                 if procedure.ids[step] in self.scene.scores:
                     self.scene.scores[procedure.ids[step]] += score
 

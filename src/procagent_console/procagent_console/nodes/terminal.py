@@ -72,7 +72,7 @@ class TerminalNode(BaseNode):
 
     def _count(self, step: StepState) -> int:
         """A step that is being checked is not yet known to be happening."""
-        return step.done if self._procedure and self._procedure.step(step.id).proof else step.begun
+        return step.done if self._procedure and self._procedure.step(step.id).evidence else step.begun
 
     def _follow_the_clock(self) -> None:
         """With no proposer there are no scored frames to tell the time by."""

@@ -52,7 +52,7 @@ class History:
     def note(self, event: Event, read_s: float | None) -> None:
         """`read_s` dates the last frame that a step's own question was asked of, well before its answer came."""
         if event.kind is Kind.STEP_BEGUN or event.kind in INCIDENTS:
-            read = event.kind is Kind.STEP_BEGUN and self._procedure.step(event.step).proof
+            read = event.kind is Kind.STEP_BEGUN and self._procedure.step(event.step).evidence
             t_s = read_s if read and read_s is not None else event.state.t_s
             near = [(abs(at_s - t_s), jpeg) for at_s, jpeg in self._frames if abs(at_s - t_s) <= NEAR_S]
             self._moments.append(Moment(event, min(near)[1] if near else None))
@@ -66,11 +66,11 @@ class History:
             "task": self._procedure.name,
             "duration_s": self._since(end.state.t_s),
             "missing": [title_of(self._procedure.step(step)) for step in dict.fromkeys(end.missing)],
-            "goes": [self._go(record) for record in end.report],
+            "goes": [self._repetition(record) for record in end.report],
             "incidents": incidents,
         }
 
-    def _go(self, record: Record) -> dict[str, Any]:
+    def _repetition(self, record: Record) -> dict[str, Any]:
         begun = [m for m in self._moments if (m.event.kind, m.event.step) == (Kind.STEP_BEGUN, record.step)]
         shown = record.basis in (Basis.SEEN, Basis.VERIFIED) and begun
         nearest = min(begun, key=lambda m: abs(m.event.state.t_s - (record.began_s or 0))) if shown else None

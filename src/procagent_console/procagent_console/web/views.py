@@ -23,7 +23,7 @@ def run_view(scene: Scene) -> dict[str, Any]:
         "lead": headline.lead,
         "title": headline.title,
         "count": headline.count,
-        "how": (step.knowledge.how or (step.proof.enter if step.proof else ""))
+        "how": (step.knowledge.how or (step.evidence.enter if step.evidence else ""))
         if step and not headline.doubted
         else "",
         "then": title_of(upcoming) if upcoming and busy and not headline.doubted else "",

@@ -95,7 +95,7 @@ class Journal:
         )
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            replace_whole(self.path, json.dumps(page.model_dump(mode="json")).encode())
+            replace_whole(self.path, json.dumps(page.model_dump(mode="json", by_alias=True)).encode())
         except OSError as error:
             self.problem = error.strerror or str(error)
         else:

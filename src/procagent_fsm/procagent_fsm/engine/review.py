@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from procagent_fsm.model.hypothesis import Account, Go, account_of, goes, without
+from procagent_fsm.model.hypothesis import Hypothesis, Repetition, hypothesis_of, repetitions, without
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import allowed, way_to
 
@@ -15,51 +15,55 @@ FAR = 0.02
 @dataclass(frozen=True)
 class Review:
     procedure: Procedure
-    candidates: dict[Account, float]
+    candidates: dict[Hypothesis, float]
 
     @classmethod
-    def start(cls, procedure: Procedure, current: Account, belief: dict[Account, float]) -> "Review":
-        candidates: dict[Account, float] = {}
-        for account, weight in _neighbours(procedure, current):
-            candidates[account] = max(candidates.get(account, 0.0), weight)
-        rivals = {account: p for account, p in belief.items() if account != current}
-        for account, p in rivals.items():
+    def start(cls, procedure: Procedure, current: Hypothesis, belief: dict[Hypothesis, float]) -> "Review":
+        candidates: dict[Hypothesis, float] = {}
+        for hypothesis, weight in _neighbours(procedure, current):
+            candidates[hypothesis] = max(candidates.get(hypothesis, 0.0), weight)
+        rivals = {hypothesis: p for hypothesis, p in belief.items() if hypothesis != current}
+        for hypothesis, p in rivals.items():
             if (share := p / max(sum(rivals.values()), 1e-3)) > 0.01:
-                candidates[account] = candidates.get(account, 0.0) + 2 * share
+                candidates[hypothesis] = candidates.get(hypothesis, 0.0) + 2 * share
         # Nobody is asked about minor steps, so accounts that differ only in those are one.
-        merged: dict[tuple[int, ...], tuple[Account, float]] = {_major(procedure, current): (current, DISPUTED)}
-        for account, weight in sorted(candidates.items(), key=lambda item: len(item[0].path)):
-            first, total = merged.get(_major(procedure, account), (account, 0.0))
-            merged[_major(procedure, account)] = first, total if first == current else max(total, weight)
+        merged: dict[tuple[int, ...], tuple[Hypothesis, float]] = {_major(procedure, current): (current, DISPUTED)}
+        for hypothesis, weight in sorted(candidates.items(), key=lambda item: len(item[0].path)):
+            first, total = merged.get(_major(procedure, hypothesis), (hypothesis, 0.0))
+            merged[_major(procedure, hypothesis)] = first, total if first == current else max(total, weight)
         return cls(procedure, dict(merged.values()))
 
     @property
-    def likeliest(self) -> Account:
+    def likeliest(self) -> Hypothesis:
         return max(self.candidates, key=self.candidates.__getitem__)
 
-    def question(self) -> Go | None:
+    def question(self) -> Repetition | None:
         """The go whose answer splits the candidates most evenly; None once one is left standing."""
         total = sum(self.candidates.values())
-        shares: dict[Go, float] = {}
-        for account, weight in self.candidates.items():
-            for go in goes(account.path):
-                if not self.procedure.steps[go[0]].minor:
-                    shares[go] = shares.get(go, 0.0) + weight / total
-        telling = {go: share for go, share in shares.items() if not math.isclose(share, 1)}
-        return min(telling, key=lambda go: abs(telling[go] - 0.5)) if telling else None
+        shares: dict[Repetition, float] = {}
+        for hypothesis, weight in self.candidates.items():
+            for repetition in repetitions(hypothesis.path):
+                if not self.procedure.steps[repetition[0]].minor:
+                    shares[repetition] = shares.get(repetition, 0.0) + weight / total
+        telling = {repetition: share for repetition, share in shares.items() if not math.isclose(share, 1)}
+        return min(telling, key=lambda repetition: abs(telling[repetition] - 0.5)) if telling else None
 
-    def answered(self, go: Go, begun: bool) -> "Review":
-        step, number = go
+    def answered(self, repetition: Repetition, begun: bool) -> "Review":
+        step, number = repetition
         kept = {a: w for a, w in self.candidates.items() if (a.progress.counts[step] >= number) == begun}
         return Review(self.procedure, kept)
 
 
-def with_count(procedure: Procedure, current: Account, step: int, count: int) -> Account:
+def with_count(procedure: Procedure, current: Hypothesis, step: int, count: int) -> Hypothesis:
     """The account after "I have done this so many times". Of the other steps, only minor ones change with it."""
     if count < current.progress.counts[step]:
-        kept = set(goes(without(procedure, current, (step, count + 1)).path))
-        others = (go for go in goes(current.path) if go in kept or not (go[0] == step or procedure.steps[go[0]].minor))
-        return account_of(procedure, tuple(other for other, _ in others))
+        kept = set(repetitions(without(procedure, current, (step, count + 1)).path))
+        others = (
+            repetition
+            for repetition in repetitions(current.path)
+            if repetition in kept or not (repetition[0] == step or procedure.steps[repetition[0]].minor)
+        )
+        return hypothesis_of(procedure, tuple(other for other, _ in others))
     added: tuple[int, ...] = ()
     for _ in range(count - current.progress.counts[step]):
         lead = way_to(procedure, current.then(procedure, *added).progress.counts, step) or ()
@@ -68,14 +72,18 @@ def with_count(procedure: Procedure, current: Account, step: int, count: int) ->
             step,
         )
     # What was jumped over goes ahead of the step that jumped, so that it is no longer marked as early.
-    cuts = [i for i, go in enumerate(goes(current.path)) if go in current.faults] + [len(current.path)]
-    options = [account_of(procedure, (*current.path[:cut], *added, *current.path[cut:])) for cut in cuts]
-    return min(options, key=lambda account: (len(account.faults), len(account.faults - current.faults)))
+    cuts = [i for i, repetition in enumerate(repetitions(current.path)) if repetition in current.faults] + [
+        len(current.path)
+    ]
+    options = [hypothesis_of(procedure, (*current.path[:cut], *added, *current.path[cut:])) for cut in cuts]
+    return min(options, key=lambda hypothesis: (len(hypothesis.faults), len(hypothesis.faults - current.faults)))
 
 
-def _neighbours(procedure: Procedure, current: Account) -> list[tuple[Account, float]]:
-    found = [(account_of(procedure, current.path[:-back]), _weight(back)) for back in range(1, len(current.path) + 1)]
-    found += [(without(procedure, current, go), FAR) for go in goes(current.path)]
+def _neighbours(procedure: Procedure, current: Hypothesis) -> list[tuple[Hypothesis, float]]:
+    found = [
+        (hypothesis_of(procedure, current.path[:-back]), _weight(back)) for back in range(1, len(current.path) + 1)
+    ]
+    found += [(without(procedure, current, repetition), FAR) for repetition in repetitions(current.path)]
     for step in allowed(procedure, current.progress):
         found.append((with_count(procedure, current, step, current.progress.counts[step] + 1), NEARBY / 2))
     ahead, distance = current, 0
@@ -89,5 +97,5 @@ def _weight(distance: int) -> float:
     return max(FAR, NEARBY**distance)
 
 
-def _major(procedure: Procedure, account: Account) -> tuple[int, ...]:
-    return tuple(n for n, step in zip(account.progress.counts, procedure.steps, strict=True) if not step.minor)
+def _major(procedure: Procedure, hypothesis: Hypothesis) -> tuple[int, ...]:
+    return tuple(n for n, step in zip(hypothesis.progress.counts, procedure.steps, strict=True) if not step.minor)

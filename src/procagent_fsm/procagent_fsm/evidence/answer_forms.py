@@ -2,7 +2,7 @@
 
 import re
 
-from procagent_fsm.model.evidence_spec import Proof
+from procagent_fsm.model.evidence_spec import EvidenceSpec
 
 OPTION = r"""["'`]?\w+(?: (?!or\b)\w+)?["'`]?"""
 LISTED = re.compile(
@@ -14,12 +14,12 @@ SLOT = r"[A-Z_]{2,}(?: [A-Z_]{2,})*"
 TEMPLATE = re.compile(rf"\b{SLOT}(?: \| {SLOT})+\b")
 
 
-def choices_in(question: str, proof: Proof) -> tuple[str, ...]:
+def choices_in(question: str, evidence: EvidenceSpec) -> tuple[str, ...]:
     """From "Answer only YES or NO". They count only if the step takes some and turns others down."""
     for match in LISTED.finditer(question):
         words = re.split(r",? or |, | ?/ ?", re.sub(r" only$", "", match[1]), flags=re.IGNORECASE)
         options = tuple(word.strip("\"'`") for word in words)
-        if len(set(map(proof.accepts, options))) == 2:
+        if len(set(map(evidence.accepts, options))) == 2:
             return options
     return ()
 

@@ -7,25 +7,28 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from typing import Annotated
+
+from pydantic import Field
 
 from procagent_fsm.engine.corrections import Refused
-from procagent_fsm.history.run_state import Entry, Ledger
+from procagent_fsm.history.run_state import Entry, RunState
 from procagent_fsm.history.undo import UndoStack
 from procagent_fsm.model.events import Basis, Checking, Kind, TimerReading
 from procagent_fsm.model.evidence_spec import (
     LONGEST_MESSAGE,
     LONGEST_QUESTION,
     LONGEST_TIMER_S,
+    EvidenceSpec,
     Patch,
-    Proof,
     Ref,
     Timer,
     Value,
     View,
 )
 from procagent_fsm.model.guards import holds
-from procagent_fsm.model.hypothesis import Go, goes
-from procagent_fsm.model.observations import Commit, Judge, Look, Sighting
+from procagent_fsm.model.hypothesis import Repetition, repetitions
+from procagent_fsm.model.observations import Commit, Judge, Look, VisualAnswer
 from procagent_fsm.model.rules import allowed
 from procagent_fsm.trackers.protocol import Tracker
 
@@ -37,8 +40,8 @@ class Visit:
     """One stay at a step. Whatever was asked during another is dropped."""
 
     number: int
-    go: Go
-    proof: Proof
+    repetition: Repetition
+    evidence: EvidenceSpec
     began_s: float  # on the run's clock
     started_s: float  # on the monotonic one
     changes: dict[str, Value] = field(default_factory=dict)
@@ -56,7 +59,7 @@ class Visit:
 class SavedVisit:
     """Its streak is left out: what was seen before a fault says nothing about after it."""
 
-    go: Go
+    repetition: Annotated[Repetition, Field(alias="go")]  # its name in format 1
     began_s: float
     elapsed_s: float = field(compare=False)
     changes: Patch
@@ -67,9 +70,9 @@ class SavedVisit:
     problem: str
 
 
-class Prover:
-    def __init__(self, ledger: Ledger, tracker: Tracker, undo: UndoStack, clock: Callable[[], float]) -> None:
-        self._ledger, self._procedure, self._tracker, self._undo = ledger, ledger.procedure, tracker, undo
+class EvidenceChecker:
+    def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack, clock: Callable[[], float]) -> None:
+        self._run_state, self._procedure, self._tracker, self._undo = run_state, run_state.procedure, tracker, undo
         self._clock = clock
         self._visit: Visit | None = None
         self.visits = 0
@@ -79,13 +82,13 @@ class Prover:
     @property
     def has_the_floor(self) -> bool:
         """Whether "next" and "skip" mean the step that is being proven."""
-        return self._visit is not None and self._ledger.in_hand is None
+        return self._visit is not None and self._run_state.in_hand is None
 
     def saved(self) -> SavedVisit | None:
         if not (visit := self._visit):
             return None
         return SavedVisit(
-            visit.go,
+            visit.repetition,
             visit.began_s,
             self._clock() - visit.started_s,
             tuple(visit.changes.items()),
@@ -98,21 +101,27 @@ class Prover:
 
     def restore(self, visits: int, saved: SavedVisit | None, away_s: float) -> None:
         self.visits = visits
-        if saved and (proof := self._procedure.steps[saved.go[0]].proof):
+        if saved and (evidence := self._procedure.steps[saved.repetition[0]].evidence):
             started_s = self._clock() - saved.elapsed_s - away_s
-            visit = self._visit = Visit(visits, saved.go, proof, saved.began_s, started_s, dict(saved.changes))
+            visit = self._visit = Visit(
+                visits, saved.repetition, evidence, saved.began_s, started_s, dict(saved.changes)
+            )
             visit.duration_s, visit.answer, visit.problem = saved.duration_s, saved.answer, saved.problem
-            visit.armed, visit.complete, visit.streak = saved.armed, saved.complete, proof.consecutive * saved.complete
+            visit.armed, visit.complete, visit.streak = (
+                saved.armed,
+                saved.complete,
+                evidence.consecutive * saved.complete,
+            )
             self._show()
             if visit.complete:
-                self._ledger.changes = ()  # they are in the history
+                self._run_state.changes = ()  # they are in the history
 
     def follow(self) -> None:
         """Enter the step that is due, after any change to the ledger."""
         visit, due = self._visit, [] if self.ended_by is not None else self._due()
-        if visit and visit.go in (goes(self._ledger.account.path)[-1:] if visit.complete else due):
-            if self._ledger.checking is None:
-                self._ledger.revision += 1
+        if visit and visit.repetition in (repetitions(self._run_state.hypothesis.path)[-1:] if visit.complete else due):
+            if self._run_state.checking is None:
+                self._run_state.revision += 1
                 self._show()
             return
         self.leave()
@@ -121,39 +130,39 @@ class Prover:
 
     def leave(self) -> None:
         if self._visit:
-            self._visit = self.request = self._ledger.checking = None
-            self._ledger.changes = ()
-            self._ledger.revision += 1
+            self._visit = self.request = self._run_state.checking = None
+            self._run_state.changes = ()
+            self._run_state.revision += 1
 
     def pause(self) -> None:
         """What was seen before a pause says nothing about after it."""
-        if self._visit and isinstance(self._visit.proof.trigger, View):
+        if self._visit and isinstance(self._visit.evidence.trigger, View):
             self._visit.streak, self.request = 0, None
 
     def tick(self) -> None:
         visit = self._visit
         if visit is None or visit.complete:
             return
-        trigger = visit.proof.trigger
-        if not self.request and self._clock() - visit.checked_s >= visit.proof.interval_s:
+        trigger = visit.evidence.trigger
+        if not self.request and self._clock() - visit.checked_s >= visit.evidence.interval_s:
             if isinstance(trigger, Timer) and (timer := self._timer(visit)):
                 visit.checked_s, result = self._clock(), asdict(timer)
                 self._weigh(visit, json.dumps(result.get(trigger.result_field, result), separators=(",", ":")))
-            elif isinstance(trigger, View) and not self._ledger.paused and (question := self._question(trigger)):
+            elif isinstance(trigger, View) and not self._run_state.paused and (question := self._question(trigger)):
                 visit.checked_s = self._clock()
-                choices = choices_in(question, visit.proof)
+                choices = choices_in(question, visit.evidence)
                 self.request = Look(visit.number, question, choices, () if choices else slots_in(question))
         self._show()
 
-    def looked(self, request: Look, sighting: Sighting | None) -> None:
+    def looked(self, request: Look, visual_answer: VisualAnswer | None) -> None:
         visit = self._claim(request)
         if visit is None:
             return
-        if sighting is None:
+        if visual_answer is None:
             visit.streak = 0
-        elif visit.frame is None or sighting.track != visit.frame[0] or sighting.t_s > visit.frame[1]:
-            visit.frame = (sighting.track, sighting.t_s)
-            self._weigh(visit, sighting.answer.strip())
+        elif visit.frame is None or visual_answer.track != visit.frame[0] or visual_answer.t_s > visit.frame[1]:
+            visit.frame = (visual_answer.track, visual_answer.t_s)
+            self._weigh(visit, visual_answer.answer.strip())
         self._show()
 
     def judged(self, request: Judge, commit: Commit | None) -> None:
@@ -161,13 +170,13 @@ class Prover:
         visit = self._claim(request)
         if visit is None or commit is None or len(commit.message) > LONGEST_MESSAGE:
             return
-        writable = {one.name: one for one in self._procedure.fields if one.name in visit.proof.writes}
+        writable = {one.name: one for one in self._procedure.fields if one.name in visit.evidence.writes}
         if not all(name in writable and writable[name].accepts(value) for name, value in commit.updates.items()):
             return
-        before = self._ledger.values
+        before = self._run_state.values
         after = before | dict(commit.updates)
-        completes = all(name in after and after[name] == value for name, value in visit.proof.complete_when)
-        if visit.proof.counts_findings:
+        completes = all(name in after and after[name] == value for name, value in visit.evidence.complete_when)
+        if visit.evidence.counts_findings:
             self._count(visit, completes)
         if completes and not self._is_satisfied(visit):
             return
@@ -176,12 +185,12 @@ class Prover:
         if completes:
             self._prove(visit)
         elif after != before and commit.message.strip():
-            self._ledger.tell(Kind.NOTED, *visit.go, text=commit.message.strip())
+            self._run_state.tell(Kind.NOTED, *visit.repetition, text=commit.message.strip())
 
     def next(self) -> None:
         visit = self._visit
         assert visit is not None
-        if not visit.complete and visit.proof.trigger is not None:
+        if not visit.complete and visit.evidence.trigger is not None:
             raise Refused("This step is not complete yet.")
         if not visit.complete:
             self._prove(visit)
@@ -194,37 +203,41 @@ class Prover:
             self._release(visit)
             return
         self.leave()
-        self._record(visit, Basis.SKIPPED, visit.proof.on_skip)
-        self._ledger.tell(Kind.STEP_SKIPPED, *visit.go)
-        self._release(visit, visit.proof.skip_ends_run)
+        self._record(visit, Basis.SKIPPED, visit.evidence.on_skip)
+        self._run_state.tell(Kind.STEP_SKIPPED, *visit.repetition)
+        self._release(visit, visit.evidence.skip_ends_run)
 
-    def _due(self) -> list[Go]:
+    def _due(self) -> list[Repetition]:
         """A guard counts steps begun, but nothing is checked or timed until what it waits for is done."""
-        ledger, steps = self._ledger, self._procedure.steps
-        if all(step.proof is None for step in steps):
+        run_state, steps = self._run_state, self._procedure.steps
+        if all(step.evidence is None for step in steps):
             return []
-        done = tuple(count - (i == ledger.in_hand) for i, count in enumerate(ledger.progress.position))
-        ready = (i for i in allowed(self._procedure, ledger.progress) if steps[i].proof and holds(steps[i].guard, done))
-        return [(i, ledger.progress.counts[i] + 1) for i in ready]
+        done = tuple(count - (i == run_state.in_hand) for i, count in enumerate(run_state.progress.position))
+        ready = (
+            i for i in allowed(self._procedure, run_state.progress) if steps[i].evidence and holds(steps[i].guard, done)
+        )
+        return [(i, run_state.progress.counts[i] + 1) for i in ready]
 
-    def _enter(self, go: Go) -> None:
-        ledger, proof = self._ledger, self._procedure.steps[go[0]].proof
-        assert proof is not None
+    def _enter(self, repetition: Repetition) -> None:
+        run_state, evidence = self._run_state, self._procedure.steps[repetition[0]].evidence
+        assert evidence is not None
         self.visits += 1
-        visit = self._visit = Visit(self.visits, go, proof, ledger.now_s, self._clock(), dict(proof.on_enter))
-        if isinstance(proof.trigger, Timer):
-            duration_s = self._resolved(proof.trigger.duration_s)
+        visit = self._visit = Visit(
+            self.visits, repetition, evidence, run_state.now_s, self._clock(), dict(evidence.on_enter)
+        )
+        if isinstance(evidence.trigger, Timer):
+            duration_s = self._resolved(evidence.trigger.duration_s)
             if type(duration_s) is int and 0 < duration_s <= LONGEST_TIMER_S:
                 visit.duration_s = duration_s
             else:
                 visit.problem = "The timer cannot start, because its duration is not known."
-        elif isinstance(proof.trigger, View):
-            visit.armed = proof.waits or ledger.account.path[-1:] != go[:1]
-            if not self._question(proof.trigger):
+        elif isinstance(evidence.trigger, View):
+            visit.armed = evidence.waits or run_state.hypothesis.path[-1:] != repetition[:1]
+            if not self._question(evidence.trigger):
                 visit.problem = "I cannot check this step, because its question is not known."
-        ledger.revision += 1
+        run_state.revision += 1
         self._show()
-        ledger.tell(Kind.STEP_ENTERED, *go)
+        run_state.tell(Kind.STEP_ENTERED, *repetition)
 
     def _claim(self, request: Look | Judge) -> Visit | None:
         if request is not self.request:
@@ -233,7 +246,7 @@ class Prover:
         return self._visit
 
     def _resolved(self, argument: Value | Ref) -> Value | None:
-        return self._ledger.values.get(argument.name) if isinstance(argument, Ref) else argument
+        return self._run_state.values.get(argument.name) if isinstance(argument, Ref) else argument
 
     def _question(self, view: View) -> str:
         question = self._resolved(view.question)
@@ -247,13 +260,17 @@ class Prover:
         return TimerReading(math.floor(elapsed_s), remaining_s, elapsed_s >= visit.duration_s)
 
     def _weigh(self, visit: Visit, observation: str) -> None:
-        proof = visit.proof
+        evidence = visit.evidence
         visit.answer = observation
-        if not proof.counts_findings:
-            self._count(visit, proof.accepts(observation))
-        if proof.observer:
-            scope = {name: value for name, value in self._ledger.values.items() if name in proof.reads + proof.writes}
-            self.request = Judge(visit.number, visit.go[0], observation, scope)
+        if not evidence.counts_findings:
+            self._count(visit, evidence.accepts(observation))
+        if evidence.observer:
+            scope = {
+                name: value
+                for name, value in self._run_state.values.items()
+                if name in evidence.reads + evidence.writes
+            }
+            self.request = Judge(visit.number, visit.repetition[0], observation, scope)
         elif self._is_satisfied(visit):
             self._prove(visit)
 
@@ -263,40 +280,40 @@ class Prover:
 
     def _is_satisfied(self, visit: Visit) -> bool:
         timer = self._timer(visit)
-        waiting = isinstance(visit.proof.trigger, Timer) and not (timer and timer.expired)
-        return visit.streak >= visit.proof.consecutive and not waiting
+        waiting = isinstance(visit.evidence.trigger, Timer) and not (timer and timer.expired)
+        return visit.streak >= visit.evidence.consecutive and not waiting
 
     def _prove(self, visit: Visit) -> None:
-        trigger = visit.proof.trigger
+        trigger = visit.evidence.trigger
         visit.complete = True
         self._show()
         basis = Basis.TOLD if trigger is None else Basis.TIMED if isinstance(trigger, Timer) else Basis.VERIFIED
-        self._record(visit, basis, visit.proof.commit)
-        if not visit.proof.waits:
+        self._record(visit, basis, visit.evidence.commit)
+        if not visit.evidence.waits:
             self._release(visit)
 
     def _record(self, visit: Visit, basis: Basis, patch: Patch) -> None:
-        ledger = self._ledger
-        if ledger.in_hand is not None and goes(ledger.account.path)[-1] in ledger.account.faults:
-            ledger.finish()  # it began too early, and the history must keep saying so
-        at = len(ledger.history) - (ledger.in_hand is not None)
-        entry = Entry(visit.go[0], basis, visit.began_s, ledger.now_s, (*visit.changes.items(), *patch))
-        self._undo.corrected(ledger.history)
-        ledger.changes = ()
-        ledger.rewrite((*ledger.history[:at], entry, *ledger.history[at:]))
+        run_state = self._run_state
+        if run_state.in_hand is not None and repetitions(run_state.hypothesis.path)[-1] in run_state.hypothesis.faults:
+            run_state.finish()  # it began too early, and the history must keep saying so
+        at = len(run_state.history) - (run_state.in_hand is not None)
+        entry = Entry(visit.repetition[0], basis, visit.began_s, run_state.now_s, (*visit.changes.items(), *patch))
+        self._undo.corrected(run_state.history)
+        run_state.changes = ()
+        run_state.rewrite((*run_state.history[:at], entry, *run_state.history[at:]))
         self._tracker.adopt()
 
     def _release(self, visit: Visit, ends_run: bool = False) -> None:
         self.leave()
-        if ends_run or not (allowed(self._procedure, self._ledger.progress) or self._ledger.in_hand is not None):
-            self.ended_by = visit.go[0]
+        if ends_run or not (allowed(self._procedure, self._run_state.progress) or self._run_state.in_hand is not None):
+            self.ended_by = visit.repetition[0]
 
     def _show(self) -> None:
-        visit, ledger = self._visit, self._ledger
-        if visit is None or (ledger.checking and ledger.checking.complete):
+        visit, run_state = self._visit, self._run_state
+        if visit is None or (run_state.checking and run_state.checking.complete):
             return
-        ledger.changes = tuple(visit.changes.items())
-        step = self._procedure.ids[visit.go[0]]
-        ledger.checking = Checking(
+        run_state.changes = tuple(visit.changes.items())
+        step = self._procedure.ids[visit.repetition[0]]
+        run_state.checking = Checking(
             step, visit.number, visit.complete, visit.answer, visit.streak, self._timer(visit), visit.problem
         )

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
 from procagent_fsm.model.bounds import Bounds, Quantity
-from procagent_fsm.model.evidence_spec import LONGEST_QUESTION, LONGEST_TIMER_S, Policy, Proof, Timer, View
+from procagent_fsm.model.evidence_spec import LONGEST_QUESTION, LONGEST_TIMER_S, EvidenceSpec, Policy, Timer, View
 from procagent_fsm.model.evidence_spec import Field as StateField
 from procagent_fsm.model.patterns import compiling
 from procagent_runtime.io.documents import Strict
@@ -54,13 +54,13 @@ class EvidenceEntry(Strict):
         """An observer model needs something to write its finding to."""
         return (StateField(f"{step_id}_done", "boolean", self.judge, False),) if self.judge else ()
 
-    def proof(self, step_id: str) -> Proof:
+    def evidence(self, step_id: str) -> EvidenceSpec:
         if self.word:
-            return Proof(None)
+            return EvidenceSpec(None)
         if self.timer_s:
-            return Proof(Timer(self.timer_s), waits=self.wait_for_next)
+            return EvidenceSpec(Timer(self.timer_s), waits=self.wait_for_next)
         flags = tuple(field.name for field in self.fields(step_id))
-        return Proof(
+        return EvidenceSpec(
             View(self.ask or TRANSCRIBE.format(self.read.rstrip("."))),
             self.every_s,
             self.pattern,

@@ -10,10 +10,10 @@ from procagent_fsm.model import evidence_spec
 from procagent_fsm.model.evidence_spec import (
     LONGEST_QUESTION,
     LONGEST_TIMER_S,
+    EvidenceSpec,
     Guide,
     Patch,
     Policy,
-    Proof,
     Ref,
     Timer,
     Tool,
@@ -159,9 +159,9 @@ class _Builder:
         for position, index in enumerate(self._chain()):
             entry = self._guide.steps[index]
             guard = AtLeast(((position - 1, 1),), 1) if position else AllOf()
-            evidence = self._proof(entry, ("steps", index), written)
+            evidence = self._evidence(entry, ("steps", index), written)
             knowledge = Knowledge(how=entry.messages.enter)
-            steps.append(Step(entry.id, entry.title.rstrip("."), guard, knowledge=knowledge, proof=evidence))
+            steps.append(Step(entry.id, entry.title.rstrip("."), guard, knowledge=knowledge, evidence=evidence))
             written |= set(entry.writes)
         phase = Phase(task.id, task.name, AtLeast(((len(steps) - 1, 1),), 1))
         guide = Guide(task.version, task.foreground_prompt, task.complete_message)
@@ -188,7 +188,7 @@ class _Builder:
             raise self._error(("steps", unreached[0]), f"no step's 'next' leads to '{ids[unreached[0]]}'")
         return chain
 
-    def _proof(self, step: StepEntry, place: Place, written_before: set[str]) -> Proof:
+    def _evidence(self, step: StepEntry, place: Place, written_before: set[str]) -> EvidenceSpec:
         for key in ("reads", "writes"):
             for name in getattr(step, key):
                 if name not in self._fields:
@@ -204,7 +204,7 @@ class _Builder:
             raise self._error((*place, "complete_when"), cause)
         if step.finish_on_complete and step.next is not None:
             raise self._error((*place, "finish_on_complete"), "only the last step can have finish_on_complete")
-        return Proof(
+        return EvidenceSpec(
             trigger=self._trigger(step, (*place, "trigger")),
             interval_s=step.trigger.interval_s,
             pattern=step.evidence.pattern if step.evidence else "",

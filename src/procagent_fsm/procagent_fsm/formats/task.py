@@ -47,7 +47,7 @@ class Task:
         return f"'{self.procedure.id}' {trouble}. Record a few takes with your camera and run `procagent train`."
 
     def usual_s(self, step: Step) -> float:
-        trigger = step.proof.trigger if step.proof else None
+        trigger = step.evidence.trigger if step.evidence else None
         if isinstance(trigger, Timer) and isinstance(trigger.duration_s, int):
             return float(trigger.duration_s)
         return self.fit.usual_s(step.id)

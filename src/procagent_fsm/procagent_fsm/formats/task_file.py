@@ -154,7 +154,7 @@ class _Builder:
             guard=AllOf(tuple(parts)),
             looks_like=entry.looks_like or f"a person who is told to {entry.title}",
             knowledge=Knowledge(entry.how, entry.done_when, entry.mistakes, entry.recovery),
-            proof=entry.evidence.proof(entry.id) if entry.evidence else None,
+            evidence=entry.evidence.evidence(entry.id) if entry.evidence else None,
         )
 
     def _required(self, names: tuple[str, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from procagent_fsm.model.events import Asking, Basis, Checking, Event, Kind, Mistake, Outcome, Record, State, StepState
 from procagent_fsm.model.evidence_spec import Patch, Value
 from procagent_fsm.model.guards import Counts
-from procagent_fsm.model.hypothesis import Account, Go, account_of, goes
+from procagent_fsm.model.hypothesis import Hypothesis, Repetition, hypothesis_of, repetitions
 from procagent_fsm.model.phases import Phases
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Progress, advance, allowed, short_of_count
@@ -40,7 +40,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class SavedLedger:
+class SavedRunState:
     now_s: float = field(compare=False)
     revision: int
     history: History
@@ -50,7 +50,7 @@ class SavedLedger:
     mistakes: tuple[tuple[Question, Counts | None], ...]  # each with what would put it right, until it is
 
 
-class Ledger:
+class RunState:
     """Progress is always what the rules make of the history, so putting an old history back is exact."""
 
     def __init__(self, procedure: Procedure, unseeable: frozenset[str] = frozenset()) -> None:
@@ -58,7 +58,7 @@ class Ledger:
         self.procedure, self._unseeable = procedure, unseeable
         self.now_s = 0.0
         self.history: History = ()
-        self.account: Account = account_of(procedure, ())
+        self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
         self.question: Question | None = None
         self.paused = False
         self.revision = 0
@@ -74,7 +74,7 @@ class Ledger:
 
     @property
     def progress(self) -> Progress:
-        return self.account.progress
+        return self.hypothesis.progress
 
     @property
     def in_hand(self) -> int | None:
@@ -98,13 +98,13 @@ class Ledger:
     def has_unmended(self) -> bool:
         return bool(self._unmended)
 
-    def saved(self) -> SavedLedger:
+    def saved(self) -> SavedRunState:
         """A check-in or a review is not worth asking again."""
         alarm = self.question if self.question and self.question.kind is Kind.ALARM else None
         mistakes = tuple((one, self._unmended.get(one)) for one in self._confirmed)
-        return SavedLedger(self.now_s, self.revision, self.history, self.paused, alarm, self._questions, mistakes)
+        return SavedRunState(self.now_s, self.revision, self.history, self.paused, alarm, self._questions, mistakes)
 
-    def restore(self, saved: SavedLedger) -> None:
+    def restore(self, saved: SavedRunState) -> None:
         """With no events, since all of it has been told before."""
         self._set(saved.history)
         while self._phases.move(self.progress):
@@ -125,7 +125,7 @@ class Ledger:
 
     def resume(self) -> None:
         """The last step was only paused."""
-        if self.history[-1].basis is not Basis.SKIPPED and not self.procedure.steps[self.history[-1].step].proof:
+        if self.history[-1].basis is not Basis.SKIPPED and not self.procedure.steps[self.history[-1].step].evidence:
             self.rewrite((*self.history[:-1], replace(self.history[-1], done_s=None)))
 
     def withdraw(self) -> None:
@@ -133,32 +133,32 @@ class Ledger:
 
     def along(self, path: tuple[int, ...], basis: Basis) -> History:
         """A history with these steps in this order. Entries that it already has are kept; all are done."""
-        known = _by_go(self.history)
-        entries = (known.get(go) or Entry(go[0], basis, self.now_s) for go in goes(path))
+        known = _by_repetition(self.history)
+        entries = (known.get(repetition) or Entry(repetition[0], basis, self.now_s) for repetition in repetitions(path))
         return tuple(entry if entry.done_s is not None else replace(entry, done_s=self.now_s) for entry in entries)
 
     def rewrite(self, history: History) -> None:
         """Move to another history one entry at a time, so that each event carries a state that matches it."""
-        current, wanted = _by_go(self.history), _by_go(history)
-        for go in reversed(list(current)):
-            if go not in wanted:
-                gone = current.pop(go)
+        current, wanted = _by_repetition(self.history), _by_repetition(history)
+        for repetition in reversed(list(current)):
+            if repetition not in wanted:
+                gone = current.pop(repetition)
                 self._set(tuple(current.values()))
                 if gone.basis is not Basis.SKIPPED:
-                    self.tell(Kind.STEP_WITHDRAWN, *go)
-        for go, entry in wanted.items():
-            before, current[go] = current.get(go), entry
+                    self.tell(Kind.STEP_WITHDRAWN, *repetition)
+        for repetition, entry in wanted.items():
+            before, current[repetition] = current.get(repetition), entry
             if before != entry:
                 self._set(tuple(current[kept] for kept in wanted if kept in current))
                 before = None if before and before.basis is Basis.SKIPPED else before
                 if entry.basis is Basis.SKIPPED:
                     if before:
-                        self.tell(Kind.STEP_WITHDRAWN, *go)
+                        self.tell(Kind.STEP_WITHDRAWN, *repetition)
                     continue
                 if before is None:
-                    self.tell(Kind.STEP_BEGUN, *go, basis=entry.basis)
+                    self.tell(Kind.STEP_BEGUN, *repetition, basis=entry.basis)
                 if entry.done_s is not None and (before is None or before.done_s is None):
-                    self.tell(Kind.STEP_DONE, *go, basis=entry.basis)
+                    self.tell(Kind.STEP_DONE, *repetition, basis=entry.basis)
         if self.history != history:
             self._set(history)
         self._follow()
@@ -210,7 +210,7 @@ class Ledger:
             ]
         self.tell(Kind.ENDED, ended_by, missing=self._names(missed), report=tuple(report))
         confirmed = [alarm.step for alarm in self._confirmed if alarm.step is not None]
-        early = dict.fromkeys([*(step for step, _ in sorted(self.account.faults)), *confirmed])
+        early = dict.fromkeys([*(step for step, _ in sorted(self.hypothesis.faults)), *confirmed])
         return Outcome(tuple(report), self._names(missed), self._names(tuple(early)))
 
     def tell(self, kind: Kind, step: int | None = None, number: int = 0, **details: Any) -> None:
@@ -255,7 +255,7 @@ class Ledger:
 
     def _set(self, history: History) -> None:
         shorter = len(history) < len(self.history)
-        self.history, self.account = history, account_of(self.procedure, tuple(entry.step for entry in history))
+        self.history, self.hypothesis = history, hypothesis_of(self.procedure, tuple(entry.step for entry in history))
         self.revision += 1
         # Until the prover has looked again, no event may call a step current that this has changed.
         if self.checking and (shorter or not self.checking.complete):
@@ -265,11 +265,15 @@ class Ledger:
         while self._phases.move(self.progress):
             self.tell(Kind.PHASE_ENTERED)
         alarm = self.question
-        if alarm and alarm.kind is Kind.ALARM and (alarm.step, alarm.number) not in self.account.faults:
+        if alarm and alarm.kind is Kind.ALARM and (alarm.step, alarm.number) not in self.hypothesis.faults:
             self.question = None  # what it asks about has been taken back
         for alarm, target in list(self._unmended.items()):
             # Nobody is told that a mistake is mended on the strength of a step that was only inferred.
-            guessed = {go for go, entry in _by_go(self.history).items() if entry.basis is Basis.INFERRED}
+            guessed = {
+                repetition
+                for repetition, entry in _by_repetition(self.history).items()
+                if entry.basis is Basis.INFERRED
+            }
             if all(
                 done >= needed and (self.procedure.steps[i].minor or (i, needed) not in guessed)
                 for i, (done, needed) in enumerate(zip(self.done, target, strict=True))
@@ -287,5 +291,5 @@ class Ledger:
         return tuple(self.procedure.ids[step] for step in steps)
 
 
-def _by_go(history: History) -> dict[Go, Entry]:
-    return dict(zip(goes(tuple(entry.step for entry in history)), history, strict=True))
+def _by_repetition(history: History) -> dict[Repetition, Entry]:
+    return dict(zip(repetitions(tuple(entry.step for entry in history)), history, strict=True))

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from procagent_fsm.model.hypothesis import Go, goes
+from procagent_fsm.model.hypothesis import Repetition, repetitions
 
 from .run_state import History, Question
 
@@ -42,7 +42,7 @@ class UndoStack:
         self._moments.append(Moment(before, alarm, earlier))
 
     def tracked(self, before: History, after: History) -> None:
-        if before is after or (old := _goes(before)) == (new := _goes(after)):
+        if before is after or (old := _repetitions(before)) == (new := _repetitions(after)):
             return
         if self._moments and self._moments[-1].answered:
             self._moments.pop()  # an answer can be taken back only until something else happens
@@ -50,12 +50,12 @@ class UndoStack:
             self._moments.append(Moment(before))
             return
         # Undo must not bring back what the tracker has withdrawn.
-        while self._moments and not _goes(self._moments[-1].history) < new:
+        while self._moments and not _repetitions(self._moments[-1].history) < new:
             self._moments.pop()
         if new - old:
-            numbered = zip(goes(tuple(entry.step for entry in after)), after, strict=True)
-            self._moments.append(Moment(tuple(entry for go, entry in numbered if go in old)))
+            numbered = zip(repetitions(tuple(entry.step for entry in after)), after, strict=True)
+            self._moments.append(Moment(tuple(entry for repetition, entry in numbered if repetition in old)))
 
 
-def _goes(history: History) -> set[Go]:
-    return set(goes(tuple(entry.step for entry in history)))
+def _repetitions(history: History) -> set[Repetition]:
+    return set(repetitions(tuple(entry.step for entry in history)))

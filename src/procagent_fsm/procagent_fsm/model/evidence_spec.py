@@ -56,7 +56,7 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class Proof:
+class EvidenceSpec:
     trigger: View | Timer | None  # None: the person's word
     interval_s: float = 0.0
     pattern: str = ""

@@ -42,7 +42,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class VisualAnswer:
     answer: str
     track: int  # changes when the source's clock starts again
     t_s: float  # of the frame

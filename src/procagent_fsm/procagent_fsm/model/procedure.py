@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from .evidence_spec import Field, Guide, Proof
+from .evidence_spec import EvidenceSpec, Field, Guide
 from .guards import Guard
 
 MAX_STEPS = 200
@@ -33,7 +33,7 @@ class Step:
     recurring: bool = False  # done in rounds: `count` is the least, and more goes are counted too
     looks_like: str = ""
     knowledge: Knowledge = Knowledge()
-    proof: Proof | None = None  # None: the proposer sees it being done
+    evidence: EvidenceSpec | None = None  # None: the proposer sees it being done
 
     @property
     def most(self) -> int:
@@ -71,7 +71,7 @@ class Procedure:
 
     @property
     def needs_proposer(self) -> bool:
-        return any(step.proof is None for step in self.steps)
+        return any(step.evidence is None for step in self.steps)
 
     @cached_property
     def has_rounds(self) -> bool:
@@ -85,25 +85,25 @@ class Procedure:
         return self.steps[self.ids.index(step_id)]
 
     @cached_property
-    def cues(self) -> tuple[str, ...]:
+    def labels(self) -> tuple[str, ...]:
         """What a recognizer can report: each step's id, then the aliases."""
         return (*self.ids, *(alias for step in self.steps for alias in step.aliases))
 
     @cached_property
-    def cue_steps(self) -> tuple[int, ...]:
+    def label_steps(self) -> tuple[int, ...]:
         return (*range(len(self.steps)), *(i for i, step in enumerate(self.steps) for _ in step.aliases))
 
-    def cue(self, label: str) -> int | None:
-        return self._cue_numbers.get(fold_label(label))
+    def label_index(self, label: str) -> int | None:
+        return self._label_indices.get(fold_label(label))
 
     def labelled(self, label: str) -> int | None:
         """The index of the step that a label names, if any."""
-        cue = self.cue(label)
-        return None if cue is None else self.cue_steps[cue]
+        label_index = self.label_index(label)
+        return None if label_index is None else self.label_steps[label_index]
 
     @cached_property
-    def _cue_numbers(self) -> dict[str, int]:
-        return {fold_label(name): i for i, name in reversed(list(enumerate(self.cues)))}
+    def _label_indices(self) -> dict[str, int]:
+        return {fold_label(name): i for i, name in reversed(list(enumerate(self.labels)))}
 
 
 def fold_label(label: str) -> str:

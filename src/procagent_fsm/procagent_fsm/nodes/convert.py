@@ -17,7 +17,7 @@ from procagent_fsm.model.events import (
     StepState,
     TimerReading,
 )
-from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, Sighting, Vote
+from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, VisualAnswer, Vote
 from procagent_fsm.model.procedure import Procedure
 from procagent_msgs import msg
 from procagent_msgs.srv import Observe, Read, Verify
@@ -122,8 +122,8 @@ def observe_request(judge: Judge, procedure: Procedure, run_id: str) -> Observe.
     return request
 
 
-def to_sighting(response: Read.Response) -> Sighting:
-    return Sighting(response.answer, response.track, to_seconds(response.stamp))
+def to_visual_answer(response: Read.Response) -> VisualAnswer:
+    return VisualAnswer(response.answer, response.track, to_seconds(response.stamp))
 
 
 def to_commit(response: Observe.Response) -> Commit | None:
@@ -136,10 +136,10 @@ def to_commit(response: Observe.Response) -> Commit | None:
 
 def to_observation(message: msg.Candidates, procedure: Procedure) -> Observation:
     """Steps are matched by name, so another proposer may list them in its own order, or only some."""
-    scores = [0.0] * len(procedure.cues) + [message.nothing_score]
+    scores = [0.0] * len(procedure.labels) + [message.nothing_score]
     for label, score in zip(message.steps, message.scores, strict=False):
-        cue = procedure.cue(label)
-        scores[-1 if cue is None else cue] += score
+        label_index = procedure.label_index(label)
+        scores[-1 if label_index is None else label_index] += score
     scores = [score if 0 <= score < math.inf else 0.0 for score in scores]
     total = sum(scores)
     shares = tuple(score / total for score in scores) if total else (*scores[:-1], 1.0)

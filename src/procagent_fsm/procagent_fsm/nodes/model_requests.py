@@ -22,7 +22,7 @@ Then = Callable[[list[Event]], None]
 PATIENCE_S = 20.0  # the longest that tracking waits for a verdict
 
 
-class Inquiries:
+class ModelRequests:
     def __init__(self, node: Node, profile: Profile) -> None:
         self._node, self._log = node, node.get_logger()
         self._verify = Requests(node, Verify, names.VERIFY, profile.verifier.deadline_s)
@@ -66,7 +66,7 @@ class Inquiries:
     def _on_read(self, run: Run, look: Look, then: Then, response: Any) -> None:
         self._waiting, answered = False, self._has_seen(response)
         if look is run.request:
-            then(run.looked(look, convert.to_sighting(response) if answered else None))
+            then(run.looked(look, convert.to_visual_answer(response) if answered else None))
 
     def _on_observed(self, run: Run, judge: Judge, then: Then, response: Any) -> None:
         self._waiting = False

@@ -38,7 +38,7 @@ from procagent_runtime.ros.stamps import to_seconds
 
 from . import convert
 from .goal import Goal, Result
-from .model_requests import Inquiries
+from .model_requests import ModelRequests
 
 LIFE_CYCLE = [
     ["start", ["IDLE", "FINISHED"], "STARTING"],
@@ -76,7 +76,7 @@ class TaskModelNode(BaseNode):
         self._procedures = self.create_publisher(Procedure, names.PROCEDURE, qos.LATCHED)
         self._states = self.create_publisher(TaskState, names.STATE, qos.LATCHED)
         self._events = self.create_publisher(TaskEvent, names.EVENTS, qos.EVENTS)
-        self._inquiries = Inquiries(self, profile)
+        self._model_requests = ModelRequests(self, profile)
         self.create_subscription(Candidates, names.CANDIDATES, self._on_candidates, qos.EVENTS)
         self.create_subscription(Scene, names.SCENE, self._on_scene, qos.LATCHED)
         self.create_subscription(ProposerStatus, names.PROPOSER_STATUS, self._on_proposer, qos.LATCHED)
@@ -241,7 +241,9 @@ class TaskModelNode(BaseNode):
 
     def _has_company(self) -> bool:
         """For a run that is taken up again. Its timer may have run out, and an event before discovery is lost."""
-        return time.monotonic() - self._started_s > (LOADING_S if self._inquiries.verifier_is_loading else DISCOVERY_S)
+        return time.monotonic() - self._started_s > (
+            LOADING_S if self._model_requests.verifier_is_loading else DISCOVERY_S
+        )
 
     def _tick(self, goal: Goal) -> None:
         self._apply(goal, goal.run.tick(self.now_s()))
@@ -262,16 +264,16 @@ class TaskModelNode(BaseNode):
             self._finish(goal)
             self._journal.forget()
             return
-        news = (replace(state, t_s=0.0), self._inquiries.verifier_failing, self._journal.problem)
+        news = (replace(state, t_s=0.0), self._model_requests.verifier_failing, self._journal.problem)
         if events or news != goal.published:
             goal.published = news
             self._publish_state(goal)
-        self._inquiries.send(run, goal.task.procedure, goal.id, partial(self._apply, goal))
+        self._model_requests.send(run, goal.task.procedure, goal.id, partial(self._apply, goal))
 
     def _state_message(self, goal: Goal, state: State, status: int) -> TaskState:
         message = convert.state_message(state, goal.id, goal.task.procedure.id, status)
         message.recoveries, message.played_s = goal.heading.recoveries, goal.heading.played_s
-        message.verifier_failing, message.journal_problem = self._inquiries.verifier_failing, self._journal.problem
+        message.verifier_failing, message.journal_problem = self._model_requests.verifier_failing, self._journal.problem
         return message
 
     def _publish_state(self, goal: Goal) -> None:

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from procagent_fsm.history.run_state import Question
-from procagent_fsm.model.hypothesis import Account
+from procagent_fsm.model.hypothesis import Hypothesis
 from procagent_fsm.model.observations import Check, Observation
 
 
@@ -32,7 +32,7 @@ class Tracker(Protocol):
     def conclude(self) -> None:
         """The run is ending, so there is nothing more to wait for."""
 
-    def accounts(self) -> dict[Account, float]:
+    def hypotheses(self) -> dict[Hypothesis, float]:
         """What may have happened, with probabilities."""
 
     def overdue_s(self) -> float:

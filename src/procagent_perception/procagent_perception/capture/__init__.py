@@ -1,1 +1,1 @@
-"""Narrated demonstrations, saved as evidence packets. See docs/capture.md."""
+"""Narrated demonstrations, saved as evidence packets. See docs/write-tasks/capture.md."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_perception.prompts import prompt
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.images import Pixels
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always, sentences
 
 INITIAL, UNCHANGED = "Initial observation", "Nothing has changed."

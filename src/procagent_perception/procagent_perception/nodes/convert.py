@@ -8,7 +8,7 @@ from std_msgs.msg import Header
 
 from procagent_msgs.msg import Candidates, Procedure, Vote
 from procagent_perception.frames import Frame
-from procagent_perception.proposer.proposer import Brief, Proposal
+from procagent_perception.proposer.proposer import Proposal, ProposerTask
 from procagent_runtime.ros.frames import pixels_or_warning
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 
@@ -18,9 +18,9 @@ def to_frame(node: Node, message: Image) -> Frame | None:
     return None if pixels is None else Frame(to_seconds(message.header.stamp), pixels)
 
 
-def to_brief(message: Procedure) -> Brief:
+def to_proposer_task(message: Procedure) -> ProposerTask:
     left, top, right, bottom = (round(float(edge), 5) for edge in message.crop)
-    return Brief(
+    return ProposerTask(
         steps=tuple(step.id for step in message.steps),
         looks_like=(*(step.looks_like for step in message.steps), message.nothing_looks_like),
         crop=(left, top, right, bottom),

@@ -23,7 +23,7 @@ from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Worker
 
-from .convert import to_brief, to_candidates, to_frame
+from .convert import to_candidates, to_frame, to_proposer_task
 
 DEADLINE_S = 10.0
 MOST_UNWATCHED = 30  # frames kept for their motion while the encoder is busy
@@ -56,7 +56,7 @@ class ProposerNode(BaseNode):
         if not message.needs_proposer:
             return
         self._status.publish(ProposerStatus(status=ProposerStatus.LOADING, run_id=self._run_id))
-        load = partial(Proposer, to_brief(message), self._settings)
+        load = partial(Proposer, to_proposer_task(message), self._settings)
         self._worker.load(load, partial(self._on_loaded, self._run_id))
 
     def _on_loaded(self, run_id: str, loaded: Future[Proposer]) -> None:

@@ -28,7 +28,7 @@ from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Worker
 
-from .convert import to_brief
+from .convert import to_proposer_task
 from .feed import Feed
 
 Result = TypeVar("Result")
@@ -66,11 +66,11 @@ class VerifierNode(BaseNode):
 
     def _on_procedure(self, message: Procedure) -> None:
         self._looks = {step.id: step.looks_like for step in message.steps}
-        brief = to_brief(message)
-        self._crop = brief.crop
+        proposer_task = to_proposer_task(message)
+        self._crop = proposer_task.crop
         if message.run_id != self._run_id:
             self._clip_verifier, self._clips_loaded, self._run_id = None, False, message.run_id
-            load = partial(open_clip_verifier, brief, self._profile)
+            load = partial(open_clip_verifier, proposer_task, self._profile)
             self._clip_worker.load(load, partial(self._on_clip_verifier, message.run_id))
 
     def _on_clip_verifier(self, run_id: str, loaded: Future[ClipVerifier | None]) -> None:

@@ -15,7 +15,7 @@ from procagent_runtime.models.catalog import ModelSpec
 
 from .frame_head import Shots, scenes_of
 from .head import Head, HeadInfo, Vectors
-from .proposer import Brief, captions
+from .proposer import ProposerTask, captions
 
 TUNED_BLOCKS = 2
 BATCH, EPOCHS, LEAST_UPDATES = 8, 4, 24
@@ -47,9 +47,9 @@ class FineTuner:
             self._encoder.embed(images)
         return np.asarray(taken[0].half().cpu().numpy())
 
-    def fit(self, shots: Shots, brief: Brief, progress: Callable[[range], Iterable[int]]) -> Head:
+    def fit(self, shots: Shots, proposer_task: ProposerTask, progress: Callable[[range], Iterable[int]]) -> Head:
         """`shots` hold what `embed` gave."""
-        texts = self._encoder.embed_texts(captions(brief))
+        texts = self._encoder.embed_texts(captions(proposer_task))
         tuned = self._unfreeze()
         recalled, blank = Recalled(), self._encoder.batch([np.zeros((8, 8, 3), np.uint8)])
         top = torch.nn.Sequential(recalled, *self._blocks[-TUNED_BLOCKS:])
@@ -77,7 +77,9 @@ class FineTuner:
         finally:
             setattr(self._owner, self._name, self._blocks)
         scenes, least_similarity = scenes_of(replace(shots, vectors=vectors.cpu().numpy()))
-        info = HeadInfo(encoder=self._spec, steps=brief.steps, crop=brief.crop, least_similarity=least_similarity)
+        info = HeadInfo(
+            encoder=self._spec, steps=proposer_task.steps, crop=proposer_task.crop, least_similarity=least_similarity
+        )
         weights = {name: value.detach().cpu().contiguous().numpy() for name, value in tuned.items()}
         return Head(info, texts.T, np.zeros(len(texts), np.float32), scenes, weights)
 

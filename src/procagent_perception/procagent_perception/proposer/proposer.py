@@ -22,7 +22,7 @@ WHOLE: Crop = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
-class Brief:
+class ProposerTask:
     """What the proposer needs to know of a task."""
 
     steps: tuple[str, ...]
@@ -43,9 +43,9 @@ class Proposal:
 class Proposer:
     """`watch` takes every frame of the camera, and `score` those that there is time to encode."""
 
-    def __init__(self, brief: Brief, settings: ProposerSettings) -> None:
-        self.steps, self._brief, self._settings = brief.steps, brief, settings
-        self._scorer = open_scorer(load_head(brief), brief.steps, captions(brief), settings)
+    def __init__(self, proposer_task: ProposerTask, settings: ProposerSettings) -> None:
+        self.steps, self._task, self._settings = proposer_task.steps, proposer_task, settings
+        self._scorer = open_scorer(load_head(proposer_task), proposer_task.steps, captions(proposer_task), settings)
         self.restart()
 
     @property
@@ -55,17 +55,17 @@ class Proposer:
 
     def restart(self) -> None:
         """Forget the frames so far, before another recording."""
-        self._vote = voting(self._brief.window_s, self._settings)
+        self._vote = voting(self._task.window_s, self._settings)
         self._stillness, self._meter = Stillness(), MotionMeter()
         self._scorer.restart()
 
     def watch(self, frame: Frame) -> None:
-        if motion := self._meter.add(Frame(frame.t_s, cropped(frame.pixels, self._brief.crop))):
+        if motion := self._meter.add(Frame(frame.t_s, cropped(frame.pixels, self._task.crop))):
             self._scorer.add(motion)
 
     def score(self, frame: Frame) -> tuple[float, ...]:
         """One for each step, then one for nothing. The frame must have been watched."""
-        pixels = cropped(frame.pixels, self._brief.crop)
+        pixels = cropped(frame.pixels, self._task.crop)
         if self._settings.reuse_still:
             pixels = self._stillness.settle(pixels)
         scores = self._scorer.score(Frame(frame.t_s, pixels), moving=not self._meter.is_still)
@@ -88,19 +88,19 @@ def favourite(scores: tuple[float, ...]) -> int | None:
     return None if best == len(scores) - 1 else best
 
 
-def captions(brief: Brief) -> list[str]:
-    return [f"a photo of {text}" for text in brief.looks_like]
+def captions(proposer_task: ProposerTask) -> list[str]:
+    return [f"a photo of {text}" for text in proposer_task.looks_like]
 
 
-def load_head(brief: Brief) -> Head | None:
+def load_head(proposer_task: ProposerTask) -> Head | None:
     """The task's trained head, if it has one. It must still fit the task."""
-    if brief.weights is None:
+    if proposer_task.weights is None:
         return None
-    head = Head.read(brief.weights)
-    if changed := sorted(set(brief.steps) ^ set(head.info.steps)):
-        raise InputError(f"{brief.weights}: the task's steps have changed ({listed(changed)}); train it again")
-    if not np.allclose(head.info.crop, brief.crop, atol=1e-4):
-        raise InputError(f"{brief.weights}: the task's crop has changed; train it again")
+    head = Head.read(proposer_task.weights)
+    if changed := sorted(set(proposer_task.steps) ^ set(head.info.steps)):
+        raise InputError(f"{proposer_task.weights}: the task's steps have changed ({listed(changed)}); train it again")
+    if not np.allclose(head.info.crop, proposer_task.crop, atol=1e-4):
+        raise InputError(f"{proposer_task.weights}: the task's crop has changed; train it again")
     return head
 
 

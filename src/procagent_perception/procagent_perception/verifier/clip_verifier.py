@@ -9,7 +9,7 @@ from procagent_perception.frames import RecentFrames
 from procagent_perception.proposer.features import Viewpoint, pooled_by_motion
 from procagent_perception.proposer.head import CLIPS, Crop, Head, Vectors, softmax
 from procagent_perception.proposer.motion_head import HINDSIGHT_S
-from procagent_perception.proposer.proposer import Brief, cropped, load_head
+from procagent_perception.proposer.proposer import ProposerTask, cropped, load_head
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.profiles import Profile
 
@@ -32,9 +32,9 @@ def against_the_rest(scores: Vectors, usual: Vectors) -> Vectors:
     return np.asarray(odds / (1 + odds), np.float32)
 
 
-def open_clip_verifier(brief: Brief, profile: Profile) -> "ClipVerifier | None":
+def open_clip_verifier(proposer_task: ProposerTask, profile: Profile) -> "ClipVerifier | None":
     """None if the task has none, or if the profile puts every question to the vision-language model."""
-    head = load_head(brief) if profile.verifier.consulted == "earned" else None
+    head = load_head(proposer_task) if profile.verifier.consulted == "earned" else None
     return (
         ClipVerifier(head, profile.verifier.threads, profile.proposer.int8) if head and head.info.clip_encoder else None
     )

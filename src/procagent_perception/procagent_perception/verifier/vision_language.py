@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from procagent_perception.prompts import prompt
 from procagent_perception.stillness import Stillness
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.images import Pixels, resize
+from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import ChatModel, Turn, sentences
 from procagent_runtime.models.profiles import VerifierSettings

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from procagent.offline.playback import brief_of
+from procagent.offline.playback import proposer_task_of
 from procagent_perception.encoders.loading import open_encoder
 from procagent_perception.frames import Frame, Thinner
 from procagent_perception.proposer.proposer import Proposer
@@ -27,7 +27,7 @@ def proposer_frame(rig: Rig) -> Iterator[Row]:
 
 def still_scene(rig: Rig) -> Iterator[Row]:
     """Both have a camera's noise."""
-    proposer, thinner = Proposer(brief_of(rig.task), rig.ours.proposer), Thinner(rig.ours.proposer.fps)
+    proposer, thinner = Proposer(proposer_task_of(rig.task), rig.ours.proposer), Thinner(rig.ours.proposer.fps)
     moving = [frame for frame in rig.frames[len(rig.frames) // 4 :] if thinner.admits(frame.t_s)][:STRETCH]
     proposer.propose(rig.frames[:1])
     moving_s, still_s = (

@@ -41,7 +41,7 @@ class Case:
 
 def load_cases(task: Task, paths: Sequence[Path], topic: str, folder: Path | None, profile: Profile) -> list[Case]:
     """A step file that is given along with its own recording, as by `takes/*`, is that recording's labels."""
-    if any(step.proof for step in task.procedure.steps):
+    if any(step.evidence for step in task.procedure.steps):
         raise InputError(f"{task.path}: steps with evidence of their own are evaluated by `procagent eval scenario`")
     cases, used = [], set[Path]()
     for path in sorted(dict.fromkeys(paths), key=is_step_file):
@@ -57,7 +57,7 @@ def load_cases(task: Task, paths: Sequence[Path], topic: str, folder: Path | Non
         if isinstance(given, Source):
             given.probe(profile.camera.width)
         cases.append(case := Case(str(path), str(origin), task, given, labels))
-        if not case.truth.goes:
+        if not case.truth.repetitions:
             raise InputError(f"{origin}: no label names a step of {task.procedure.id}")
     said = [span for case in cases if not isinstance(case.given, Source) for span in case.given]
     note_unmatched(unmatched_labels(task.procedure, [*said, *(span for case in cases for span in case.labels)]))
@@ -69,13 +69,13 @@ def with_mistakes(case: Case) -> Iterator[Case]:
     truth = case.truth
     if isinstance(case.given, Source) or truth.mistakes:
         return
-    major = [i for i, go in enumerate(truth.goes) if go.step in truth.major]
+    major = [i for i, repetition in enumerate(truth.repetitions) if repetition.step in truth.major]
     for at, i in enumerate(major[:-1]):
-        go = truth.goes[i]
-        if go.number == truth.goes[-1].after.counts[go.step]:
+        repetition = truth.repetitions[i]
+        if repetition.number == truth.repetitions[-1].after.counts[repetition.step]:
             # With the minor steps that lead to it.
-            start_s, end_s = truth.goes[major[at - 1] + 1 if at else 0].start_s, truth.goes[i + 1].start_s
+            start_s, end_s = truth.repetitions[major[at - 1] + 1 if at else 0].start_s, truth.repetitions[i + 1].start_s
             given, labels = (without(spans, start_s, end_s) for spans in (case.given, case.labels))
-            cut = replace(case, given=given, labels=labels, cut=case.task.procedure.ids[go.step])
+            cut = replace(case, given=given, labels=labels, cut=case.task.procedure.ids[repetition.step])
             if given and cut.truth.mistakes:
                 yield cut

@@ -109,7 +109,7 @@ def _demonstration(task: Task, build: Build) -> Demonstration:
 
 def _is_orderly(truth: Truth) -> bool:
     """No build has a mistake, so one in its labels is a label that is lacking. Some stop before the last steps."""
-    counts = truth.goes[-1].after.counts if truth.goes else ()
+    counts = truth.repetitions[-1].after.counts if truth.repetitions else ()
     whole = all(counts[i] in (0, truth.procedure.steps[i].count) for i in truth.major if counts)
     return bool(counts) and whole and not truth.mistakes
 
@@ -120,9 +120,9 @@ def _papers_choice(builds: list[Build], task: Task) -> list[Build]:
 
 def _suits_the_paper(build: Build, task: Task) -> bool:
     """Over 100 s, and one step at a time: no labels overlap, and no step begins while its last go is still open."""
-    goes = Truth(task.procedure, build.labels).goes
+    repetitions = Truth(task.procedure, build.labels).repetitions
     overlaps = any(b.start_s < a.end_s - 0.1 for a, b in itertools.pairwise(build.labels) if a.label and b.label)
-    at_once = any(any(go.after.skipped) for go in goes)
+    at_once = any(any(repetition.after.skipped) for repetition in repetitions)
     return build.labels[-1].end_s > SHORTEST_S and not (overlaps or at_once)
 
 

@@ -52,7 +52,7 @@ def facts_at(truth: Truth, t_s: float) -> str:
     procedure, progress, at = truth.procedure, truth.progress(t_s), truth.state(t_s)
     steps, near = procedure.steps, at or 0
     counts = (f"{step.title} {n}/{step.count}" for step, n in zip(steps, progress.counts, strict=True))
-    early = [steps[go.step].title for go in truth.mistakes if go.start_s <= t_s]
+    early = [steps[repetition.step].title for repetition in truth.mistakes if repetition.start_s <= t_s]
     lines = [
         f"Task: {procedure.name}.",
         *map(record, steps[max(0, near - 1) : near + 2]),

@@ -1,4 +1,4 @@
-"""A trial's scores. Each figure is a list of values, which are pooled over trials; docs/evaluation.md defines them."""
+"""A trial's scores. Each figure is a list of values, which are pooled over trials; docs/evaluate/evaluation.md defines them."""
 
 import bisect
 from collections import Counter
@@ -9,7 +9,7 @@ from statistics import fmean
 from procagent_fsm.model.events import QUESTIONS, Basis, Event, Kind
 
 from .trial import Trial
-from .truth import SLACK_S, Go, Truth
+from .truth import SLACK_S, Repetition, Truth
 
 CAUGHT_WITHIN_S = 10.0
 SAMPLES_A_SECOND = 2
@@ -32,8 +32,10 @@ def figures(trial: Trial, truth: Truth) -> dict[str, list[float]]:
         "sequence_adherence": _share([d.accepted == truth.is_legal(d.step, d.number, d.t_s) for d in decisions]),
         "decisions_right": _share([d.accepted == _really_happened(d, truth) for d in decisions]),
         "progress": _share(list(_progress(trial, truth))),
-        "false_alarms": [sum(not any(_is_about(alarm, go) for go in truth.mistakes) for alarm in alarms)],
-        "mistakes_caught": [any(_is_about(alarm, go) for alarm in alarms) for go in truth.mistakes],
+        "false_alarms": [
+            sum(not any(_is_about(alarm, repetition) for repetition in truth.mistakes) for alarm in alarms)
+        ],
+        "mistakes_caught": [any(_is_about(alarm, repetition) for alarm in alarms) for repetition in truth.mistakes],
         "delay_s": list(_delays(trial, truth)),
         "questions": [len(_of(trial, *QUESTIONS))],
         "verifier_calls": [trial.checks],
@@ -53,7 +55,7 @@ def held_steps(trial: Trial) -> list[tuple[float, str]]:
         if event.kind is Kind.STEP_BEGUN:
             begun.append((event.step, event.number))
         elif event.kind is Kind.STEP_WITHDRAWN:
-            begun = [go for go in begun if go != (event.step, event.number)]
+            begun = [repetition for repetition in begun if repetition != (event.step, event.number)]
         if (step := event.state.in_hand or (begun[-1][0] if begun else "")) != held[-1][1]:
             held.append((event.state.t_s, step))
     return held
@@ -78,8 +80,8 @@ def _decisions(trial: Trial, truth: Truth) -> Iterator[Decision]:
 
 
 def _really_happened(decision: Decision, truth: Truth) -> bool:
-    go = truth.go(decision.step, decision.number, decision.t_s)
-    return truth.has_begun(decision.step, decision.number, decision.t_s) and not (go and go.mistake)
+    repetition = truth.repetition(decision.step, decision.number, decision.t_s)
+    return truth.has_begun(decision.step, decision.number, decision.t_s) and not (repetition and repetition.mistake)
 
 
 def _progress(trial: Trial, truth: Truth) -> Iterator[bool]:
@@ -90,16 +92,18 @@ def _progress(trial: Trial, truth: Truth) -> Iterator[bool]:
 
 
 def _delays(trial: Trial, truth: Truth) -> Iterator[float]:
-    for go in (go for go in truth.goes if go.step in truth.major):
+    for repetition in (repetition for repetition in truth.repetitions if repetition.step in truth.major):
         same = (
-            e for e in _of(trial, Kind.STEP_BEGUN) if (e.step, e.number) == (truth.procedure.ids[go.step], go.number)
+            e
+            for e in _of(trial, Kind.STEP_BEGUN)
+            if (e.step, e.number) == (truth.procedure.ids[repetition.step], repetition.number)
         )
-        if event := next((event for event in same if event.state.t_s >= go.start_s - SLACK_S), None):
-            yield max(0.0, event.state.t_s - go.start_s)
+        if event := next((event for event in same if event.state.t_s >= repetition.start_s - SLACK_S), None):
+            yield max(0.0, event.state.t_s - repetition.start_s)
 
 
-def _is_about(alarm: Event, go: Go) -> bool:
-    return go.start_s - SLACK_S <= alarm.state.t_s <= go.start_s + CAUGHT_WITHIN_S
+def _is_about(alarm: Event, repetition: Repetition) -> bool:
+    return repetition.start_s - SLACK_S <= alarm.state.t_s <= repetition.start_s + CAUGHT_WITHIN_S
 
 
 def _of(trial: Trial, *kinds: Kind) -> list[Event]:

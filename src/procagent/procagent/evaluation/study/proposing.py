@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score
 
 from procagent.jobs.cache import Memo, code_print, fingerprint, task_print
 from procagent.jobs.progress import note, progress
-from procagent.offline.playback import brief_of, recorded_frames
+from procagent.offline.playback import proposer_task_of, recorded_frames
 from procagent.training.demonstrations import Demonstration
 from procagent.training.heads import fit_proposer
 from procagent.training.shots import all_cores
@@ -86,7 +86,7 @@ class Comparison:
     def _zero_shot(self, spec: ModelSpec, vectors: Vectors) -> Vectors:
         from procagent_perception.encoders.torch_encoder import Encoder
 
-        return softmax(vectors @ Encoder(spec, all_cores()).embed_texts(captions(brief_of(self._task))).T)
+        return softmax(vectors @ Encoder(spec, all_cores()).embed_texts(captions(proposer_task_of(self._task))).T)
 
     def _embed(self, encoder: ImageEncoder) -> Vectors:
         frames = progress(self._frames(), "encoding the unseen frames", len(self._frames()))

@@ -132,7 +132,7 @@ def _columns(entries: Entries, part: str) -> list[str]:
 
 
 def _steps(trials: Entries) -> list[str]:
-    true = (go[2] for trial in trials for go in trial["truth"])
+    true = (repetition[2] for trial in trials for repetition in trial["truth"])
     return list(dict.fromkeys([*true, *(step for trial in trials for _, step in trial["held"] if step)]))
 
 
@@ -155,7 +155,13 @@ def _timelines(entries: Entries) -> tuple[dict[str, int], list[dict[str, Any]]]:
     for trials in itertools.islice(whole, MOST_TIMELINES):
         truth = trials[0]["truth"]
         length_s = max(1.0, truth[-1][1], *(trial["length_s"] for trial in trials))
-        rows = [("labels", [go[:3] for go in truth], [(go[0], True) for go in truth if go[3]])]
+        rows = [
+            (
+                "labels",
+                [repetition[:3] for repetition in truth],
+                [(repetition[0], True) for repetition in truth if repetition[3]],
+            )
+        ]
         for entry, trial in zip(entries, trials, strict=True):
             pairs = itertools.pairwise([*trial["held"], (length_s, "")])
             rows.append((entry["name"], [(a, b, step) for (a, step), (b, _) in pairs if step], trial["asked"]))

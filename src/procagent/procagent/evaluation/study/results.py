@@ -34,7 +34,10 @@ def result_of(case: Case, trial: Trial) -> Result:
         "figures": {name: [round(float(value), 4) for value in values] for name, values in figures.items()},
         "costs": {} if case.cut else costs | {"response_s": [a.response_s for a in trial.answers if a.response_s]},
         "confusions": [] if case.cut else [list(cell) for cell in metrics.confusions(trial, truth)],
-        "truth": [[round(go.start_s, 2), round(go.end_s, 2), ids[go.step], go.mistake] for go in truth.goes],
+        "truth": [
+            [round(repetition.start_s, 2), round(repetition.end_s, 2), ids[repetition.step], repetition.mistake]
+            for repetition in truth.repetitions
+        ],
         "held": [[round(t_s, 2), step] for t_s, step in metrics.held_steps(trial)],
         "asked": [[round(event.state.t_s, 2), event.kind is Kind.ALARM] for event in asked],
         "answers": [

@@ -34,8 +34,8 @@ class SimulatedUser:
         step = truth.procedure.ids.index(event.step)
         if event.kind in (Kind.REVIEW, Kind.CONFIRM):
             return event.question_id, truth.progress(t_s).counts[step] >= event.number
-        go = truth.go(step, event.number, asked_s)
-        return event.question_id, bool(go and go.mistake)
+        repetition = truth.repetition(step, event.number, asked_s)
+        return event.question_id, bool(repetition and repetition.mistake)
 
 
 def simulated_verifier(truth: Truth, accuracy: float, frames: str, seed: str) -> Callable[[Check], float]:

@@ -15,7 +15,7 @@ SLACK_S = 2.0  # labels and decisions are only so exact
 
 
 @dataclass(frozen=True)
-class Go:
+class Repetition:
     step: int
     number: int
     start_s: float
@@ -29,21 +29,32 @@ class Truth:
         self.procedure, self.spans = procedure, spans
         self._demo = demonstration(procedure, Path(), list(spans), None)
         self.major = [i for i, step in enumerate(procedure.steps) if not step.minor]
-        self.goes: list[Go] = []
+        self.repetitions: list[Repetition] = []
         progress = Progress.start(procedure)
-        for go in self._demo.goes:
-            ruling = judge(procedure, progress, go.step)
+        for repetition in self._demo.repetitions:
+            ruling = judge(procedure, progress, repetition.step)
             unlabelled = bool(ruling.missing) and not set(ruling.missing) & set(self.major)
-            for step in (*(ruling.missing if unlabelled else ()), go.step):
+            for step in (*(ruling.missing if unlabelled else ()), repetition.step):
                 progress = advance(procedure, progress, step)
-            mistake = ruling.order is Order.EARLY and not unlabelled and bool(ruling.missing or go.step in self.major)
-            self.goes.append(Go(go.step, progress.counts[go.step], go.start_s, go.end_s, mistake, progress))
-        self.mistakes = [go for go in self.goes if go.mistake]
-        self._starts = [go.start_s for go in self.goes]
+            mistake = (
+                ruling.order is Order.EARLY and not unlabelled and bool(ruling.missing or repetition.step in self.major)
+            )
+            self.repetitions.append(
+                Repetition(
+                    repetition.step,
+                    progress.counts[repetition.step],
+                    repetition.start_s,
+                    repetition.end_s,
+                    mistake,
+                    progress,
+                )
+            )
+        self.mistakes = [repetition for repetition in self.repetitions if repetition.mistake]
+        self._starts = [repetition.start_s for repetition in self.repetitions]
 
     def progress(self, t_s: float) -> Progress:
         begun = bisect.bisect(self._starts, t_s)
-        return self.goes[begun - 1].after if begun else Progress.start(self.procedure)
+        return self.repetitions[begun - 1].after if begun else Progress.start(self.procedure)
 
     def shown(self, t_s: float) -> int | None:
         return self._demo.step_at(t_s)
@@ -52,10 +63,12 @@ class Truth:
         """The step being done, or else the last one that was."""
         return next((one.step for one in reversed(self._demo.stretches) if one.start_s <= t_s), None)
 
-    def go(self, step: int, number: int, t_s: float) -> Go | None:
+    def repetition(self, step: int, number: int, t_s: float) -> Repetition | None:
         """If it has begun by then."""
-        begun = (go for go in self.goes if go.start_s <= t_s + SLACK_S)
-        return next((go for go in begun if (go.step, go.number) == (step, number)), None)
+        begun = (repetition for repetition in self.repetitions if repetition.start_s <= t_s + SLACK_S)
+        return next(
+            (repetition for repetition in begun if (repetition.step, repetition.number) == (step, number)), None
+        )
 
     def has_begun(self, step: int, number: int, t_s: float) -> bool:
         return self.progress(t_s + SLACK_S).counts[step] >= number
@@ -66,8 +79,12 @@ class Truth:
 
     def is_legal(self, step: int, number: int, t_s: float) -> bool:
         """Whether a sighting of this step fits the task's order, given what has really been done."""
-        last = [go for go in self.goes if go.step == step and go.start_s <= t_s + SLACK_S][-1:]
-        if go := self.go(step, number, t_s) or (last[0] if last and self.state(t_s) == step else None):
-            return not go.mistake
+        last = [
+            repetition
+            for repetition in self.repetitions
+            if repetition.step == step and repetition.start_s <= t_s + SLACK_S
+        ][-1:]
+        if repetition := self.repetition(step, number, t_s) or (last[0] if last and self.state(t_s) == step else None):
+            return not repetition.mistake
         times = (t_s, t_s + SLACK_S)
         return any(judge(self.procedure, self.progress(t), step).order in (Order.LEGAL, Order.LATE) for t in times)

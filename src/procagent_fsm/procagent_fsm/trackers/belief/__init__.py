@@ -1,1 +1,1 @@
-"""A forward filter over everything that may have happened, mistakes included. See docs/tracker.md."""
+"""A forward filter over everything that may have happened, mistakes included. See docs/contribute/tracker.md."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from procagent_fsm.model.hypothesis import Account, Go, goes
+from procagent_fsm.model.hypothesis import Hypothesis, Repetition, repetitions
 from procagent_fsm.model.procedure import Procedure
 
 from .durations import Table
@@ -21,7 +21,7 @@ QUIETEST, STRICTEST = 0.99, 0.3  # the probability of a mistake at which it asks
 
 class Policy:
     def __init__(
-        self, procedure: Procedure, tuning: Tuning, strictness: float, is_sighted: Callable[[Account], bool]
+        self, procedure: Procedure, tuning: Tuning, strictness: float, is_sighted: Callable[[Hypothesis], bool]
     ) -> None:
         self._is_sighted = is_sighted
         self._tuning, self._minor = tuning, [step.minor for step in procedure.steps]
@@ -29,36 +29,43 @@ class Policy:
         weights = np.array([MINOR_WEIGHT if step.minor else 1.0 for step in procedure.steps])
         self._weights = np.concatenate([weights, SKIP_WEIGHT * weights])
 
-    def choose(self, belief: dict[Account, float], current: Account) -> Account:
+    def choose(self, belief: dict[Hypothesis, float], current: Hypothesis) -> Hypothesis:
         """The account with the fewest expected miscounts, unless it accuses the person on too little."""
         if belief.get(current, 0.0) >= SURE_ENOUGH_TO_STAY:
             return current
         top = next(iter(belief.values()))
-        options = [account for account, p in itertools.islice(belief.items(), CANDIDATES) if p >= PLAUSIBLE * top]
-        options = [current, *(account for account in options if account != current)]
+        options = [hypothesis for hypothesis, p in itertools.islice(belief.items(), CANDIDATES) if p >= PLAUSIBLE * top]
+        options = [current, *(hypothesis for hypothesis in options if hypothesis != current)]
         losses = self.losses(belief, options)
         for i, option in enumerate(options[1:], 1):
             backwards = any(a < b for a, b in zip(option.progress.counts, current.progress.counts, strict=True))
             losses[i] += self._tuning.withdraw_margin if backwards else self._tuning.commit_margin
         for _, option in sorted(zip(losses.tolist(), options, strict=True), key=lambda pair: pair[0]):
-            unfounded = any(self._suspicion(belief, go) < self._alarm_above for go in self.new_faults(option, current))
+            unfounded = any(
+                self._suspicion(belief, repetition) < self._alarm_above
+                for repetition in self.new_faults(option, current)
+            )
             if option is current or (not unfounded and not self._only_prepares(option) and self._is_sighted(option)):
                 return option
         return current
 
-    def losses(self, belief: dict[Account, float], options: list[Account]) -> Table:
-        likely = {account: p for account, p in belief.items() if p > 1e-3}
+    def losses(self, belief: dict[Hypothesis, float], options: list[Hypothesis]) -> Table:
+        likely = {hypothesis: p for hypothesis, p in belief.items() if p > 1e-3}
         truths, chosen = (
             np.array([a.progress.counts + a.progress.skipped for a in group]) for group in (likely, options)
         )
         return np.asarray(np.abs(chosen[:, None] - truths[None]) @ self._weights @ np.array(list(likely.values())))
 
-    def new_faults(self, account: Account, current: Account) -> list[Go]:
-        return sorted(account.faults - current.faults)
+    def new_faults(self, hypothesis: Hypothesis, current: Hypothesis) -> list[Repetition]:
+        return sorted(hypothesis.faults - current.faults)
 
-    def _only_prepares(self, account: Account) -> bool:
+    def _only_prepares(self, hypothesis: Hypothesis) -> bool:
         """Whether it ends with a minor step that is early. That alone is no reason to speak."""
-        return bool(account.faults) and self._minor[account.path[-1]] and goes(account.path)[-1] in account.faults
+        return (
+            bool(hypothesis.faults)
+            and self._minor[hypothesis.path[-1]]
+            and repetitions(hypothesis.path)[-1] in hypothesis.faults
+        )
 
-    def _suspicion(self, belief: dict[Account, float], fault: Go) -> float:
-        return sum(p for account, p in belief.items() if fault in account.faults)
+    def _suspicion(self, belief: dict[Hypothesis, float], fault: Repetition) -> float:
+        return sum(p for hypothesis, p in belief.items() if fault in hypothesis.faults)

@@ -36,7 +36,7 @@ class Emissions:
         hits = self._table[: len(onset), :, : len(onset)].mean(axis=1).diagonal()
         self.unreliability: Table = np.clip((1 - hits) / TUNED_MISS_RATE, 0, 1)
         self.stage_of_age = (AGES_S[:-1] >= ONSET_S).astype(int)
-        self._lately: Table = np.zeros(len(procedure.cues) + 1)
+        self._lately: Table = np.zeros(len(procedure.labels) + 1)
 
     def favoured(self, scores: Table) -> int | None:
         """The step that this tick's scores point to; the number of steps for nothing; None if they are unclear."""
@@ -50,7 +50,7 @@ class Emissions:
         return np.asarray((self._table @ scores + repeated) ** (TICK_S / tuning.memory_s))
 
     def _by_step(self, scores: Table) -> Table:
-        return np.asarray(np.bincount((*self._procedure.cue_steps, len(self._procedure.steps)), scores), np.float64)
+        return np.asarray(np.bincount((*self._procedure.label_steps, len(self._procedure.steps)), scores), np.float64)
 
     def _row(self, step: int | None, measured: Shares | None) -> Table:
         procedure, size = self._procedure, len(self._procedure.steps)
@@ -58,17 +58,17 @@ class Emissions:
         by_step[-1] = IDLE if step is None else BLANK
         if step is not None:
             by_step[step] = RIGHT
-        owners = np.array(procedure.cue_steps)
-        by_cue = np.zeros(len(owners))
+        owners = np.array(procedure.label_steps)
+        by_label = np.zeros(len(owners))
         for label, share in (measured or {}).items():
-            if (cue := procedure.cue(label)) is not None:
-                by_cue[cue] += share
+            if (label_index := procedure.label_index(label)) is not None:
+                by_label[label_index] += share
         if measured is not None:
-            seen = np.append(np.bincount(owners, by_cue, size), max(0.0, 1 - by_cue.sum()))
+            seen = np.append(np.bincount(owners, by_label, size), max(0.0, 1 - by_label.sum()))
             by_step = DOUBT * by_step + (1 - DOUBT) * seen
         # A step's id stands for the whole step; its aliases divide that between them.
-        by_cue += ALIAS_FLOOR
-        parts = by_cue / np.bincount(owners, by_cue, size)[owners]
+        by_label += ALIAS_FLOOR
+        parts = by_label / np.bincount(owners, by_label, size)[owners]
         parts[:size] = 1
         return np.append(by_step[owners] * parts, by_step[-1])
 

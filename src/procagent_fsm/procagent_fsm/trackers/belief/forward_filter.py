@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procagent_fsm.formats.fit import Confusions, Fit
-from procagent_fsm.model.hypothesis import Account
+from procagent_fsm.model.hypothesis import Hypothesis
 from procagent_fsm.model.procedure import Procedure
 
 from . import durations
 from .durations import Table
 from .emissions import Emissions, GradedEmissions
-from .past_answers import Lessons
-from .state_graph import Hypotheses, States
+from .past_answers import PastAnswers
+from .state_graph import StateGraph, States
 from .transitions import Transitions
 from .tuning import Tuning
 
@@ -19,14 +19,14 @@ BEAM = 64
 NEGLIGIBLE = 1e-7
 EXPANSIONS_A_TICK = 3
 WORTH_EXPANDING = 1e-6
-MOST_ACCOUNTS = 10_000
+MOST_HYPOTHESES = 10_000
 
 
 class Belief:
     def __init__(
-        self, procedure: Procedure, fit: Fit, confusions: Confusions | None, tuning: Tuning, lessons: Lessons
+        self, procedure: Procedure, fit: Fit, confusions: Confusions | None, tuning: Tuning, past_answers: PastAnswers
     ) -> None:
-        self._procedure, self._tuning, self._lessons = procedure, tuning, lessons
+        self._procedure, self._tuning, self._past_answers = procedure, tuning, past_answers
         self._hazards, self._pause_share = durations.hazards(procedure, fit), fit.pause_share
         graded = confusions is not None and confusions.graded
         self._emissions = (GradedEmissions if graded else Emissions)(procedure, confusions, tuning)
@@ -51,18 +51,18 @@ class Belief:
         modes = self._states % self._graph.modes
         return np.asarray((modes == step) | (modes == self._graph.revisit(step)), np.float64)
 
-    def accounts(self, weights: Table | None = None) -> dict[Account, float]:
+    def hypotheses(self, weights: Table | None = None) -> dict[Hypothesis, float]:
         """The likeliest first."""
         numbers, where = np.unique(self._states // self._graph.modes, return_inverse=True)
         totals = np.bincount(where, self.weights if weights is None else weights).astype(np.float64)
         totals /= totals.sum()
-        found: dict[Account, float] = {}
+        found: dict[Hypothesis, float] = {}
         for number, total in zip(numbers.tolist(), totals.tolist(), strict=True):
-            account = self._graph.accounts[number]
-            found[account] = found.get(account, 0.0) + total
+            hypothesis = self._graph.hypotheses[number]
+            found[hypothesis] = found.get(hypothesis, 0.0) + total
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
-    def reset(self, guesses: list[tuple[Account, int | None, bool, float]]) -> None:
+    def reset(self, guesses: list[tuple[Hypothesis, int | None, bool, float]]) -> None:
         """Believe only these: an account, the step being done if any, whether as a revisit, and a weight.
 
         What has been learnt of the person's tempo is kept.
@@ -70,8 +70,8 @@ class Belief:
         tempo = self._mass.sum(axis=(0, 2))
         graph = self._graph = self._new_graph()
         states = [
-            graph.state(account, graph.pause if step is None else graph.revisit(step) if again else step)
-            for account, step, again, _ in guesses
+            graph.state(hypothesis, graph.pause if step is None else graph.revisit(step) if again else step)
+            for hypothesis, step, again, _ in guesses
         ]
         self._states, self._mass = np.array(states), np.zeros((len(states), len(tempo), len(durations.WIDTHS)))
         self._mass[:, :, 0] = np.outer([weight for *_, weight in guesses], tempo)
@@ -105,12 +105,12 @@ class Belief:
         mass = np.where((rows[best] >= 0)[:, None, None], self._mass[rows[best]], 0.0)
         mass[:, :, 0] = fresh[best]
         self._states, self._mass = states[best], mass / totals[best].sum()
-        if len(graph.accounts) > MOST_ACCOUNTS:
+        if len(graph.hypotheses) > MOST_HYPOTHESES:
             self._forget_the_pruned()
 
-    def _new_graph(self) -> Hypotheses:
+    def _new_graph(self) -> StateGraph:
         missed = (self._emissions.unreliability, self._overlooked)
-        return Hypotheses(self._procedure, self._tuning, self._lessons, *missed, self._transitions)
+        return StateGraph(self._procedure, self._tuning, self._past_answers, *missed, self._transitions)
 
     def _flow(self, ended: Table) -> tuple[States, Table]:
         """Where the mass that ended in this tick goes: states, with repeats, and mass by tempo."""
@@ -136,4 +136,4 @@ class Belief:
     def _forget_the_pruned(self) -> None:
         old, self._graph = self._graph, self._new_graph()
         pairs = (divmod(int(state), old.modes) for state in self._states)
-        self._states = np.array([self._graph.state(old.accounts[number], mode) for number, mode in pairs])
+        self._states = np.array([self._graph.state(old.hypotheses[number], mode) for number, mode in pairs])

@@ -1,13 +1,13 @@
 """What the person has been asked and has said during this run."""
 
-from procagent_fsm.model.hypothesis import Go
+from procagent_fsm.model.hypothesis import Repetition
 from procagent_fsm.model.procedure import Procedure
 
 DENIED_HERE, DENIED_ELSEWHERE = 0.1, 0.8  # what each "no" does to the odds of a mistake
 Steps = tuple[int, ...]
 
 
-class Lessons:
+class PastAnswers:
     """A fault is known by its step and the major steps that it lacked. Once more is done, it is another fault."""
 
     def __init__(self, procedure: Procedure) -> None:
@@ -17,7 +17,7 @@ class Lessons:
     def clear(self) -> None:
         self.held: dict[int, Steps] = {}  # steps admitted to be early, with all that they lacked
         self._denied: set[tuple[int, Steps]] = set()
-        self._asked: set[tuple[Go, Steps]] = set()
+        self._asked: set[tuple[Repetition, Steps]] = set()
 
     def major(self, steps: Steps) -> Steps:
         return tuple(step for step in steps if not self._procedure.steps[step].minor)
@@ -36,13 +36,15 @@ class Lessons:
         here = (step, self.major(missing)) in self._denied
         return (DENIED_HERE if here else 1) * DENIED_ELSEWHERE ** min(3, len(self._denied))
 
-    def first_asking(self, fault: Go, missing: Steps) -> bool:
+    def first_asking(self, fault: Repetition, missing: Steps) -> bool:
         """Notes the question. It is no news if this go was asked about when it lacked no more, or if all that it
         lacks was in a question about another step."""
         lacking = self.major(missing)
         repeated = any(
-            len(lacking) >= len(lacked) if go == fault else bool(lacking) and set(lacking) <= {go[0], *lacked}
-            for go, lacked in self._asked
+            len(lacking) >= len(lacked)
+            if repetition == fault
+            else bool(lacking) and set(lacking) <= {repetition[0], *lacked}
+            for repetition, lacked in self._asked
         )
         self._asked.add((fault, lacking))
         return not repeated

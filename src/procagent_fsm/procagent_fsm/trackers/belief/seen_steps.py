@@ -12,7 +12,7 @@ RECALL_S = 120.0
 HANDOVER_S = 1.0  # the newest go is decided on after it began, while the one before still counted as in hand
 
 
-class Sightings:
+class SeenSteps:
     def __init__(self) -> None:
         self._seen: deque[tuple[float, int, Basis]] = deque(maxlen=int(RECALL_S / TICK_S))
 

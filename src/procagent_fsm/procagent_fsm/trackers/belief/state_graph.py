@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_fsm.model.hypothesis import Account, account_of, goes
+from procagent_fsm.model.hypothesis import Hypothesis, hypothesis_of, repetitions
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, allowed, judge
 
 from .durations import Table
-from .past_answers import Lessons
+from .past_answers import PastAnswers
 from .transitions import Transitions
 from .tuning import Tuning
 
@@ -26,34 +26,34 @@ HELD = 0.3
 MOST_OVERLOOKED = 3  # goes in a row
 
 
-class Hypotheses:
+class StateGraph:
     def __init__(
         self,
         procedure: Procedure,
         tuning: Tuning,
-        lessons: Lessons,
+        past_answers: PastAnswers,
         unreliability: Table,
         overlooked: Table,
         transitions: Transitions | None,
     ) -> None:
         """By step, `overlooked` has the odds that a go at it was done and not seen, though it is not minor."""
         self._unreliability, self._overlooked, self._transitions = unreliability, overlooked, transitions
-        self._procedure, self._tuning, self._lessons = procedure, tuning, lessons
+        self._procedure, self._tuning, self._past_answers = procedure, tuning, past_answers
         self.pause = 2 * len(procedure.steps)
         self.modes = self.pause + 1
-        self.accounts: list[Account] = []
-        self._numbers: dict[tuple[Account, tuple[int, ...]], int] = {}
+        self.hypotheses: list[Hypothesis] = []
+        self._numbers: dict[tuple[Hypothesis, tuple[int, ...]], int] = {}
         self._successors: dict[int, tuple[States, Table]] = {}
 
     def revisit(self, step: int) -> int:
         return len(self._procedure.steps) + step
 
-    def state(self, account: Account, mode: int) -> int:
+    def state(self, hypothesis: Hypothesis, mode: int) -> int:
         # In rounds, what comes next depends on the last steps as well as on the counts.
-        lately = account.path[-2:] if self._transitions else ()
-        number = self._numbers.setdefault((account, lately), len(self.accounts))
-        if number == len(self.accounts):
-            self.accounts.append(account)
+        lately = hypothesis.path[-2:] if self._transitions else ()
+        number = self._numbers.setdefault((hypothesis, lately), len(self.hypotheses))
+        if number == len(self.hypotheses):
+            self.hypotheses.append(hypothesis)
         return number * self.modes + mode
 
     def is_expanded(self, number: int) -> bool:
@@ -62,80 +62,84 @@ class Hypotheses:
     def successors(self, number: int) -> tuple[States, Table]:
         """The states that can follow an account, with probabilities that sum to 1."""
         if number not in self._successors:
-            account = self.accounts[number]
-            moves = [(self.state(after, mode), odds) for after, mode, odds in self._moves(account)]
+            hypothesis = self.hypotheses[number]
+            moves = [(self.state(after, mode), odds) for after, mode, odds in self._moves(hypothesis)]
             total = sum(odds for _, odds in moves)
             if total < 1:
-                moves.append((self.state(account, self.pause), 1 - total))
+                moves.append((self.state(hypothesis, self.pause), 1 - total))
             states, weights = zip(*moves, strict=True)
             self._successors[number] = np.array(states), np.array(weights) / max(total, 1)
         return self._successors[number]
 
-    def _moves(self, account: Account) -> Iterator[tuple[Account, int, float]]:
-        procedure, tuning, progress = self._procedure, self._tuning, account.progress
+    def _moves(self, hypothesis: Hypothesis) -> Iterator[tuple[Hypothesis, int, float]]:
+        procedure, tuning, progress = self._procedure, self._tuning, hypothesis.progress
         open_steps = allowed(procedure, progress)
         resume = tuning.resume_in_rounds if procedure.has_rounds else tuning.resume
-        likely = self._legal_odds(account, open_steps)
+        likely = self._legal_odds(hypothesis, open_steps)
         for i, step in enumerate(procedure.steps):
-            if step.proof:
+            if step.evidence:
                 continue  # only its own evidence shows it to be done
             ruling = judge(procedure, progress, i)
-            held = ruling.order is Order.EARLY and self._lessons.is_held(i, ruling.missing)
-            if held or account.path[-1:] == (i,):
-                yield account, self.revisit(i), HELD if held else resume
+            held = ruling.order is Order.EARLY and self._past_answers.is_held(i, ruling.missing)
+            if held or hypothesis.path[-1:] == (i,):
+                yield hypothesis, self.revisit(i), HELD if held else resume
             elif step.repeatable and progress.counts[i] and not step.recurring:
-                yield account, self.revisit(i), tuning.touch_up
+                yield hypothesis, self.revisit(i), tuning.touch_up
             if ruling.order is Order.LEGAL:
-                yield account.then(procedure, i), i, likely[i]
+                yield hypothesis.then(procedure, i), i, likely[i]
             elif ruling.order is Order.LATE:
                 if i in open_steps:
-                    yield from self._late(account, i)
+                    yield from self._late(hypothesis, i)
             elif ruling.order is Order.SPENT:
                 if not (step.repeatable or step.minor) and progress.counts[i] == step.count:
-                    yield account.then(procedure, i), i, tuning.extra * self._lessons.doubt(i, ())
+                    yield hypothesis.then(procedure, i), i, tuning.extra * self._past_answers.doubt(i, ())
             elif not held:
-                yield from self._early(account, i, ruling.missing)
+                yield from self._early(hypothesis, i, ruling.missing)
 
-    def _legal_odds(self, account: Account, open_steps: tuple[int, ...]) -> Table:
+    def _legal_odds(self, hypothesis: Hypothesis, open_steps: tuple[int, ...]) -> Table:
         """By step: its odds of coming next, should it be legal."""
-        procedure, progress = self._procedure, account.progress
+        procedure, progress = self._procedure, hypothesis.progress
         if self._transitions is None:
             choices = sum(not progress.skipped[step] for step in open_steps)
             return np.array([(OPTIONAL if step.optional else 1) / max(1, choices) for step in procedure.steps])
         legal = [judge(procedure, progress, i).order is Order.LEGAL for i in range(len(procedure.steps))]
-        odds = self._transitions.after(account.path) * np.array([*legal, not open_steps])
+        odds = self._transitions.after(hypothesis.path) * np.array([*legal, not open_steps])
         return np.asarray(odds / (odds.sum() or 1))
 
-    def _late(self, account: Account, step: int) -> Iterator[tuple[Account, int, float]]:
-        procedure, last = self._procedure, goes(account.path)[-1]
-        only_prepared = last in account.faults and procedure.steps[last[0]].minor
+    def _late(self, hypothesis: Hypothesis, step: int) -> Iterator[tuple[Hypothesis, int, float]]:
+        procedure, last = self._procedure, repetitions(hypothesis.path)[-1]
+        only_prepared = last in hypothesis.faults and procedure.steps[last[0]].minor
         if not only_prepared:
-            yield account.then(procedure, step), step, OWED
-        if last in account.faults:
+            yield hypothesis.then(procedure, step), step, OWED
+        if last in hypothesis.faults:
             # Going straight back usually means undoing the early step, which then has to be done again.
-            undone = account_of(procedure, account.path[:-1])
+            undone = hypothesis_of(procedure, hypothesis.path[:-1])
             if judge(procedure, undone.progress, step).order is not Order.EARLY:
                 yield undone.then(procedure, step), step, 1.0 if only_prepared else UNDOING
 
-    def _early(self, account: Account, step: int, missing: tuple[int, ...]) -> Iterator[tuple[Account, int, float]]:
-        procedure, held = self._procedure, self._lessons.held
+    def _early(
+        self, hypothesis: Hypothesis, step: int, missing: tuple[int, ...]
+    ) -> Iterator[tuple[Hypothesis, int, float]]:
+        procedure, held = self._procedure, self._past_answers.held
         admitted = {lacking for early, lacks in held.items() if early in missing for lacking in lacks}
         major = {other for other in missing if not procedure.steps[other].minor}
         if missing and major <= admitted | held.keys():
             # Nothing new is wrong: a minor step went unseen, or the person has gone on from a mistake they admitted.
             passed = [other for other in missing if other not in admitted]
             odds = self._tuning.unseen * math.prod(self._unreliability[m] ** 3 for m in passed if m not in held)
-            yield account.then(procedure, *passed, step), step, odds
+            yield hypothesis.then(procedure, *passed, step), step, odds
             return
         if 0 < len(missing) <= MOST_OVERLOOKED and (odds := math.prod(self._overlooked[m] for m in missing)):
-            yield account.then(procedure, *missing, step), step, odds
+            yield hypothesis.then(procedure, *missing, step), step, odds
         # A minor step can be where a new piece of work is begun too early. The policy waits for that work.
-        prepares = sum(other in major for other in missing) == 1 and not account.progress.counts[step] and account.path
+        prepares = (
+            sum(other in major for other in missing) == 1 and not hypothesis.progress.counts[step] and hypothesis.path
+        )
         if prepares or not procedure.steps[step].minor:
             further = min(max(0, sum(other in major for other in missing) - 1), 6)
             if any(procedure.steps[other].recurring for other in missing):
                 further = max(missing.count(other) for other in missing) - 1  # a whole round is one mistake
-            odds = self._tuning.early * self._tuning.further**further * self._lessons.doubt(step, missing)
+            odds = self._tuning.early * self._tuning.further**further * self._past_answers.doubt(step, missing)
             odds *= self._tuning.preparing if procedure.steps[step].minor else 1
-            odds *= SETTING_UP if further and not account.path else 1
-            yield account.then(procedure, step), step, odds
+            odds *= SETTING_UP if further and not hypothesis.path else 1
+            yield hypothesis.then(procedure, step), step, odds

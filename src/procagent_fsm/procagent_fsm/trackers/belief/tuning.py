@@ -1,4 +1,4 @@
-"""The constants that were tuned on recordings. They are the same for every task; docs/tracker.md has the method."""
+"""The constants that were tuned on recordings. They are the same for every task; docs/contribute/tracker.md has the method."""
 
 from dataclasses import dataclass
 

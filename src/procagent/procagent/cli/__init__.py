@@ -1,4 +1,8 @@
-"""The `procagent` command. Verbs parse and print; heavy modules load only in the verbs that need them."""
+"""The `procagent` command: one module for each verb, named as the verb.
+
+A verb only parses and prints. It imports heavy modules (ROS, torch, models) inside its function, so that the other
+verbs and --help start quickly. What verbs share is in options, graph_options and launching.
+"""
 
 import io
 import logging
@@ -9,7 +13,24 @@ import typer
 from procagent.jobs.progress import note
 from procagent_runtime.errors import BAD_INPUT, InputError, ModelError
 
-from . import bench, check, doctor, evaluating, live, offline, studying, teach
+from . import (
+    approve,
+    bag,
+    bench,
+    capture,
+    check,
+    console,
+    demo,
+    doctor,
+    export,
+    models,
+    route,
+    run,
+    teach,
+    track,
+    train,
+)
+from .eval import app as eval_app
 
 app = typer.Typer(
     help="Watches a person do a procedure, follows their progress and answers their questions, all on this device.",
@@ -19,31 +40,29 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-evaluate = typer.Typer(help="Measure the product.", no_args_is_help=True, rich_markup_mode=None)
 for verb in (
-    live.demo,
-    live.run,
-    live.console,
-    live.capture,
+    demo.demo,
+    run.run,
+    console.console,
+    capture.capture,
     teach.teach,
-    teach.approve,
-    teach.export,
-    offline.track,
-    offline.train,
-    offline.bag,
+    approve.approve,
+    export.export,
+    track.track,
+    train.train,
+    bag.bag,
     check.check,
-    offline.route,
-    offline.models,
+    route.route,
+    models.models,
     doctor.doctor,
     bench.bench,
 ):
     app.command()(verb)
-for measure in (studying.run, studying.ikea, studying.proposer, evaluating.scenario, evaluating.captions):
-    evaluate.command()(measure)
-app.add_typer(evaluate, name="eval")
+app.add_typer(eval_app, name="eval")
 
 
 def main() -> None:
+    """Runs the verb, and turns the errors that a user can mend into one line and an exit status."""
     logging.basicConfig(format="warning: %(message)s", level=logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # under systemd the locale may be ASCII

@@ -1,4 +1,4 @@
-"""The verb that measures speed."""
+"""`procagent bench`: measures speed."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""`procagent check`."""
+"""`procagent check`: validates a task, a guide or a packet."""
 
 import json
 from collections import Counter
@@ -60,10 +60,15 @@ def _check_task(task: Task, as_json: bool) -> None:
     print(printable(f"{procedure.name} ({task.path}) is valid."))
     for step, earlier in zip(procedure.steps, after, strict=True):
         direct = [name for name in earlier if not any(name in after[procedure.ids.index(other)] for other in earlier)]
-        details = [f"{step.count} times"] * (step.count > 1) + ["optional"] * step.optional
+        details = []
+        if step.count > 1:
+            details.append(f"{step.count} times")
+        if step.optional:
+            details.append("optional")
         if step.recurring:
             details.append("or more often, in rounds")
-        details += [f"after {listed(direct)}"] * bool(direct)
+        if direct:
+            details.append(f"after {listed(direct)}")
         print(printable(", ".join([f"  {step.id}: {step.title}", *details])))
     if guide:
         print(f"Version {guide.version}. SHA-256 {task.sha256}")

@@ -1,4 +1,4 @@
-"""The verb that checks this machine."""
+"""`procagent doctor`: checks this machine."""
 
 import json
 import os
@@ -48,7 +48,7 @@ def doctor(
         if as_json:
             print(json.dumps(asdict(finding)), flush=True)
         else:
-            mend = f"\n{'':14}{printable(finding.mend)}" * bool(finding.mend)
+            mend = f"\n{'':14}{printable(finding.mend)}" if finding.mend else ""
             status = (f"{finding.status:<6}", STYLES[finding.status])
             console.print(Text.assemble(status, f"{finding.check:<8}{printable(finding.text)}{mend}"))
     raise typer.Exit(int(failed))

@@ -31,5 +31,6 @@ Strictness = Annotated[float, typer.Option(help="From 0, which hardly ever inter
 
 
 def load(task: str, profile: str, guides: str = "") -> tuple[Task, Profile]:
+    """The task and the profile that the TASK argument and --profile name."""
     settings = load_profile(profile)
     return load_task(task, guides or settings.replay.guides), settings

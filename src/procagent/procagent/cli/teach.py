@@ -1,4 +1,4 @@
-"""From demonstrations to an approved task."""
+"""`procagent teach`: drafts a task from demonstrations."""
 
 import json
 from dataclasses import asdict
@@ -7,18 +7,14 @@ from typing import Annotated
 
 import typer
 
-from procagent.jobs.progress import note
-from procagent.offline.playback import proposer_task_of
 from procagent.training.sight import print_sight
 from procagent.training.trainer import check_destination
 from procagent.training.verifier_record import MOST_CLIPS
-from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.files import write_new
 from procagent_runtime.io.text import printable
 from procagent_runtime.models.profiles import load_profile
 
-from .options import BagTopic, Force, Guides, Json, NoVerify, ProfileName, Shots, TaskName, load
+from .options import BagTopic, Force, Json, NoVerify, ProfileName, Shots
 
 
 def teach(
@@ -57,37 +53,3 @@ def teach(
         print(f"Frames right, leaving each take out: {taught.held_out_accuracy:.0%}")
     print_sight(taught.sight)
     print(printable(f"Read {taught.review}, correct {out / 'task.yaml'}, then run `procagent approve` on the folder."))
-
-
-def approve(task: TaskName, guides: Guides = "", profile: ProfileName = "", as_json: Json = False) -> None:
-    """Mark a draft task or guide as reviewed, so that it can be run."""
-    from procagent.teaching import approval
-
-    loaded, _ = load(task, profile, guides)
-    load_head(proposer_task_of(loaded))
-    if not loaded.procedure.approved:
-        approval.approve(loaded)
-    print(json.dumps({"approved": str(loaded.path)}) if as_json else printable(f"{loaded.path} is approved."))
-
-
-def export(
-    task: TaskName,
-    out: Annotated[Path, typer.Option(help="A new file, whose name ends in .guide.yaml.")],
-    as_json: Json = False,
-) -> None:
-    """Write a linear task as a draft schema 1 guide."""
-    from procagent.teaching.export import export as to_guide
-    from procagent_fsm.formats.parsing import GUIDE_SUFFIXES, parse_procedure
-
-    if not out.name.endswith(GUIDE_SUFFIXES):
-        raise InputError(f"{out}: a guide's name must end in .guide.yaml")
-    text, notes = to_guide(load(task, "")[0])
-    parse_procedure(text, out)
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_new(out, text.encode())
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from None
-    for text in notes:
-        note(f"note: {text}")
-    print(json.dumps({"out": str(out), "notes": notes}) if as_json else printable(f"Wrote a draft guide to {out}."))

@@ -1,4 +1,4 @@
-"""`procagent eval`."""
+"""`procagent eval scenario`: plays a scripted replay to the real nodes."""
 
 import json
 import uuid
@@ -9,18 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from procagent.bringup.graph import SCENARIO, GraphOptions, describe_graph
+from procagent.cli.options import Json, ProfileName
 from procagent.jobs.progress import note
 from procagent_runtime.io.text import printable
-from procagent_runtime.models.profiles import load_profile
 
-from .options import Json, ProfileName
-
-Output = Annotated[Path, typer.Option(help="A new folder for the results.")]
+from .options import NewOutput
 
 
 def scenario(
     manifest: Annotated[Path, typer.Argument(help="A replay scenario, as YAML or JSON.")],
-    output: Output,
+    output: NewOutput,
     profile: ProfileName = "",
     as_json: Json = False,
 ) -> None:
@@ -42,27 +40,6 @@ def scenario(
     verdict = f"{'Passed' if result['passed'] else 'Failed'}: {result['checks_passed']} checks passed"
     print(json.dumps(result) if as_json else printable(f"{verdict}, {result['checks_failed']} failed. See {output}."))
     raise typer.Exit(status or int(not result["passed"]))
-
-
-def captions(
-    cases: Annotated[Path, typer.Argument(help="Caption cases, as YAML.")],
-    output: Output,
-    profile: ProfileName = "",
-    as_json: Json = False,
-) -> None:
-    """Caption drawn images as capture would. Exits 1 if a response is malformed; accuracy is for you to judge."""
-    from procagent.evaluation.scenarios.captions import run_cases
-
-    passed = True
-    for row in run_cases(cases, output, load_profile(profile).verifier):
-        passed &= row["passed"]
-        if as_json:
-            print(json.dumps(row), flush=True)
-            continue
-        print(printable(f"{row['id']}: {'well-formed' if row['passed'] else 'FAILED'}"))
-        for key in filter(row.__contains__, ("caption", "delta", "activity", "phase", "error", "expected")):
-            print(printable(f"  {key:<9} {row[key]}"), flush=True)
-    raise typer.Exit(int(not passed))
 
 
 def _print_event(as_json: bool, event: dict[str, Any]) -> None:

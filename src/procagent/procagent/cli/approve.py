@@ -1,0 +1,20 @@
+"""`procagent approve`: marks a draft as reviewed."""
+
+import json
+
+from procagent.offline.playback import proposer_task_of
+from procagent_perception.proposer.proposer import load_head
+from procagent_runtime.io.text import printable
+
+from .options import Guides, Json, ProfileName, TaskName, load
+
+
+def approve(task: TaskName, guides: Guides = "", profile: ProfileName = "", as_json: Json = False) -> None:
+    """Mark a draft task or guide as reviewed, so that it can be run."""
+    from procagent.teaching import approval
+
+    loaded, _ = load(task, profile, guides)
+    load_head(proposer_task_of(loaded))
+    if not loaded.procedure.approved:
+        approval.approve(loaded)
+    print(json.dumps({"approved": str(loaded.path)}) if as_json else printable(f"{loaded.path} is approved."))

@@ -1,0 +1,45 @@
+"""`procagent console`: a station that is driven from the browser."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from procagent.bringup.graph import STATION, GraphOptions, bag_folder
+from procagent_runtime.vocabulary import BROWSER
+
+from .graph_options import AllowDraft, Console, DryRun, Loudspeaker, Microphone, Namespace, OutputRoot, Record, RecordTo
+from .launching import print_plan, run_with_terminal
+from .options import Guides, Json, ProfileName, Strictness, Tracker
+
+
+def console(
+    tasks: Annotated[str, typer.Option(help="Offer the task folders in this one. Default: the working one.")] = "",
+    camera: Annotated[str, typer.Option(help="A webcam's number or device, or off. Default: the browser's.")] = "",
+    topic: Annotated[str, typer.Option(help="Another driver's image topic.")] = "",
+    microphone: Microphone = BROWSER,
+    loudspeaker: Loudspeaker = BROWSER,
+    tracker: Tracker = "",
+    strictness: Strictness = 0.5,
+    guides: Guides = "",
+    allow_draft: AllowDraft = False,
+    output_root: OutputRoot = "",
+    console: Console = "",
+    record: Record = False,
+    record_to: RecordTo = "",
+    profile: ProfileName = "",
+    namespace: Namespace = "",
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Start a station that is driven from the web console: choose tasks and capture demonstrations, until Ctrl-C."""
+    from procagent.bringup.preflight import prepare
+
+    options = GraphOptions("", camera or ("" if topic else BROWSER), "", "", topic, profile, tracker, strictness, False)
+    options = replace(options, microphone=microphone, loudspeaker=loudspeaker, guides=guides, allow_draft=allow_draft)
+    options = replace(options, output_root=output_root, console=console, tasks=tasks, mode=STATION)
+    options = prepare(replace(options, record_to=bag_folder(record, record_to)))
+    if dry_run:
+        print_plan(options, as_json)
+    else:
+        run_with_terminal(options, namespace, as_json, one_run=False)

@@ -1,0 +1,57 @@
+"""`procagent train`: fits a task to labelled demonstrations."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from procagent.jobs.cache import Memo
+from procagent.training import trainer
+from procagent.training.demonstrations import load_demonstrations
+from procagent.training.sight import print_sight
+from procagent.training.verifier_record import MOST_CLIPS
+from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import printable
+
+from .options import BagTopic, Force, Json, NoVerify, ProfileName, Shots, TaskName, load
+
+
+def train(
+    task: TaskName,
+    demos: Annotated[
+        list[Path], typer.Argument(metavar="DEMO...", help="Videos or bags, each beside its step file; or step files.")
+    ],
+    out: Annotated[Path, typer.Option(help="The folder to write the fitted task to.")],
+    shots: Shots = None,
+    no_verify: NoVerify = False,
+    clips: Annotated[int, typer.Option(min=1, help="The most clips to measure the verifier on.")] = MOST_CLIPS,
+    recognized: Annotated[
+        Path | None, typer.Option(help="A folder of another recognizer's output for the same takes, as step files.")
+    ] = None,
+    finetune: Annotated[
+        bool, typer.Option("--finetune", help="Fine-tune the CLIP encoder on the frames and the steps' descriptions.")
+    ] = False,
+    force: Force = False,
+    topic: BagTopic = "",
+    profile: ProfileName = "",
+    as_json: Json = False,
+) -> None:
+    """Fit a task to labelled demonstrations: the proposer, durations, confusions and the verifier's record."""
+    loaded, settings = load(task, profile)
+    if not loaded.procedure.needs_proposer:
+        raise InputError(f"{loaded.path}: every step has evidence of its own, so there is nothing to train")
+    trainer.check_destination(out, force, [path.name for path in loaded.notes])
+    found = load_demonstrations(loaded.procedure, demos, topic)
+    clips = 0 if no_verify else clips
+    summary = trainer.train(loaded, found, out, settings, shots, clips, recognized, Memo(), finetune)
+    if as_json:
+        print(json.dumps(asdict(summary), default=dict))
+        return
+    print(printable(f"Wrote {out}. Demonstrations: {summary.demonstrations}. Frames learnt from: {summary.shots}."))
+    if summary.held_out_accuracy is not None:
+        print(f"Frames right, leaving each demonstration out: {summary.held_out_accuracy:.0%}")
+    print_sight(summary.sight)
+    if summary.verifier_trust:
+        print("Trust in the verifier, 0 to 1:", ", ".join(f"{s} {t:.2f}" for s, t in summary.verifier_trust.items()))

@@ -5,7 +5,7 @@ import pytest
 from procagent_agent.dialogue.effects import Command, Heard, Reply, Retract, Say, Tone, Understand
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.by_rule import Claim
+from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent, Route
 from tests.helpers.support import FLIP, LEG, Bench
 
@@ -183,9 +183,9 @@ def test_a_new_utterance_cancels_the_old_answer_but_an_aside_does_not(talk):
     assert talk.dialogue.on_sentence(query, "No more.", of_step=False) == []
 
 
-def test_the_briefing_stays_bounded():
+def test_the_session_summary_stays_bounded():
     talk = Talk("handwash")
     for _ in range(1000):
         talk.say("why " * 120)
-    session_summary = SessionSummary.of(talk.dialogue.context)
-    assert len(session_summary.situation + session_summary.history + session_summary.scene) < 800
+    summary = SessionSummary.of(talk.dialogue.context)
+    assert len(summary.situation + summary.history + summary.scene) < 800

@@ -15,10 +15,11 @@ from procagent_agent.dialogue import state_answers
 from procagent_agent.dialogue.session_context import SessionContext
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.knowledge import answering
-from procagent_agent.knowledge.library import Library
+from procagent_agent.knowledge.knowledge_base import KnowledgeBase
 from procagent_agent.routing.intents import COMMANDS, Intent
 from procagent_fsm.formats.task_lookup import load_task
-from procagent_fsm.history.run_state import Entry, RunState
+from procagent_fsm.history.run_state import RunState
+from procagent_fsm.history.step_history import Entry
 from procagent_fsm.model.events import Basis, Mistake
 from procagent_fsm.model.hypothesis import hypothesis_of
 from tests.helpers.support import ROOT
@@ -42,14 +43,14 @@ def states():
         if (key := (progress, frozenset(Counter(history).items()))) not in seen:
             seen.add(key)
             run_state = RunState(TASK.procedure)
-            run_state.rewrite(history)
+            run_state.history.rewrite(history)
             state = run_state.state()
             context = SessionContext(TASK.procedure, state, {id: TASK.fit.usual_s(id) for id in TASK.procedure.ids})
             yield context, history
             done = tuple(Entry(entry.step, entry.basis, 0, 0) for entry in history)
             waiting.append(done)
             for i, title in enumerate(TITLES):
-                if run_state.progress.counts[i] < NEEDS[title]:
+                if run_state.history.progress.counts[i] < NEEDS[title]:
                     waiting.append((*done, Entry(i, Basis.SEEN, 0)))
                     if TASK.procedure.ids[i] in state.allowed:
                         waiting.append((*done, Entry(i, Basis.SKIPPED, 0, 0)))
@@ -166,19 +167,17 @@ def test_the_bank_is_understood(bank):
 @pytest.mark.parametrize("every", [7, pytest.param(1, marks=pytest.mark.long)])
 def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every):
     vectors = {text: embedder.embed([text]) for text in bank}
-    library, liar = Library(embedder, TASK.procedure), Liar("Yes. You can attach the shelf now.")
+    knowledge, liar = KnowledgeBase(embedder, TASK.procedure), Liar("Yes. You can attach the shelf now.")
     monkeypatch.setattr(embedder, "embed", lambda texts: vectors[texts[0]])  # the same few, thousands of times
     count = 0
     for context, history in states():
         count += 1
         if count % every:
             continue
-        holds, session_summary = cache(Oracle(history).holds), SessionSummary.of(context)
+        holds, summary = cache(Oracle(history).holds), SessionSummary.of(context)
         for text, (intent, _) in bank.items():
             if intent is Intent.NOTES:
-                answer = " ".join(
-                    sentence.text for sentence in answering.from_notes(text, session_summary, library, liar, 9)
-                )
+                answer = " ".join(sentence.text for sentence in answering.from_notes(text, summary, knowledge, liar, 9))
             else:
                 answer = state_answers.answer(intent, text, context)
             assert all(map(holds, answer.replace(". ", ".\n").split("\n"))), (text, answer, history)
@@ -188,9 +187,9 @@ def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every
 def at(*titles, hand=False):
     history = tuple(Entry(TITLES.index(t), Basis.SEEN, 0, 0) for t in titles)
     run_state = RunState(TASK.procedure)
-    run_state.rewrite(history)
+    run_state.history.rewrite(history)
     if hand:
-        run_state.resume()
+        run_state.history.resume()
     return SessionContext(TASK.procedure, run_state.state())
 
 

@@ -6,8 +6,8 @@ import pypdf
 import pytest
 
 from procagent_agent.dialogue.session_summary import SessionSummary
-from procagent_agent.knowledge.answering import UNKNOWN, from_notes, from_picture
-from procagent_agent.knowledge.library import Library
+from procagent_agent.knowledge.answering import from_notes, from_picture, unknown
+from procagent_agent.knowledge.knowledge_base import KnowledgeBase
 from procagent_agent.knowledge.notes import read_notes
 from procagent_runtime.errors import ModelError
 from procagent_runtime.models.chat.loading import open_chat
@@ -40,17 +40,17 @@ def write_pdf(path, text):
 
 
 @pytest.fixture(scope="module")
-def library(embedder, tmp_path_factory):
+def knowledge(embedder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("notes")
     (folder / "notes.md").write_text(NOTES)
     write_pdf(folder / "manual.pdf", "The guarantee lasts for five years from the day of purchase.")
     write_pdf(folder / "scan.pdf", "")
     (folder / "torn.pdf").write_bytes((folder / "manual.pdf").read_bytes()[:100])
-    return Library(embedder, TASK.procedure, sorted(folder.iterdir()))
+    return KnowledgeBase(embedder, TASK.procedure, sorted(folder.iterdir()))
 
 
-def answer(library, question, model):
-    return " ".join(sentence.text for sentence in from_notes(question, TWO_LEGS, library, model, 24))
+def answer(knowledge, question, model):
+    return " ".join(sentence.text for sentence in from_notes(question, TWO_LEGS, knowledge, model, 24))
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
@@ -63,8 +63,8 @@ def test_notes_are_cut_into_passages_under_their_headings(tmp_path, encoding, ne
     ]
 
 
-def test_a_manual_that_cannot_be_used_is_named_with_its_cause(library):
-    scan, torn = library.problems
+def test_a_manual_that_cannot_be_used_is_named_with_its_cause(knowledge):
+    scan, torn = knowledge.problems
     assert scan.startswith("scan.pdf: this PDF has pictures but no text") and torn.startswith("torn.pdf: not readable")
 
 
@@ -79,19 +79,19 @@ def test_a_manual_that_cannot_be_used_is_named_with_its_cause(library):
         ("How long is the guarantee?", "five years"),
     ],
 )
-def test_the_best_passage_is_read_out_when_the_model_fails(library, question, words):
+def test_the_best_passage_is_read_out_when_the_model_fails(knowledge, question, words):
     class Dead:
         def stream(self, *_):
             raise ModelError("gone")
 
-    assert words in answer(library, question, Dead())
+    assert words in answer(knowledge, question, Dead())
 
 
-def test_the_real_model_answers_from_the_notes_or_not_at_all(library, profile):
+def test_the_real_model_answers_from_the_notes_or_not_at_all(knowledge, profile):
     with closing(open_chat(profile.agent)) as model:
-        assert "20 kg" in answer(library, "How much weight can the top hold?", model)
+        assert "20 kg" in answer(knowledge, "How much weight can the top hold?", model)
         for question in ("What is the capital of Peru?", "Can I use a drill?", "Do I need glue for the legs?"):
-            assert answer(library, question, model) == UNKNOWN
+            assert answer(knowledge, question, model) == unknown().text
 
 
 @pytest.mark.parametrize(
@@ -105,11 +105,11 @@ def test_the_real_model_answers_from_the_notes_or_not_at_all(library, profile):
         ("How much weight can the top hold?", "The top holds at most 50 kg."),
     ],
 )
-def test_what_contradicts_the_state_or_the_notes_is_not_spoken(library, question, lie):
-    assert answer(library, question, Liar(lie)) == answer(library, question, Liar(""))
+def test_what_contradicts_the_state_or_the_notes_is_not_spoken(knowledge, question, lie):
+    assert answer(knowledge, question, Liar(lie)) == answer(knowledge, question, Liar(""))
 
 
-def test_a_sentence_is_spoken_before_the_next_is_written_and_a_later_step_comes_with_its_warning(library):
+def test_a_sentence_is_spoken_before_the_next_is_written_and_a_later_step_comes_with_its_warning(knowledge):
     written = []
 
     class Writer:
@@ -118,7 +118,7 @@ def test_a_sentence_is_spoken_before_the_next_is_written_and_a_later_step_comes_
                 written.append(text)
                 yield text
 
-    said = from_notes("How do I attach the shelf?", TWO_LEGS, library, Writer(), 24)
+    said = from_notes("How do I attach the shelf?", TWO_LEGS, knowledge, Writer(), 24)
     assert next(said).text.startswith("Before you attach the shelf, you still need to finish this step")
     assert (next(said).text, len(written)) == ("Slide the shelf in between the legs.", 1)
 

@@ -1,4 +1,4 @@
-"""Yes and no, claims, mentions of steps, and the router with its real embedder."""
+"""Yes and no, claims, and the router with its real embedder."""
 
 import csv
 from contextlib import closing
@@ -6,10 +6,11 @@ from contextlib import closing
 import pytest
 
 from procagent_agent.routing import arbiter
-from procagent_agent.routing.by_rule import Claim, Reading, claim_in, yes_or_no
-from procagent_agent.routing.intents import COMMANDS, Intent, Route, bare, examples
+from procagent_agent.routing.claims import Claim, claim_in
+from procagent_agent.routing.classifier import Classifier
+from procagent_agent.routing.intents import COMMANDS, Intent, Route, bare, examples, intent_words
 from procagent_agent.routing.router import Guess, Router, settle
-from procagent_agent.wording.mentions import mentioned
+from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.models.chat.loading import open_chat
 from tests.helpers.support import ROOT, json_lines, procagent
@@ -18,9 +19,9 @@ from tests.helpers.support import ROOT, json_lines, procagent
 @pytest.mark.parametrize(
     ("texts", "meaning"),
     [
-        (["yes", "Yes.", "Oops, yeah I did", "that\u2019s right", "Y", "yes please"], Reading.YES),
-        (["no", "Nope!", "no, it's fine", "that's wrong", "no no"], Reading.NO),
-        (["No, you're right", "no I forgot one", "Yes, that's wrong", "Yeah, don't.", "Right, hold on."], Reading.BOTH),
+        (["yes", "Yes.", "Oops, yeah I did", "that\u2019s right", "Y", "yes please"], YesOrNo.YES),
+        (["no", "Nope!", "no, it's fine", "that's wrong", "no no"], YesOrNo.NO),
+        (["No, you're right", "no I forgot one", "Yes, that's wrong", "Yeah, don't.", "Right, hold on."], YesOrNo.BOTH),
         (
             [
                 "no idea",
@@ -63,20 +64,12 @@ def test_claims_of_progress(text, claim):
     assert claim_in(text, load_task("lack_coffee_table").procedure) == (claim and Claim(*claim))
 
 
-@pytest.mark.parametrize(
-    ("task", "text", "steps"),
-    [
-        ("lack_coffee_table", "How many legs are left?", ["align_and_spin"]),
-        ("lack_coffee_table", "Can I pick up the shelf?", ["pick_up_shelf"]),
-        ("lack_coffee_table", "Can I turn the table over with three legs on?", ["flip_table", "align_and_spin"]),
-        ("lack_coffee_table", "When will the table be finished?", []),
-        ("handwash", "Did I do my thumbs?", ["thumb_left", "thumb_right"]),
-        ("handwash", "Is the left wrist next?", ["wrist_left"]),
-        ("handwash", "How many steps are left?", []),
-    ],
-)
-def test_which_steps_a_question_names(task, text, steps):
-    assert [step.id for step in mentioned(text, load_task(task).procedure)] == steps
+def test_the_classifier_is_fitted_again_when_its_examples_change(embedder, monkeypatch, tmp_path):
+    monkeypatch.setattr("procagent_agent.routing.classifier.cache_dir", lambda: tmp_path)
+    few = {"skip this": Intent.SKIP, "stop this": Intent.STOP, "pause this": Intent.PAUSE}
+    for changed, files in (({}, 1), ({}, 1), ({"skip it": Intent.SKIP}, 2), ({"skip it": Intent.STOP}, 3)):
+        Classifier(embedder, few | changed)
+        assert len(list(tmp_path.rglob("*.npy"))) == files
 
 
 def test_it_routes_wordings_that_it_has_not_seen(router):
@@ -123,7 +116,10 @@ def test_the_language_model_tips_a_close_call_and_can_do_all_the_routing(profile
         opinion, paper = arbiter.weigh(model, text, ""), Router(embedder, learned=False)
         assert tie.doubtful and settle(tie, model, text, "").vision == (opinion[Intent.LOOK] > opinion[Intent.NOTES])
         assert paper.guess(text).doubtful and paper.guess("Skip!").route() == Route(Intent.SKIP)
-        assert settle(paper.guess(text), model, text, "").intent in (max(opinion, key=opinion.get), *arbiter.TOPICS)
+        assert settle(paper.guess(text), model, text, "").intent in (
+            max(opinion, key=opinion.get),
+            *intent_words("routing.topics"),
+        )
 
 
 def test_route_gives_one_line_for_each_line_however_it_was_saved(tmp_path):

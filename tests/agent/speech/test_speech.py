@@ -15,11 +15,12 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 
-from procagent_agent.speech.audio import FRAME, FRAME_S, RATE, WavSource, resample, silence
+from procagent_agent.speech.audio import FRAME, FRAME_S, RATE, resample, silence
 from procagent_agent.speech.echo import EchoGate
 from procagent_agent.speech.endpointing import Endpointer, VoiceDetector
 from procagent_agent.speech.player import Player
 from procagent_agent.speech.recognizers import Transcript, open_recognizer
+from procagent_agent.speech.sound_files import WavSource
 from procagent_agent.speech.voices import open_voice
 from procagent_agent.wording.words import words_in
 from procagent_runtime.errors import InputError

@@ -1,1 +1,1 @@
-"""When the agent speaks, what an utterance means, and what it does in reply."""
+"""The dialogue: when the agent speaks, which sentence it chooses, and what it does after a mistake or a restart."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from procagent_agent.routing.by_rule import Claim
+from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent
 
 from .session_summary import SessionSummary
@@ -11,6 +11,8 @@ from .session_summary import SessionSummary
 
 @dataclass(frozen=True)
 class Heard:
+    """An utterance, spoken or typed."""
+
     text: str
     began_s: float = 0.0  # when they began to speak, or sent what they typed
     spoken: bool = False
@@ -18,7 +20,7 @@ class Heard:
 
 
 class Tone(Enum):
-    """The names match the constants of the Speech message."""
+    """The kind of a piece of speech. The names match the constants of the Speech message."""
 
     NOTICE = auto()
     QUESTION = auto()
@@ -32,6 +34,8 @@ class Tone(Enum):
 
 @dataclass(frozen=True)
 class Say:
+    """Speech for the person."""
+
     id: int
     tone: Tone
     text: str
@@ -39,6 +43,8 @@ class Say:
 
 @dataclass(frozen=True)
 class Retract:
+    """The withdrawal of speech that is out of date. Unless `at_once`, a sentence that has begun is finished."""
+
     ids: tuple[int, ...]
     at_once: bool
 
@@ -53,19 +59,21 @@ class Reply:
 
 @dataclass(frozen=True)
 class Command:
+    """A control for the task model."""
+
     intent: Intent
 
 
 @dataclass(frozen=True)
 class Used:
-    """For the record: the answer that follows came from this tool of a guide's."""
+    """A note for the record that the next answer came from this tool of a guide's."""
 
     tool: str
 
 
 @dataclass(frozen=True)
 class Understand:
-    """Have this routed, and call `on_route`."""
+    """A request to route an utterance, and then to call the dialogue's `on_route`."""
 
     heard: Heard
     situation: str
@@ -73,11 +81,11 @@ class Understand:
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """Have a model answer this for as long as it is the dialogue's `query`."""
+    """A question for a model, to be answered for as long as it is the dialogue's `query`."""
 
     text: str
     intent: Intent
-    session_summary: SessionSummary
+    summary: SessionSummary
 
 
 Effect = Say | Retract | Reply | Claim | Command | Used | Understand | Query

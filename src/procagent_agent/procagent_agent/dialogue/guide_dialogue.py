@@ -1,32 +1,28 @@
 """The dialogue of a guide. It speaks in the guide's own words, and uses only the tools that the step allows."""
 
 import math
-import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from procagent_agent.routing.intents import VISUAL, Intent, Route
-from procagent_agent.wording import announcements, phrases
+from procagent_agent.wording import phrases
 from procagent_agent.wording.words import plain
-from procagent_fsm.model.events import Event, Kind, State
+from procagent_fsm.model.events import Event, Kind, State, StepState
 from procagent_fsm.model.evidence_spec import Policy
 from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.language import sentence, word_pattern
 
 from . import confirmations
+from .command_help import help_on
 from .effects import Command, Effect, Heard, Tone, Used
 from .task_dialogue import Dialogue
 
-HELP = (
-    "You can say start replay, next, skip, undo, status or stop replay, or ask about this step. "
-    "I cannot record or change guides during a replay."
-)
-TIME_OF_DAY = re.compile(r"\b(?:what time is it|what(?:'s| is) the (?:current )?time)(?: now| please)?\W*$")
 SCOPED = (Intent.NEXT, Intent.SKIP, Intent.STOP, Intent.UNDO)
 
 
 class GuideDialogue(Dialogue):
-    """One for each run, and one for the time before the first."""
+    """The conversation about one replay of a guide. It is not `active` before the first, or once its run has ended."""
 
     def __init__(
         self, procedure: Procedure, state: State, active: bool, clock: Callable[[], float] = time.time
@@ -37,16 +33,24 @@ class GuideDialogue(Dialogue):
         self._lead = ""  # what is said ahead of the next step's instruction
         self._departed_s = -math.inf
 
+    @classmethod
+    def before_replay(cls, procedure: Procedure) -> "GuideDialogue":
+        """The dialogue that offers a guide which has not been started."""
+        rows = tuple(StepState(step.id, step.count, 0, 0, 0) for step in procedure.steps)
+        return cls(procedure, State(0.0, 0, "", "", rows, procedure.ids[:1], 0, False), active=False)
+
     def start(self, warning: str, *notices: str) -> list[Effect]:
         if self.active:
             return self._entered(self.context.state)
-        said = [self._script.say(Tone.NOTICE, notice) for notice in notices if notice]
-        return [*said, self._script.say(Tone.WARNING, f"{self.context.procedure.name} is ready. Say start replay.")]
+        said = [self._lines.say(Tone.NOTICE, notice) for notice in notices if notice]
+        ready = sentence("guide_replay.ready", guide=self.context.procedure.name)
+        return [*said, self._lines.say(Tone.WARNING, ready)]
 
     def depart(self) -> list[Effect]:
-        """The person has gone, so the run ends and nothing more is said."""
+        """Ends the run and says nothing more, because the person has gone."""
         self._departed_s = self._clock()
-        return [*self.take_turn(), *[Command(Intent.STOP)] * self.active]
+        effects = self.take_turn()
+        return [*effects, Command(Intent.STOP)] if self.active else effects
 
     def on_event(self, event: Event) -> list[Effect]:
         if event.kind is Kind.ENDED:
@@ -61,23 +65,27 @@ class GuideDialogue(Dialogue):
         intent, checking = route.intent, self.context.state.checking
         evidence = self.context.procedure.step(checking.step).evidence if checking else None
         tools = (evidence.voice if evidence else Policy()).tools
-        if not self.active and (intent is Intent.RESUME or re.fullmatch(r"(?:start|begin|go)\W*", plain(heard.text))):
+        text = plain(heard.text)
+        if not self.active and (intent is Intent.RESUME or word_pattern("requests.start_replay").fullmatch(text)):
             intent, route = Intent.RESTART, Route(Intent.RESTART)
         if intent is Intent.HELP:
-            return self._answer(announcements.help_on(heard.text, HELP))
+            return self._answer(help_on(heard.text, sentence("help.guide")))
         if intent is Intent.STATUS:
             return [Used("workflow__status"), *self._answer(self._status())]
         if not self.active and intent not in (Intent.RESTART, Intent.ASIDE, Intent.REPEAT, Intent.ORDER):
-            return [*[Used("workflow__reset")] * (intent is Intent.STOP), *self._answer(self._status())]
-        if "clock__now" in tools and TIME_OF_DAY.search(plain(heard.text)):
-            return [Used("clock__now"), *self._answer(time.strftime("It is %H:%M.", time.localtime(self._clock())))]
+            effects = self._answer(self._status())
+            return [Used("workflow__reset"), *effects] if intent is Intent.STOP else effects
+        if "clock__now" in tools and word_pattern("requests.time_of_day").search(text):
+            now = time.localtime(self._clock())
+            reading = sentence("guide_replay.time_of_day", hours=f"{now.tm_hour:02}", minutes=f"{now.tm_min:02}")
+            return [Used("clock__now"), *self._answer(reading)]
         if intent in VISUAL and "current_view" not in tools:
-            return self._answer("This step of the guide does not let me look.")
+            return self._answer(sentence("guide_replay.may_not_look"))
         if intent is Intent.TIME and checking:
             if "clock__timer" not in tools:
-                return self._answer("This step of the guide has no timer that I can read.")
-            reading = phrases.timer(checking.timer) if checking.timer else checking.problem or "No timer is running."
-            return [Used("clock__timer"), *self._answer(reading)]
+                return self._answer(sentence("guide_replay.may_not_read_timer"))
+            reading = phrases.timer(checking.timer) if checking.timer else checking.problem
+            return [Used("clock__timer"), *self._answer(reading or sentence("guide_replay.no_timer"))]
         if intent is Intent.CURRENT and checking and evidence:
             return self._answer(
                 evidence.complete if checking.complete else f"{evidence.enter} {checking.problem}".strip()
@@ -87,9 +95,10 @@ class GuideDialogue(Dialogue):
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
         intent, state = route.intent, self.context.state
         if intent in SCOPED and heard.began_s < self._changed_s:
-            return [self._script.say(Tone.ANSWER, f"The step has changed since you said that. {self._status()}", True)]
+            text = sentence("guide_replay.step_changed", status=self._status())
+            return [self._lines.say(Tone.ANSWER, text, of_step=True)]
         route = replace(route, confirm=route.confirm and self._is_costly(intent))
-        if self.active and (question := confirmations.confirmation(route, heard, self.context.allowed_steps, False)):
+        if self.active and (question := confirmations.confirmation(route, heard, self.context.progress, False)):
             return self._confirm(question, Command(intent))
         return [Command(Intent.RESUME if intent is Intent.NEXT and state.paused else intent)]
 
@@ -112,13 +121,13 @@ class GuideDialogue(Dialogue):
             case Kind.STEP_SKIPPED if evidence:
                 self._lead = evidence.skip
             case Kind.UNDONE:
-                self._lead = "Undone."
+                self._lead = sentence("commands.undone")
             case Kind.STEP_DONE if evidence and not evidence.waits:
                 pass  # the guide's last words take its place
             case Kind.RESUMED:
-                return [self._script.say(Tone.NOTICE, "I am watching again.")]
+                return [self._lines.say(Tone.NOTICE, sentence("commands.resumed"))]
             case Kind.ENDED:
-                return [self._script.say(Tone.SUMMARY, self._last_words_for(event))]
+                return [self._lines.say(Tone.SUMMARY, self._last_words_for(event))]
             case Kind.STEP_DONE | Kind.NOTED | Kind.PAUSED:
                 return super()._remark(event)
         return []
@@ -128,19 +137,23 @@ class GuideDialogue(Dialogue):
 
     def _last_words_for(self, end: Event) -> str:
         if not end.step:
-            return "Replay stopped. Say start replay to begin again."
+            return sentence("guide_replay.stopped")
         if end.missing:
-            return f"{self.context.procedure.name} has ended with skipped steps, so it is not verified."
+            return sentence("guide_replay.ended_unverified", guide=self.context.procedure.name)
         return self._guide.complete_message
 
     def _status(self) -> str:
         procedure, state = self.context.procedure, self.context.state
         if not (self.active and state.checking):
-            return f"{procedure.name} is inactive. Say start replay to begin."
-        place = f"step {procedure.ids.index(state.checking.step) + 1} of {len(procedure.steps)}"
-        title, mode = procedure.step(state.checking.step).title, "paused" if state.paused else "running"
-        done = " Complete: say next." * state.checking.complete
-        return f"{procedure.name} is {mode}, at {place}; current step: {title}.{done}"
+            return sentence("guide_replay.inactive", guide=procedure.name)
+        status = sentence(
+            "guide_replay.paused" if state.paused else "guide_replay.running",
+            guide=procedure.name,
+            number=procedure.ids.index(state.checking.step) + 1,
+            count=len(procedure.steps),
+            step=procedure.step(state.checking.step).title,
+        )
+        return phrases.joined(status, sentence("guide_replay.step_complete")) if state.checking.complete else status
 
     def _answer(self, text: str) -> list[Effect]:
-        return [*self.take_turn(), self._script.say(Tone.ANSWER, text, of_step=True)]
+        return [*self.take_turn(), self._lines.say(Tone.ANSWER, text, of_step=True)]

@@ -1,4 +1,4 @@
-"""When the agent speaks, and what an utterance means at that moment."""
+"""The dialogue of a task: when the agent speaks, and what an utterance means at that moment."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -7,21 +7,24 @@ from typing import Any
 
 from transitions import Machine
 
-from procagent_agent.routing.by_rule import Claim, Reading, claim_in, yes_or_no
+from procagent_agent.routing.claims import Claim, claim_in
 from procagent_agent.routing.intents import COMMANDS, VISUAL, Intent, Route
-from procagent_agent.wording import announcements, phrases
+from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
+from procagent_agent.wording.phrases import joined
 from procagent_fsm.model.events import QUESTIONS, Event, Kind, State
 from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.language import sentence
 
-from . import confirmations, state_answers
-from .allowed_steps import AllowedSteps
+from . import announcements, confirmations, state_answers
+from .command_help import help_on
 from .effects import Command, Effect, Heard, Query, Reply, Tone, Understand
-from .session_context import SessionContext
+from .position import position
+from .session_context import Role, SessionContext
 from .session_summary import SessionSummary
-from .spoken_lines import Script
+from .spoken_lines import SpokenLines
+from .task_progress import TaskProgress
 
 LONGEST_UTTERANCE = 500
-YES_OR_NO = "Sorry, was that a yes or a no?"
 SHORT_WORDS = 5
 CONFIRM_WAIT_S = 30.0
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
@@ -43,16 +46,21 @@ class Asked:
 
     @property
     def about_a_deed(self) -> bool:
-        """It asks whether they did something, so "I did" means yes. To an alarm, that could mean either."""
+        """Whether it asks if they did something, so that "I did" means yes. To an alarm, that could mean either."""
         return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind in ABOUT_DEEDS)
 
     @property
     def awaits_their_word(self) -> bool:
-        """It asks whether the step that is due has been done, and "next" says that it has."""
+        """Whether it asks if the step that is due has been done, so that "next" means yes."""
         return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind is Kind.CONFIRM)
 
 
 class Dialogue:
+    """The conversation about one run. Each method takes something that happened and returns the effects to apply.
+
+    It is in one of three modes: watching, asking the task model's question, or confirming something of its own.
+    """
+
     def __init__(
         self,
         procedure: Procedure,
@@ -62,47 +70,50 @@ class Dialogue:
     ) -> None:
         self.context = SessionContext(procedure, state, usual_s or {})
         self.query: Query | None = None
-        self._clock, self._script = clock, Script(self.context.turns)
+        self._clock, self._lines = clock, SpokenLines(self.context.turns)
         self._asked = Asked("", 0.0)
         self._interrupted: Asked | None = None  # the task model's last question
         self._changed_s = 0.0
         self._announced_visit = 0
-        self._answering = self._instructed = self._pressed = False
+        self._answering = self._instructed = self._asked_yes_or_no = False
         self._mode: Any = Machine(states=["watching", "asking", "confirming"], initial="watching", transitions=MODES)
 
     def start(self, warning: str, *notices: str) -> list[Effect]:
+        """The opening of a run, after any notices and the task's warning."""
         tones = [*((Tone.NOTICE, notice) for notice in notices), (Tone.WARNING, warning)]
-        said = [self._script.say(tone, text) for tone, text in tones if text]
+        said = [self._lines.say(tone, text) for tone, text in tones if text]
         self._instructed = True
-        opening = self._script.say(Tone.NOTICE, announcements.opening(self.context.allowed_steps), of_step=True)
+        opening = self._lines.say(Tone.NOTICE, announcements.opening(self.context.progress), of_step=True)
         return [*said, opening, *self._entered(self.context.state)]
 
     def resume(self, *notices: str) -> list[Effect]:
-        """In place of `start`, when the run or the agent has come back after a fault."""
-        state, script = self.context.state, self._script
+        """The opening when the run or the agent has come back after a fault. An open question is asked again."""
+        state, lines = self.context.state, self._lines
         self._instructed, self._announced_visit = True, state.visit
-        effects: list[Effect] = [script.say(Tone.NOTICE, notice) for notice in notices]
-        effects.append(script.say(Tone.NOTICE, announcements.RECOVERED))
+        effects: list[Effect] = [lines.say(Tone.NOTICE, notice) for notice in notices]
+        effects.append(lines.say(Tone.NOTICE, sentence("recovery.resumed")))
         if asking := state.question:
             event = Event(asking.kind, state, asking.step, asking.number, missing=asking.missing)
             return effects + self.on_event(replace(event, question_id=state.question_id))
-        return [*effects, script.say(Tone.NOTICE, announcements.where_we_were(self._position(), state), of_step=True)]
+        offer = sentence("recovery.offer_resume") if state.paused else sentence("recovery.offer_restart")
+        return [*effects, lines.say(Tone.NOTICE, joined(self._position(), offer), of_step=True)]
 
     def conclude(self, *notices: str) -> list[Effect]:
-        """In place of `resume`, when the run has ended meanwhile. Its last event is made up from its last state."""
+        """The opening when the run ended during a fault. Its last event is made up from its last state."""
         state = self.context.state
-        effects: list[Effect] = [self._script.say(Tone.NOTICE, text) for text in (*notices, announcements.RUN_OVER)]
+        effects: list[Effect] = [self._lines.say(Tone.NOTICE, notice) for notice in notices]
+        effects += self.notify(sentence("recovery.ended_meanwhile"))
         last, missing = state.steps[-1], tuple(row.id for row in state.steps if row.begun < row.required)
         stopped = not (last.done or any(row.left_out for row in state.steps))
         return effects + self.on_event(Event(Kind.ENDED, state, "" if stopped else last.id, missing=missing))
 
     def on_voice_back(self, spoken_id: int) -> list[Effect]:
-        """The speaker has been started again, and had got as far as that."""
-        last = self._script.last
+        """Repeats the last words if a restarted speaker had got no further than `spoken_id`."""
+        last = self._lines.last
         return self._repeat() if last and last[-1].say.id > spoken_id and not self.query else []
 
     def notify(self, text: str) -> list[Effect]:
-        return [self._script.say(Tone.NOTICE, text)]
+        return [self._lines.say(Tone.NOTICE, text)]
 
     def on_state(self, state: State) -> list[Effect]:
         # States and events come on two topics, so either may be the older.
@@ -114,9 +125,9 @@ class Dialogue:
         self.context.state, effects = state, []
         if state.marks != known.marks:
             self._instructed, self._changed_s = False, self._clock()
-            effects += self._script.new_step()
+            effects += self._lines.new_step()
             if self._mode.is_confirming():
-                effects += self._script.end_of(Tone.QUESTION)
+                effects += self._lines.end_of(Tone.QUESTION)
                 self._lapse()  # "this step" is no longer the one that they meant
         if self._mode.is_asking() and event and state.question_id != event.question_id and state.t_s > event.state.t_s:
             effects += self._settle()
@@ -127,15 +138,16 @@ class Dialogue:
         if event.kind in QUESTIONS:
             effects += self._settle()
             return effects + self._ask(
-                Asked(announcements.question(self.context.allowed_steps, event), self._clock(), event)
+                Asked(announcements.question(self.context.progress, event), self._clock(), event)
             )
         if self._mode.is_asking() and not event.state.question_id:
             effects += self._settle()
         if event.kind in (Kind.PUT_RIGHT, Kind.RESTARTED, Kind.UNDONE):
-            effects += self._script.end_of(Tone.GUIDANCE)
+            effects += self._lines.end_of(Tone.GUIDANCE)
         return effects + self._remark(event)
 
     def on_utterance(self, heard: Heard) -> list[Effect]:
+        """Reads claims and answers by rule, and asks for anything else to be routed."""
         text = " ".join(heard.text.split())
         self._allow_for_the_clock()
         if self._mode.is_confirming() and self._clock() - self._asked.at_s > CONFIRM_WAIT_S:
@@ -144,30 +156,31 @@ class Dialogue:
         if not text:
             return []
         if heard.indistinct:
-            return self._press() if awaited else []
+            return self._ask_yes_or_no() if awaited else []
         if len(text) > LONGEST_UTTERANCE:
-            return [] if heard.spoken else self.notify(f"Please keep it under {LONGEST_UTTERANCE} characters.")
-        self.context.turns.append(("Person", text))
+            return [] if heard.spoken else self.notify(sentence("conversation.too_long", count=LONGEST_UTTERANCE))
+        self.context.turns.append((Role.PERSON, text))
         # "No, I've done all four legs" says more than its "no".
         if claim := claim_in(text, self.context.procedure):
             return [*self.take_turn(), claim]
         agreed = yes_or_no(text, awaited and self._asked.about_a_deed)
-        if agreed is Reading.BOTH and awaited:
-            return [self._script.say(Tone.QUESTION, YES_OR_NO)]
+        if agreed is YesOrNo.BOTH and awaited:
+            return [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))]
         if agreed is not None and awaited:
-            return self._on_reply(agreed is Reading.YES)
+            return self._on_reply(agreed is YesOrNo.YES)
         if agreed is not None and len(text.split()) == 1:
-            return [] if heard.spoken else self.notify("I have no question open.")
+            return [] if heard.spoken else self.notify(sentence("questions.none_open"))
         return [Understand(Heard(text, heard.began_s, heard.spoken), SessionSummary.of(self.context).situation)]
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
-        intent, script = route.intent, self._script
+        """Acts on an utterance once it has been routed."""
+        intent, lines = route.intent, self._lines
         if intent is Intent.NEXT and self._awaits(heard) and self._asked.awaits_their_word:
             return self._on_reply(True)
         if intent in (Intent.ASIDE, Intent.NEXT) and self._awaits(heard) and len(heard.text.split()) <= SHORT_WORDS:
-            return self._press() or (self._command(heard, route) if intent is Intent.NEXT else [])
+            return self._ask_yes_or_no() or (self._command(heard, route) if intent is Intent.NEXT else [])
         if intent is Intent.ASIDE:
-            return [] if heard.spoken else self.notify("All right.")
+            return [] if heard.spoken else self.notify(sentence("conversation.acknowledged"))
         if intent is Intent.REPEAT:
             return self._repeat()
         effects = self.take_turn()
@@ -177,74 +190,77 @@ class Dialogue:
         if intent in COMMANDS:
             return effects + self._command(heard, route)
         if intent is Intent.HELP:
-            return [*effects, script.say(Tone.ANSWER, announcements.help_on(heard.text))]
+            return [*effects, lines.say(Tone.ANSWER, help_on(heard.text, sentence("help.general")))]
         self._instructed |= intent in (Intent.UPCOMING, Intent.CURRENT)
-        return [*effects, script.say(Tone.ANSWER, state_answers.answer(intent, heard.text, self.context), of_step=True)]
+        return [*effects, lines.say(Tone.ANSWER, state_answers.answer(intent, heard.text, self.context), of_step=True)]
 
     def on_delay(self, query: Query) -> list[Effect]:
+        """Asks the person to hold on, since the answer is slow to begin."""
         if query is not self.query or self._answering:
             return []
-        return [self._script.say(Tone.HOLD, "Hold on, let me look." if query.intent in VISUAL else "Hold on.")]
+        text = sentence("conversation.hold_on_to_look") if query.intent in VISUAL else sentence("conversation.hold_on")
+        return [self._lines.say(Tone.HOLD, text)]
 
     def on_sentence(self, query: Query, text: str, of_step: bool) -> list[Effect]:
+        """Says one sentence of a model's answer, unless the question or its step is out of date."""
         if query is not self.query:
             return []
         continues, self._answering = self._answering, True
-        effects = self._script.end_of(Tone.HOLD)
-        if of_step and query.session_summary.allowed_steps.state.marks != self.context.state.marks:
+        effects = self._lines.end_of(Tone.HOLD)
+        if of_step and query.summary.progress.state.marks != self.context.state.marks:
             self.query = None
             if continues:
                 return effects
-            text = f"You have moved on since you asked. {self._position()}"
-        return [*effects, self._script.say(Tone.ANSWER, text, of_step, continues)]
+            text = sentence("conversation.moved_on", position=self._position())
+        return [*effects, self._lines.say(Tone.ANSWER, text, of_step, continues)]
 
     def on_answered(self, query: Query) -> None:
         if query is self.query:
             self.query = None
 
     def take_turn(self) -> list[Effect]:
-        """The person has spoken to the agent, so whatever it was saying or working on is over."""
+        """Ends whatever the agent was saying or working on, because the person has spoken to it."""
         self.query = None
         if self._mode.is_confirming():
             self._lapse()
-        return self._script.new_turn()
+        return self._lines.new_turn()
 
     def _remark(self, event: Event) -> list[Effect]:
-        allowed_steps, checking = self.context.allowed_steps, event.state.checking
+        progress, checking = self.context.progress, event.state.checking
         if event.kind is Kind.STEP_ENTERED:
             return self._entered(event.state)
         if event.kind is Kind.STEP_DONE and checking and checking.complete and checking.step == event.step:
-            step = allowed_steps.procedure.step(event.step)
+            step = progress.procedure.step(event.step)
             waits = step.evidence is not None and step.evidence.waits
-            if waits and checking.visit != allowed_steps.state.visit:
+            if waits and checking.visit != progress.state.visit:
                 return []
-            text = announcements.proven(AllowedSteps(allowed_steps.procedure, event.state), step, checking)
-            return [self._script.say(Tone.NOTICE, text, of_step=waits)]
-        if not (text := announcements.remark(allowed_steps, event)):
+            text = announcements.step_complete(TaskProgress(progress.procedure, event.state), step, checking)
+            return [self._lines.say(Tone.NOTICE, text, of_step=waits)]
+        if not (text := announcements.remark(progress, event)):
             return []
         self._instructed |= event.kind not in LASTING
-        # Entering a step that has a proof follows from the control, and does not outdate the word on it.
-        entering = not checking and any(allowed_steps.procedure.step(name).evidence for name in event.state.allowed)
-        return [self._script.say(TONES.get(event.kind, Tone.NOTICE), text, event.kind not in LASTING and not entering)]
+        # Entering a step that has evidence follows from the control, and does not outdate the word on it.
+        entering = not checking and any(progress.procedure.step(name).evidence for name in event.state.allowed)
+        return [self._lines.say(TONES.get(event.kind, Tone.NOTICE), text, event.kind not in LASTING and not entering)]
 
     def _entered(self, state: State, lead: str = "") -> list[Effect]:
         checking = state.checking
         if not checking or checking.visit <= self._announced_visit or checking.visit != self.context.state.visit:
             return []
         self._announced_visit = checking.visit
-        text = announcements.entering(
+        text = announcements.step_entered(
             self.context.procedure.step(checking.step), state.of(checking.step).begun, checking
         )
-        return [self._script.say(Tone.NOTICE, f"{lead} {text}".strip(), of_step=True)]
+        return [self._lines.say(Tone.NOTICE, f"{lead} {text}".strip(), of_step=True)]
 
     def _position(self) -> str:
-        return phrases.position(self.context.allowed_steps)
+        return position(self.context.progress)
 
     def _confirm(self, question: str, on_yes: Command | Claim) -> list[Effect]:
         return self._ask(Asked(question, self._clock(), on_yes=on_yes))
 
     def _allow_for_the_clock(self) -> None:
-        """If it has been set back, all that is said would seem to come before the last question or step."""
+        """Copes with a clock that was set back, after which all speech would seem older than the last question."""
         now_s = self._clock()
         if self._changed_s > now_s:
             self._changed_s = 0.0
@@ -252,16 +268,16 @@ class Dialogue:
             self._asked = replace(self._asked, at_s=now_s - CONFIRM_WAIT_S / 2)
 
     def _awaits(self, heard: Heard) -> bool:
-        """What was begun before a question was put cannot be its answer."""
+        """Whether an utterance can answer the open question. One that was begun before it cannot."""
         return not self._mode.is_watching() and heard.began_s >= self._asked.at_s
 
-    def _press(self) -> list[Effect]:
-        """Once for each question, so that other talk in the room is not nagged."""
-        pressed, self._pressed = self._pressed, True
-        return [] if pressed else [self._script.say(Tone.QUESTION, YES_OR_NO)]
+    def _ask_yes_or_no(self) -> list[Effect]:
+        """Asks for a plain answer, once for each question, so that other talk in the room is not nagged."""
+        pressed, self._asked_yes_or_no = self._asked_yes_or_no, True
+        return [] if pressed else [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))]
 
     def _lapse(self) -> None:
-        """The agent's own question is over. The task model's may still be open."""
+        """Ends the agent's own question. The task model's may still be open."""
         earlier = self._interrupted
         if earlier and earlier.event and earlier.event.question_id == self.context.state.question_id:
             self._asked = earlier
@@ -270,44 +286,50 @@ class Dialogue:
             self._mode.settle()
 
     def _on_reply(self, yes: bool) -> list[Effect]:
-        asked, effects = self._asked, self._script.end_of(Tone.QUESTION)
+        asked, effects = self._asked, self._lines.end_of(Tone.QUESTION)
         if asked.event:
             self._mode.settle()
             return [*effects, Reply(asked.event.question_id, yes)]
         self._lapse()
         if yes and asked.on_yes:
             return [*effects, asked.on_yes]
-        return effects + (self._ask(self._asked) if self._mode.is_asking() else self.notify("All right. Carry on."))
+        if self._mode.is_asking():
+            return effects + self._ask(self._asked)
+        return effects + self.notify(sentence("questions.declined"))
 
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
-        intent, allowed_steps, outdated = route.intent, self.context.allowed_steps, heard.began_s < self._changed_s
-        if question := confirmations.confirmation(route, heard, allowed_steps, outdated):
+        intent, progress, outdated = route.intent, self.context.progress, heard.began_s < self._changed_s
+        if question := confirmations.confirmation(route, heard, progress, outdated):
             return self._confirm(question, Command(intent))
-        if intent is Intent.NEXT and allowed_steps.state.paused:
+        if intent is Intent.NEXT and progress.state.paused:
             return [Command(Intent.RESUME)]
-        if intent is not Intent.NEXT or ((allowed_steps.in_hand or allowed_steps.state.checking) and not outdated):
+        if intent is not Intent.NEXT or ((progress.in_hand or progress.state.checking) and not outdated):
             return [Command(intent)]
         # With no step under way, they want the next instruction. If they have had it, the camera missed their work.
-        if self._instructed and not outdated and (step := confirmations.due(allowed_steps)):
-            claim = Claim(step.id, allowed_steps.state.of(step.id).begun + 1)
+        if self._instructed and not outdated and (step := confirmations.due(progress)):
+            claim = Claim(step.id, progress.state.of(step.id).begun + 1)
             return self._confirm(announcements.unseen_step(step, claim.count), claim)
         self._instructed = True
-        return [self._script.say(Tone.ANSWER, state_answers.instruction(allowed_steps), of_step=True)]
+        return [self._lines.say(Tone.ANSWER, state_answers.instruction(progress), of_step=True)]
 
     def _repeat(self) -> list[Effect]:
-        last, script = self._script.last, self._script
-        effects = script.new_turn()
+        last, lines = self._lines.last, self._lines
+        effects = lines.new_turn()
         self.query = None
         if not self._mode.is_watching():
-            return [*effects, script.say(Tone.QUESTION, self._asked.text)]
+            return [*effects, lines.say(Tone.QUESTION, self._asked.text)]
         text = " ".join(line.say.text for line in last) or self._position()
-        return [*effects, script.say(Tone.ANSWER, text, not last or any(line.of_step for line in last))]
+        return [*effects, lines.say(Tone.ANSWER, text, not last or any(line.of_step for line in last))]
 
     def _ask(self, asked: Asked) -> list[Effect]:
-        self._asked, self._interrupted, self._pressed = asked, asked if asked.event else self._interrupted, False
+        self._asked, self._interrupted, self._asked_yes_or_no = (
+            asked,
+            asked if asked.event else self._interrupted,
+            False,
+        )
         self._mode.trigger("ask" if asked.event else "confirm")
-        return [self._script.say(Tone.QUESTION, asked.text)]
+        return [self._lines.say(Tone.QUESTION, asked.text)]
 
     def _settle(self) -> list[Effect]:
         self._mode.settle()
-        return self._script.end_of(Tone.QUESTION)
+        return self._lines.end_of(Tone.QUESTION)

@@ -1,1 +1,1 @@
-"""Answers that need a model: from the notes, or from the picture."""
+"""Answers that need a model, from the notes or from the picture, and the responder that chooses among them."""

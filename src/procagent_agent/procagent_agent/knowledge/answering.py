@@ -1,145 +1,157 @@
-"""A model's answer, a sentence at a time, less whatever may not be spoken."""
+"""Answers that a model writes, given a sentence at a time, less whatever fails the checks."""
 
 import itertools
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from procagent_agent.dialogue import state_answers
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.wording.mentions import mentioned
+from procagent_agent.wording.phrases import joined, lowered
 from procagent_runtime.errors import ModelError
-from procagent_runtime.language import prompt
-from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, always, sentences
+from procagent_runtime.io.sentence_splitter import sentences
+from procagent_runtime.language import prompt, sentence, word_pattern
+from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, always
 
 from . import checks
-from .library import Library, lowered
+from .knowledge_base import KnowledgeBase
 
 log = logging.getLogger(__name__)
-UNKNOWN = "I do not know. My notes do not cover that."
 MOST_SENTENCES = 3
 WORTH_READING = 0.5
-TRUSTED_EYES = 0.5
-FOR_THE_MODEL = re.compile(r"\w_\w|\bthe user\b|\bverified\b", re.IGNORECASE)
+TRUSTED_VISION = 0.5
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """One sentence of an answer."""
+
     text: str
     of_step: bool  # it holds only while the person keeps to the step that they asked at
     failure: bool = False  # it only says that a model failed
 
 
+def unknown() -> Sentence:
+    """The answer to a question that the notes do not cover."""
+    return Sentence(sentence("knowledge.not_in_notes"), False)
+
+
+def cannot_look(cause: str | None) -> Sentence:
+    """The answer when the vision model fails. The cause is None if the verifier did not reply at all."""
+    if cause is None:
+        cause = sentence("knowledge.verifier_silent")
+    return Sentence(sentence("knowledge.cannot_look", cause=cause), False)
+
+
 def warm_up(model: ChatModel) -> None:
-    """Read the fixed part of the prompt now, not when the person is waiting."""
+    """Have the model read the fixed part of the prompt before anyone is waiting."""
     model.prime(_turns(""))
 
 
 def from_notes(
     question: str,
-    session_summary: SessionSummary,
-    library: Library,
+    summary: SessionSummary,
+    knowledge: KnowledgeBase,
     model: ChatModel,
     max_tokens: int,
     wanted: Wanted = always,
 ) -> Iterator[Sentence]:
-    allowed_steps = session_summary.allowed_steps
-    named = mentioned(question, allowed_steps.procedure)
-    found = library.find(question, [*named, *filter(None, (session_summary.focus, *allowed_steps.next_steps[:3]))])
+    """An answer from the knowledge base. If the model writes nothing fit to say, the best passage is read out."""
+    progress = summary.progress
+    named = mentioned(question, progress.procedure)
+    found = knowledge.find(question, [*named, *filter(None, (summary.focus, *progress.next_steps[:3]))])
     topic = found[0].passage.step if found else None
-    if not found or (topic and topic != session_summary.focus and found[0].score < WORTH_READING):
-        yield Sentence(UNKNOWN, False)
+    if not found or (topic and topic != summary.focus and found[0].score < WORTH_READING):
+        yield unknown()
         return
     sources = [one.passage.text for one in found]
     of_step = topic is not None and topic not in named
     # How to do a later step is only told together with what must come first.
-    early = [step for step in (topic, *named[:1]) if step and checks.is_premature(step, allowed_steps)][:1]
-    for step in early:
-        yield Sentence(state_answers.permission(allowed_steps, step), True)
-    excused = [step.id for step in early]
+    early = next((step for step in (topic, *named[:1]) if step and checks.is_premature(step, progress)), None)
+    if early:
+        yield Sentence(state_answers.permission(progress, early), True)
+    excused = [early.id] if early else []
     spoken = False
-    for sentence in _fit_to_say(question, session_summary, sources, excused, model, max_tokens, wanted):
+    for text in _fit_to_say(question, summary, sources, excused, model, max_tokens, wanted):
         spoken = True
-        yield Sentence(sentence, of_step)
+        yield Sentence(text, of_step)
     if not spoken:
         readable = found[0].score >= WORTH_READING and (
-            topic is not None or not checks.urges_a_step_too_soon(sources[0], allowed_steps, excused)
+            topic is not None or not checks.urges_a_step_too_soon(sources[0], progress, excused)
         )
-        yield Sentence(f"My notes say: {sources[0]}", of_step) if readable else Sentence(UNKNOWN, False)
+        yield Sentence(sentence("knowledge.quotation", passage=sources[0]), of_step) if readable else unknown()
 
 
 def from_guide(
-    question: str, session_summary: SessionSummary, model: ChatModel, max_tokens: int, wanted: Wanted = always
+    question: str, summary: SessionSummary, model: ChatModel, max_tokens: int, wanted: Wanted = always
 ) -> Iterator[Sentence]:
-    """A guide's prompts are written for a model, so they are never read out."""
-    procedure, step = session_summary.allowed_steps.procedure, session_summary.focus
+    """An answer from a guide's prompts and state. The prompts are written for a model, so are never read out."""
+    procedure, step = summary.progress.procedure, summary.focus
     assert procedure.guide is not None and step is not None and step.evidence is not None
-    values, scope = dict(session_summary.allowed_steps.state.values), (*step.evidence.reads, *step.evidence.writes)
+    values, scope = dict(summary.progress.state.values), (*step.evidence.reads, *step.evidence.writes)
     known = [
         f"{field.description.rstrip('.')}: {values[field.name]}."
         for field in procedure.fields
         if field.name in scope and field.name in values and field.type != "boolean"
     ]
     sources = [procedure.guide.foreground_prompt, step.evidence.voice.prompt, step.evidence.enter, *known]
-    written = _fit_to_say(question, session_summary, sources, (), model, max_tokens, wanted)
+    prompt_wording = word_pattern("answer_checks.prompt_wording")
+    written = _fit_to_say(question, summary, sources, (), model, max_tokens, wanted)
     spoken = False
-    for sentence in itertools.takewhile(lambda sentence: not FOR_THE_MODEL.search(sentence), written):
+    for text in itertools.takewhile(lambda text: not prompt_wording.search(text), written):
         spoken = True
-        yield Sentence(sentence, True)
+        yield Sentence(text, True)
     if not spoken:
-        yield Sentence("I do not know. The guide does not cover that.", False)
+        yield Sentence(sentence("knowledge.not_in_guide"), False)
 
 
 def from_picture(
-    question: str, seen: str, session_summary: SessionSummary, inspecting: bool, trust: float
+    question: str, seen: str, summary: SessionSummary, inspecting: bool, trust: float
 ) -> Iterator[Sentence]:
-    kept = [
-        sentence
-        for sentence in sentences([seen])
-        if not checks.misreads_progress(sentence, session_summary.allowed_steps)
-    ]
+    """An answer from what the vision model has `seen`. An unsure inspection comes with what to check by eye."""
+    kept = [text for text in sentences([seen]) if not checks.misreads_progress(text, summary.progress)]
     # A yes states whatever the question supposed.
-    if re.match(r"\W*yes\b", seen, re.IGNORECASE) and checks.misreads_progress(question, session_summary.allowed_steps):
+    if word_pattern("answer_checks.leading_yes").match(seen) and checks.misreads_progress(question, summary.progress):
         kept = []
     if not inspecting:
-        yield Sentence(" ".join(kept) or "I cannot tell that from the picture.", False)
+        yield Sentence(" ".join(kept) or sentence("knowledge.not_in_picture"), False)
         return
-    doubt = "I cannot be sure from the picture." * (trust < TRUSTED_EYES or not kept)
-    done_when = session_summary.focus.knowledge.done_when if session_summary.focus else ""
-    yield Sentence(" ".join(filter(None, (*kept, doubt))), True)
+    doubt = sentence("knowledge.unsure_of_picture") if trust < TRUSTED_VISION or not kept else ""
+    done_when = summary.focus.knowledge.done_when if summary.focus else ""
+    yield Sentence(joined(*kept, doubt), True)
     if done_when and doubt:
-        yield Sentence(f"Check that {lowered(done_when)}", True)
+        yield Sentence(sentence("knowledge.check_that", text=lowered(done_when)), True)
 
 
 def _fit_to_say(
     question: str,
-    session_summary: SessionSummary,
+    summary: SessionSummary,
     sources: Sequence[str],
     excused: Sequence[str],
     model: ChatModel,
     max_tokens: int,
     wanted: Wanted,
 ) -> Iterator[str]:
-    request = "\n".join(
-        [session_summary.history, session_summary.situation, "Notes:", *sources, f"Question: {question}"]
-    )
+    """The model's sentences, up to the first that fails a check."""
+    lines = [summary.history, summary.situation, sentence("prompt_lines.notes"), *sources]
+    request = "\n".join([*lines, sentence("prompt_lines.question", question=question)])
     spoken: list[str] = []
-    for sentence in itertools.islice(_written(model, request, max_tokens, wanted), MOST_SENTENCES):
+    for text in itertools.islice(_written(model, request, max_tokens, wanted), MOST_SENTENCES):
         # What follows a sentence that was held back may lean on it.
         if (
-            sentence in spoken
-            or not checks.is_grounded(sentence, sources, question)
-            or checks.speaks_of_progress(sentence, session_summary.allowed_steps, sources)
-            or checks.urges_a_step_too_soon(sentence, session_summary.allowed_steps, excused)
+            text in spoken
+            or not checks.is_grounded(text, sources, question)
+            or checks.speaks_of_progress(text, summary.progress, sources)
+            or checks.urges_a_step_too_soon(text, summary.progress, excused)
         ):
             return
-        spoken.append(sentence)
-        yield sentence
+        spoken.append(text)
+        yield text
 
 
 def _written(model: ChatModel, request: str, max_tokens: int, wanted: Wanted) -> Iterator[str]:
-    """If the model fails, the notes can still be read out."""
+    """The model's sentences. A failure only ends them, since the notes can still be read out."""
     try:
         yield from filter(
             None, map(checks.without_verdict, sentences(model.stream(_turns(request), max_tokens, wanted)))

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.sentence_splitter import sentences
 from procagent_runtime.io.text import decode, printable, read_bytes
-from procagent_runtime.models.chat.model import sentences
 
 MOST_PASSAGES = 2000
 PASSAGE_CHARACTERS = 260
 
 
 def read_notes(path: Path) -> list[str]:
+    """The passages of a text, Markdown or PDF file."""
     data = read_bytes(path)
     text = _pdf_text(data, path) if path.suffix.lower() == ".pdf" else decode(data, path)
     passages = []

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.errors import ModelError
-from procagent_runtime.language import prompt
-from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, sentences
+from procagent_runtime.io.sentence_splitter import sentences
+from procagent_runtime.language import prompt, sentence
+from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted
 
 from .answering import Sentence
 
@@ -15,35 +16,43 @@ def warm_up(model: ChatModel) -> None:
     model.prime(_turns(""))
 
 
-def records(session_summary: SessionSummary) -> str:
-    """Those of the current step and the ones beside it."""
-    steps = session_summary.allowed_steps.procedure.steps
-    at = steps.index(session_summary.focus) if session_summary.focus else len(steps) - 1
+def records(summary: SessionSummary) -> str:
+    """The knowledge of the current step and of those beside it."""
+    steps = summary.progress.procedure.steps
+    at = steps.index(summary.focus) if summary.focus else len(steps) - 1
     return "\n".join(map(record, steps[max(0, at - 1) : at + 2]))
 
 
 def record(step: Step) -> str:
+    """One step's knowledge, on one line."""
     known = step.knowledge
-    parts = {"How": known.how, "Done when": known.done_when, "Avoid": " ".join(known.mistakes), "Fix": known.recovery}
-    return " ".join([f"Step: {step.title}.", *(f"{name}: {text}" for name, text in parts.items() if text)])
+    parts = {
+        "prompt_lines.how": known.how,
+        "prompt_lines.done_when": known.done_when,
+        "prompt_lines.mistakes": " ".join(known.mistakes),
+        "prompt_lines.recovery": known.recovery,
+    }
+    lines = [sentence(key, text=text) for key, text in parts.items() if text]
+    return " ".join([sentence("prompt_lines.step", step=step.title), *lines])
 
 
-def request(question: str, session_summary: SessionSummary, seen: str, retrieval: bool, guards: bool) -> str:
-    """What changes least comes first, so that most of it stays in the prompt cache."""
-    allowed_steps = session_summary.allowed_steps
-    counts = (
-        f"{step.title} {allowed_steps.state.of(step.id).begun}/{step.count}" for step in allowed_steps.procedure.steps
-    )
-    lines = [
-        f"Task: {allowed_steps.procedure.name}.",
-        records(session_summary) * retrieval,
-        f"Begun so far: {', '.join(counts)}.",
-        f"Current step: {allowed_steps.in_hand.title if allowed_steps.in_hand else 'none'}.",
-        f"Allowed next: {', '.join(step.title for step in allowed_steps.next_steps) or 'nothing'}." * guards,
-        session_summary.history,
-        f"The camera shows: {seen}" * bool(seen),
-        f"Question: {question}",
-    ]
+def request(question: str, summary: SessionSummary, seen: str, retrieval: bool, guards: bool) -> str:
+    """The text that the model answers. What changes least comes first, so that most stays in the prompt cache."""
+    progress = summary.progress
+    counts = (f"{step.title} {progress.state.of(step.id).begun}/{step.count}" for step in progress.procedure.steps)
+    lines = [sentence("prompt_lines.task", task=progress.procedure.name)]
+    if retrieval:
+        lines.append(records(summary))
+    lines.append(sentence("prompt_lines.begun", counts=", ".join(counts)))
+    doing = progress.in_hand
+    lines.append(sentence("prompt_lines.current", step=doing.title) if doing else sentence("prompt_lines.no_current"))
+    if guards:
+        steps = ", ".join(step.title for step in progress.next_steps)
+        lines.append(sentence("prompt_lines.allowed", steps=steps) if steps else sentence("prompt_lines.none_allowed"))
+    lines.append(summary.history)
+    if seen:
+        lines.append(sentence("prompt_lines.camera", seen=seen))
+    lines.append(sentence("prompt_lines.question", question=question))
     return "\n".join(filter(None, lines))
 
 
@@ -51,7 +60,7 @@ def answer(request: str, model: ChatModel, max_tokens: int, wanted: Wanted) -> I
     try:
         yield from (Sentence(text, False) for text in sentences(model.stream(_turns(request), max_tokens, wanted)))
     except ModelError as error:
-        yield Sentence(f"I cannot answer right now: {error}.", False, failure=True)
+        yield Sentence(sentence("knowledge.cannot_answer", cause=error), False, failure=True)
 
 
 def _turns(request: str) -> list[Turn]:

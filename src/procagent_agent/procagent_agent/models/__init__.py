@@ -1,1 +1,1 @@
-"""What drives the agent's language model: the responder and the observer."""
+"""The models that know nothing of the dialogue: the sentence embedder, and the observer of a guide's step."""

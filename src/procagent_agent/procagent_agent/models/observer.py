@@ -11,7 +11,7 @@ from procagent_fsm.model.evidence_spec import LONGEST_MESSAGE
 from procagent_fsm.model.observations import Commit
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.errors import ModelError
-from procagent_runtime.language import prompt
+from procagent_runtime.language import prompt, sentence
 from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always
 
 MOST_TOKENS = 256
@@ -20,6 +20,8 @@ LONGEST_TEXT = 200
 
 @dataclass(frozen=True)
 class Case:
+    """What the observer is shown: one observation of a step, and the state so far."""
+
     step: str
     observation: str
     values: Mapping[str, Any]
@@ -27,21 +29,26 @@ class Case:
     second_look: str | None = None  # the answer to the observer's own question, once it has asked one
 
 
+def has_observer(procedure: Procedure, step_id: str) -> bool:
+    evidence = procedure.step(step_id).evidence if step_id in procedure.ids else None
+    return evidence is not None and evidence.observer is not None
+
+
 def propose(model: ChatModel, procedure: Procedure, case: Case, wanted: Wanted = always) -> Commit | str:
-    """A commit, or a question about the current view if the step allows one."""
+    """The observer's commit, or its question about the current view if the step allows one."""
     evidence = procedure.step(case.step).evidence
     assert evidence is not None and evidence.observer is not None
     tools, fields = evidence.observer.tools, [field for field in procedure.fields if field.name in evidence.writes]
     may_look = "current_view" in tools and case.second_look is None
     described = "\n".join(f"- {field.name} ({field.type}): {field.description}" for field in fields)
     system = prompt("observe").format(policy=evidence.observer.prompt, fields=described)
-    lines = [f"State: {json.dumps(case.values, ensure_ascii=False)}"]
+    lines = [sentence("prompt_lines.state", values=json.dumps(case.values, ensure_ascii=False))]
     if "clock__now" in tools:
         lines.append(f"clock__now: {json.dumps({'epoch_us': time.time_ns() // 1000})}")
     if "clock__timer" in tools:
-        absent = {"available": False, "reason": "no timer is running"}
+        absent = {"available": False, "reason": sentence("prompt_lines.no_timer")}
         lines.append(f"clock__timer: {json.dumps({'available': True, **asdict(case.timer)} if case.timer else absent)}")
-    lines.append(f"Observation: {case.observation}")
+    lines.append(sentence("prompt_lines.observation", observation=case.observation))
     if case.second_look is not None:
         lines.append(f"current_view: {case.second_look}")
     kinds = {f.name: _text(LONGEST_TEXT) if f.type == "string" else {"type": f.type} for f in fields}

@@ -14,33 +14,35 @@ from typing import Any
 
 from std_msgs.msg import Empty
 
+from procagent_agent.dialogue import recovery
 from procagent_agent.dialogue.effects import Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
 from procagent_agent.dialogue.guide_dialogue import GuideDialogue
+from procagent_agent.dialogue.guide_turns import GuideTurns, Turn
+from procagent_agent.dialogue.last_words import LastWords
+from procagent_agent.dialogue.recovery import Recovery, RunReport
 from procagent_agent.dialogue.spoken_lines import IDS
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.by_rule import Claim
+from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent
-from procagent_agent.wording import announcements
 from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.model.events import Kind, State, StepState
-from procagent_fsm.nodes.convert import to_event, to_state
+from procagent_fsm.model.events import Kind
+from procagent_fsm.nodes.convert import to_event
 from procagent_msgs import msg, srv
+from procagent_runtime.capture_commands import capture_command
 from procagent_runtime.io.text import printable
+from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.devices import DeviceWatch
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.requests import Requests
-from procagent_runtime.ros.stamps import to_seconds
-from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
-from .guide_turns import Turns
-from .model_workers import Questions
-from .observe_service import Observing
-from .run_client import Starting
+from .convert import to_heard, to_report, turn_message
+from .model_workers import ModelWorkers
+from .observe_service import ObserveService
+from .run_client import RunClient
 
 CONTROL_DEADLINE_S = 5.0
-NEWS_S = 120.0  # of an older ending, the person has been told or has stopped waiting
 CONTROLS = {
     Intent.NEXT: names.NEXT,
     Intent.SKIP: names.SKIP,
@@ -50,78 +52,83 @@ CONTROLS = {
     Intent.PAUSE: names.PAUSE,
     Intent.RESUME: names.RESUME,
 }
-OVER = (msg.TaskState.FINISHED, msg.TaskState.IDLE)
 CONTROL_EFFECTS = (Kind.STEP_ENTERED, Kind.ENDED, Kind.PAUSED, Kind.RESUMED)  # in a guide, each control ends in one
 
 
 class AgentNode(BaseNode):
+    """Feeds messages to the dialogue and to the recovery policy, and turns their effects into messages."""
+
     def __init__(self) -> None:
         super().__init__("agent")
-        self._questions = Questions(self, self.profile(), self._apply)
-        self._turns = Turns(self, self._take)
-        Observing(self, self._questions, lambda run_id: self._dialogue if run_id == self._run_id else None)
+        self._workers = ModelWorkers(self, self.profile(), self._apply)
+        autostart = self.switch("autostart", True, "Start the task model's task once the models are loaded")
+        self._recovery, self._last_words = Recovery(autostart), LastWords()
+        self._turns = GuideTurns(self._take, self._publish_turn)
+        ObserveService(self, self._workers, self._dialogue_of)
         self._procedure: msg.Procedure | None = None
-        self._state = msg.TaskState()
         self._dialogue: Dialogue | None = None
-        self._run_id, self._recoveries = "", 0
-        self._last_words: Say | None = None
         self._capture: msg.CaptureStatus | None = None
         self._speech = self.create_publisher(msg.Speech, names.SPEECH, qos.TRANSCRIPT)
         self._retractions = self.create_publisher(msg.Retraction, names.RETRACTIONS, qos.EVENTS)
+        self._turn_records = self.create_publisher(msg.Turn, names.TURNS, qos.EVENTS)
         self._answer = Requests(self, srv.Answer, names.ANSWER, CONTROL_DEADLINE_S)
         self._correct = Requests(self, srv.Correct, names.CORRECT, CONTROL_DEADLINE_S)
         self._controls = {c: Requests(self, srv.Control, name, CONTROL_DEADLINE_S) for c, name in CONTROLS.items()}
-        self._starting = Starting(self, partial(self._speak, Tone.FAILURE))
+        self._runs = RunClient(self, self._on_run_failed)
         self.create_subscription(msg.Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         self.create_subscription(msg.TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_subscription(msg.TaskEvent, names.EVENTS, self._on_event, qos.EVENTS)
         self.create_subscription(msg.Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
         self.create_subscription(Empty, names.LEFT, self._on_left, qos.EVENTS)
         self.create_subscription(msg.CaptureStatus, names.CAPTURE_STATUS, self._on_capture, qos.LATCHED)
-        self._devices = DeviceWatch(self, self._tell, self._on_voice_back)
-        self._joined_late: bool | None = None  # whether a run was under way when this node started
-        self._first_run_id = ""  # of the run, over or not, that this node found when it started
+        self._devices = DeviceWatch(self, self._notify, self._on_voice_back)
         self.create_timer(0.2, self._on_tick)
 
     def _on_tick(self) -> None:
-        idle = self._joined_late is not None and self._state.status == msg.TaskState.IDLE
-        if idle and self._questions.ready and self._starting.ready and not self._devices.loading:
-            if self._starting.automatic:
-                self._starting.keep_trying()
-            elif self._procedure and not (self._dialogue or self._procedure.run_id):
-                self._offer_guide(self._procedure)
+        if self._recovery.is_idle and self._workers.ready and self._runs.ready and not self._devices.loading:
+            self._start_or_offer()
         self._join_run()
-        self._devices.note("model", announcements.MODEL_LOST * self._questions.model.failing, announcements.MODEL_BACK)
+        self._devices.note("model", *recovery.language_model_outage(self._workers.model.failing))
         self._advance()
-        # Whoever is listening may leave after the last words, so an answer that is under way comes first.
-        if self._last_words and self._dialogue and not (self._dialogue.query or self._questions.routing):
-            self._speak(self._last_words.tone, self._last_words.text)
-            self._last_words = None
+        if summary := self._last_words.release(self._dialogue, self._workers.routing):
+            self._speak(summary.tone, summary.text)
 
-    def _offer_guide(self, source: msg.Procedure) -> None:
-        procedure = parse_procedure(source.source)
-        rows = tuple(StepState(step.id, step.count, 0, 0, 0) for step in procedure.steps)
-        self._open(GuideDialogue(procedure, State(0.0, 0, "", "", rows, procedure.ids[:1], 0, False), active=False))
+    def _start_or_offer(self) -> None:
+        """With no run, the task is started. A guide that does not start by itself is offered instead."""
+        source = self._procedure
+        if self._recovery.should_start(time.monotonic()):
+            self._runs.start()
+        elif source and not (self._recovery.starts_by_itself or self._dialogue or source.run_id):
+            dialogue = GuideDialogue.before_replay(parse_procedure(source.source))
+            self._open(dialogue, dialogue.start("", *self._devices.outages.problems))
 
-    def _open(self, dialogue: Dialogue, warning: str = "", resumed: bool = False) -> None:
+    def _on_run_failed(self, message: str) -> None:
+        self._recovery.on_start_failed()
+        self._speak(Tone.FAILURE, message)
+
+    def _open(self, dialogue: Dialogue, opening: list[Effect]) -> None:
         if self._dialogue:
             self._apply(self._dialogue, self._dialogue.take_turn())
-        self._dialogue, problems = dialogue, self._devices.outages.problems
-        if resumed and self._state.status in OVER:
-            effects, age_s = dialogue.conclude(*problems), self.now_s() - to_seconds(self._state.header.stamp)
-            self._apply(dialogue, effects if age_s < NEWS_S and not self._capturing else [])
-        else:
-            self._apply(dialogue, dialogue.resume(*problems) if resumed else dialogue.start(warning, *problems))
+        self._dialogue = dialogue
+        self._apply(dialogue, opening)
         self._turns.controlling(False)
 
+    def _dialogue_of(self, run_id: str) -> Dialogue | None:
+        return self._dialogue if run_id == self._recovery.run_id else None
+
+    def _publish_turn(self, turn: Turn) -> None:
+        message = turn_message(turn)
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._turn_records.publish(message)
+
     def _advance(self) -> None:
-        self._turns.advance(self._questions.routing, bool(self._dialogue and self._dialogue.query))
+        self._turns.advance(self._workers.routing, bool(self._dialogue and self._dialogue.query))
 
     @property
     def _capturing(self) -> bool:
         return self._capture is not None and self._capture.status == msg.CaptureStatus.RECORDING
 
-    def _tell(self, text: str) -> None:
+    def _notify(self, text: str) -> None:
         if self._dialogue and not self._capturing:
             self._apply(self._dialogue, self._dialogue.notify(text))
 
@@ -135,58 +142,44 @@ class AgentNode(BaseNode):
 
     def _on_state(self, message: msg.TaskState) -> None:
         # Not from an event's state, which may be older and would tell of an outage that is over.
-        self._devices.note(
-            "verifier", announcements.VERIFIER_LOST * message.verifier_failing, announcements.VERIFIER_BACK
-        )
-        self._devices.note("journal", announcements.unsaved(message.journal_problem), announcements.SAVED)
-        self._follow(message)
+        self._devices.note("verifier", *recovery.verifier_outage(message.verifier_failing))
+        self._devices.note("journal", *recovery.journal_outage(message.journal_problem))
+        self._follow(to_report(message))
 
-    def _follow(self, message: msg.TaskState) -> None:
-        if message.status == message.IDLE and self._state.status not in OVER:
-            self._lose_run()
-        if self._joined_late is None and message.status != message.STARTING:
-            self._first_run_id = message.run_id
-        if self._joined_late is None or message.status == message.FINISHED:
-            touched = message.begun or message.mistakes or message.paused or any(s.left_out for s in message.steps)
-            self._joined_late = message.status == message.RUNNING and bool(touched)
-        self._state = message
-        self._starting.automatic &= message.status == message.IDLE
-        if self._dialogue and self._is_followed(message):
-            self._apply(self._dialogue, self._dialogue.on_state(to_state(message)))
+    def _follow(self, report: RunReport) -> None:
+        if self._recovery.shows_loss(report):
+            self._drop_run()
+        self._recovery.on_report(report)
+        if self._dialogue and self._recovery.follows(report):
+            self._apply(self._dialogue, self._dialogue.on_state(report.state))
         self._join_run()
 
-    def _lose_run(self) -> None:
-        """The task model has come back without it."""
-        if self._dialogue and self._run_id:
+    def _drop_run(self) -> None:
+        if self._dialogue and (notice := self._recovery.loss_notice()):
             self._apply(self._dialogue, self._dialogue.take_turn())
-            self._speak(Tone.NOTICE, announcements.RUN_LOST)
-        self._dialogue, self._run_id, self._joined_late = None, "", False
-        self._starting.rearm()
-
-    def _is_followed(self, state: msg.TaskState) -> bool:
-        return bool(state.run_id == self._run_id and state.recoveries <= self._recoveries)
+            self._speak(Tone.NOTICE, notice)
+        self._dialogue = None
+        self._recovery.forget_run()
 
     def _join_run(self) -> None:
-        message, source = self._state, self._procedure
-        missed = message.status == message.FINISHED and (message.recoveries or message.run_id == self._first_run_id)
-        if not source or source.run_id != message.run_id or not (missed or message.status == message.RUNNING):
+        source, can_converse = self._procedure, self._workers.understands and not self._devices.loading
+        if not (source and self._recovery.join(source.run_id, can_converse)):
             return
-        resumed = bool(missed or message.recoveries or self._joined_late)
-        # After a fault the other nodes may still be loading, and the news would not be heard.
-        if self._is_followed(message) or (resumed and (self._devices.loading or not self._questions.understands)):
-            return
-        self._run_id, self._recoveries, self._last_words = message.run_id, message.recoveries, None
-        procedure = parse_procedure(source.source)
+        self._last_words.held = None
+        procedure, state = parse_procedure(source.source), self._recovery.latest.state
+        dialogue: Dialogue
         if procedure.guide:
-            self._open(GuideDialogue(procedure, to_state(message), active=True), resumed=resumed)
+            dialogue = GuideDialogue(procedure, state, active=True)
         else:
-            dialogue = Dialogue(procedure, to_state(message), {step.id: step.usual_s for step in source.steps})
-            self._questions.study(dialogue, procedure, source.notes_paths)
-            self._open(dialogue, source.warning, resumed)
+            dialogue = Dialogue(procedure, state, {step.id: step.usual_s for step in source.steps})
+            self._workers.study(dialogue, procedure, source.notes_paths)
+        problems = self._devices.outages.problems
+        self._open(dialogue, self._recovery.opening(dialogue, source.warning, problems, self.now_s(), self._capturing))
 
     def _on_event(self, message: msg.TaskEvent) -> None:
-        self._follow(message.state)
-        if self._dialogue and self._is_followed(message.state):
+        report = to_report(message.state)
+        self._follow(report)
+        if self._dialogue and self._recovery.follows(report):
             event = to_event(message)
             self._apply(self._dialogue, self._dialogue.on_event(event))
             if event.kind in CONTROL_EFFECTS:
@@ -196,21 +189,17 @@ class AgentNode(BaseNode):
         self._capture = status
 
     def _on_utterance(self, message: msg.Utterance) -> None:
-        if self._capturing or (self._capture and CAPTURE_COMMAND.fullmatch(message.text.strip())):
+        if self._capturing or (self._capture and capture_command(message.text.strip())):
             return  # it is meant for the capture node
         if self._dialogue:
-            began_s = to_seconds(message.header.stamp) - message.duration_s if message.duration_s else time.time()
-            heard = Heard(message.text, began_s, message.spoken, message.indistinct)
+            heard = to_heard(message)
             if isinstance(self._dialogue, GuideDialogue):
-                self._turns.add(heard, partial(self._tell, announcements.FLOODED))
+                self._turns.add(heard, partial(self._notify, sentence("conversation.flooded")))
                 self._advance()
             else:
                 self._take(heard)
         elif not message.spoken:
-            self._speak(
-                Tone.NOTICE,
-                "I am still starting." if self._state.recoveries or self._joined_late else "No task is running yet.",
-            )
+            self._speak(Tone.NOTICE, self._recovery.reply_without_a_run())
 
     def _take(self, heard: Heard) -> None:
         if self._dialogue:
@@ -222,15 +211,16 @@ class AgentNode(BaseNode):
             self._apply(self._dialogue, self._dialogue.depart())
 
     def _apply(self, dialogue: Dialogue, effects: list[Effect]) -> None:
+        """Carries out a dialogue's effects, unless another dialogue has replaced it."""
         guiding = isinstance(dialogue, GuideDialogue)
-        over = not dialogue.active if isinstance(dialogue, GuideDialogue) else self._state.status in OVER
+        over = not dialogue.active if isinstance(dialogue, GuideDialogue) else self._recovery.latest.is_over
         for effect in effects if dialogue is self._dialogue else ():
             self._turns.note(effect)
             if isinstance(effect, Command | Claim):
                 self._turns.controlling(True)
             match effect:
                 case Say(tone=Tone.SUMMARY) if not guiding:
-                    self._last_words = effect
+                    self._last_words.held = effect
                 case Say():
                     self._speak(effect.tone, effect.text, effect.id)
                 case Retract():
@@ -243,25 +233,26 @@ class AgentNode(BaseNode):
                 case Command(intent=Intent.CORRECT):
                     self._correct.send(srv.Correct.Request(), self._on_response)
                 case Command(intent=Intent.RESTART) if self._procedure and over:
-                    self._starting.start(self._procedure.path)
+                    self._runs.start(self._procedure.path)
                 case Command():
                     visit = dialogue.context.state.visit if effect.intent in (Intent.NEXT, Intent.SKIP) else 0
-                    scope = srv.Control.Request(run_id=self._run_id, visit=visit)
+                    scope = srv.Control.Request(run_id=self._recovery.run_id, visit=visit)
                     self._controls[effect.intent].send(scope, self._on_response)
                 case Understand():
-                    self._questions.understand(dialogue, effect)
+                    self._workers.understand(dialogue, effect)
                 case Query():
-                    self._questions.ask(dialogue, effect, self._run_id)
+                    self._workers.ask(dialogue, effect, self._recovery.run_id)
 
     def _on_response(self, response: Any) -> None:
-        """What succeeds is told of through its event."""
+        """Says why a request failed. One that succeeds is announced through its event."""
         if self._dialogue and (response is None or response.code != response.OK):
-            text = response.message if response else "The task model does not answer."
+            text = response.message if response else sentence("recovery.task_model_silent")
             self._apply(self._dialogue, self._dialogue.notify(text))
             self._turns.controlling(False)
 
     def _speak(self, tone: Tone, text: str, speech_id: int = 0) -> None:
-        message = msg.Speech(id=speech_id or next(IDS), run_id=self._run_id, revision=self._state.revision, text=text)
+        run_id, revision = self._recovery.run_id, self._recovery.latest.state.revision
+        message = msg.Speech(id=speech_id or next(IDS), run_id=run_id, revision=revision, text=text)
         message.header.stamp, message.kind = self.get_clock().now().to_msg(), getattr(msg.Speech, tone.name)
         self._speech.publish(message)
         self.get_logger().info(printable(text))

@@ -10,23 +10,30 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from procagent_agent.speech.audio import RATE, Samples, Unavailable, is_file, open_source, silence
+from procagent_agent.speech.audio import RATE, Samples, silence
 from procagent_agent.speech.echo import EchoGate
 from procagent_agent.speech.endpointing import Endpointer, Spoken
+from procagent_agent.speech.opening import open_source
 from procagent_agent.speech.recognizers import Transcript, open_recognizer, vocabulary_of
 from procagent_agent.speech.relay import RelayedSource
 from procagent_agent.speech.replugging import wait_for_device
+from procagent_agent.speech.sound_files import is_file
+from procagent_agent.speech.streams import Unavailable
 from procagent_msgs.msg import ListenerStatus, Procedure, Sound, SpeakerStatus, Speech, Utterance
+from procagent_runtime.errors import RestartRequested
+from procagent_runtime.host.devices import BROWSER
+from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
-from procagent_runtime.ros.process import Again, run_node
+from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.sounds import to_pcm
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Mailbox
-from procagent_runtime.vocabulary import BROWSER
 
 
 class ListenerNode(BaseNode):
+    """Runs the microphone, the endpointer and the recognizer on a thread, and publishes what they hear."""
+
     def __init__(self) -> None:
         super().__init__("listener")
         self._settings = self.profile().listener
@@ -50,7 +57,7 @@ class ListenerNode(BaseNode):
             self.create_subscription(
                 Sound, names.BROWSER_SOUND, lambda m: self._relay.add(to_pcm(m), m.rate_hz), qos.EVENTS
             )
-        self._tell(ListenerStatus.LOADING)
+        self._publish_status(ListenerStatus.LOADING)
         threading.Thread(target=self._work, daemon=True).start()
 
     def concern(self) -> str:
@@ -66,9 +73,10 @@ class ListenerNode(BaseNode):
         try:
             self._listen()
         except Unavailable as error:
-            self._mailbox.post(partial(self._tell, ListenerStatus.UNAVAILABLE, f"{error}, so type instead."))
+            problem = sentence("sound_devices.cannot_hear", cause=error)
+            self._mailbox.post(partial(self._publish_status, ListenerStatus.UNAVAILABLE, problem))
             wait_for_device(self._name, "Input", self._has_listened)
-            self._mailbox.fail(Again())
+            self._mailbox.fail(RestartRequested())
         except Exception as error:
             self._mailbox.fail(error)
 
@@ -84,7 +92,7 @@ class ListenerNode(BaseNode):
             return transcript
 
         endpointer = Endpointer(lambda samples: pool.submit(recognise, samples), self._settings.end_silence_s)
-        self._mailbox.post(partial(self._tell, ListenerStatus.LISTENING))
+        self._mailbox.post(partial(self._publish_status, ListenerStatus.LISTENING))
         self._has_listened = True
         if is_file(self._name):
             self._greeted.wait()  # the first words come when a run starts or capture is ready, as a video does
@@ -94,7 +102,9 @@ class ListenerNode(BaseNode):
                 self._mailbox.post(partial(self._publish, spoken))
             if endpointer.hearing != hearing:
                 hearing = endpointer.hearing
-                self._mailbox.post(partial(self._tell, ListenerStatus.HEARING if hearing else ListenerStatus.LISTENING))
+                self._mailbox.post(
+                    partial(self._publish_status, ListenerStatus.HEARING if hearing else ListenerStatus.LISTENING)
+                )
 
     def _publish(self, spoken: Spoken) -> None:
         transcript = spoken.transcript
@@ -103,7 +113,7 @@ class ListenerNode(BaseNode):
             message.header.stamp, message.duration_s = to_stamp(spoken.ended_s), spoken.ended_s - spoken.began_s
             self._utterances.publish(message)
 
-    def _tell(self, status: int, message: str = "") -> None:
+    def _publish_status(self, status: int, message: str = "") -> None:
         self.vitals.loading, self._problem = int(status == ListenerStatus.LOADING), message
         self._status.publish(ListenerStatus(status=status, message=message))
 

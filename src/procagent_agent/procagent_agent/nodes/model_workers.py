@@ -1,4 +1,4 @@
-"""The agent's models, off the executor's thread. Routing has its own, so a command never waits for an answer."""
+"""The worker threads that run the agent's models. Routing has its own, so a command never waits for an answer."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from procagent_agent.dialogue.effects import Effect, Query, Understand
+from procagent_agent.dialogue.guide_turns import MOST_WAITING
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.knowledge.answering import Sentence
-from procagent_agent.models.responder import Responder
+from procagent_agent.knowledge.answering import Sentence, cannot_look
+from procagent_agent.knowledge.responder import Responder
 from procagent_agent.routing.intents import Intent, Route
 from procagent_agent.routing.router import Guess
-from procagent_agent.wording.announcements import FLOODED
 from procagent_fsm.model.procedure import Procedure
 from procagent_msgs.srv import Describe
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import sentence
 from procagent_runtime.models.chat.model import ChatModel
 from procagent_runtime.models.chat.watched import WatchedChat
 from procagent_runtime.models.profiles import Profile
@@ -25,15 +26,16 @@ from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.requests import Requests
 from procagent_runtime.ros.worker import Mailbox, Worker
 
-from .guide_turns import MOST_WAITING
-
 HOLD_AFTER_S = 0.8
 Result = TypeVar("Result")
 Apply = Callable[[Dialogue, list[Effect]], None]
 
 
-class Questions:
-    """Every query that is still wanted gets a reply, if only to say what failed."""
+class ModelWorkers:
+    """Runs the responder off the executor's thread, and hands its results to the dialogue.
+
+    Every query that is still wanted gets a reply, if only to say what failed.
+    """
 
     def __init__(self, node: BaseNode, profile: Profile, apply: Apply) -> None:
         self.model = WatchedChat(profile.agent)
@@ -52,27 +54,33 @@ class Questions:
 
     @property
     def ready(self) -> bool:
+        """Whether both models are loaded and the verifier can be reached."""
         return len(self._loaded) == 2 and self.describe.ready
 
     @property
     def understands(self) -> bool:
+        """Whether the router is loaded."""
         return "router" in self._loaded
 
     @property
     def routing(self) -> bool:
+        """Whether an utterance is still being routed."""
         return bool(self._quick.pending or self._doubts)
 
     def study(self, dialogue: Dialogue, procedure: Procedure, notes: Iterable[str]) -> None:
+        """Builds the task's knowledge base, and says which notes cannot be read."""
+
         def on_done(done: Future[list[str]]) -> None:
             for problem in done.result():
-                self._apply(dialogue, dialogue.notify(f"I cannot use {problem}."))
+                self._apply(dialogue, dialogue.notify(sentence("knowledge.unreadable_notes", problem=problem)))
 
         self._slow.submit(partial(self._responder.study, procedure, [Path(path) for path in notes]), on_done)
 
     def understand(self, dialogue: Dialogue, effect: Understand) -> None:
+        """Routes an utterance. While the queue is full, utterances are dropped, and that is said once."""
         flooded, self._flooded = self._flooded, self._quick.full or (self._flooded and self.routing)
         if self._quick.full:
-            self._apply(dialogue, [] if flooded else dialogue.notify(FLOODED))
+            self._apply(dialogue, [] if flooded else dialogue.notify(sentence("conversation.flooded")))
         else:
             self._newest = effect
             self._quick.submit(
@@ -80,19 +88,21 @@ class Questions:
             )
 
     def ask(self, dialogue: Dialogue, query: Query, run_id: str) -> None:
+        """Answers a query, after asking the verifier if it needs a picture."""
         self._asked = (dialogue, query, time.monotonic())
         if query.intent is Intent.NOTES:
             self._compose(dialogue, query)
         else:
             request = Describe.Request(run_id=run_id, question=query.text, context=self._responder.scene(query))
-            request.revision = query.session_summary.allowed_steps.state.revision
+            request.revision = query.summary.progress.state.revision
             self.describe.send(request, partial(self._on_seen, dialogue, query))
 
     async def with_model(self, job: Callable[[ChatModel], Result]) -> Result:
+        """Runs a job on the language model's thread."""
         return await self._slow.run(lambda: job(self._responder.model))
 
     def _load_router(self) -> str:
-        self._responder.guess("Hello.")
+        self._responder.load_router()
         return "router"
 
     def _load_model(self) -> str:
@@ -127,8 +137,8 @@ class Questions:
             return dialogue.query is query
 
         if wanted():
-            for sentence in self._responder.write(query, seen, wanted):
-                self._mailbox.post(partial(self._say, dialogue, query, sentence))
+            for part in self._responder.write(query, seen, wanted):
+                self._mailbox.post(partial(self._say, dialogue, query, part))
 
     def _on_written(self, dialogue: Dialogue, query: Query, done: Future[None]) -> None:
         # Through the mailbox, so that it comes after the last sentence.
@@ -137,18 +147,17 @@ class Questions:
 
     def _on_seen(self, dialogue: Dialogue, query: Query, response: Describe.Response | None) -> None:
         if response is None or response.code != response.OK:
-            cause = response.message if response else "the verifier does not answer"
-            self._say(dialogue, query, Sentence(f"I cannot look right now: {cause}.", False))
+            self._say(dialogue, query, cannot_look(response.message if response else None))
         elif self._responder.rewords_pictures:
             self._compose(dialogue, query, response.answer)
             return
         else:
-            for sentence in self._responder.write(query, response.answer):
-                self._say(dialogue, query, sentence)
+            for part in self._responder.write(query, response.answer):
+                self._say(dialogue, query, part)
         dialogue.on_answered(query)
 
-    def _say(self, dialogue: Dialogue, query: Query, sentence: Sentence) -> None:
-        self._apply(dialogue, dialogue.on_sentence(query, sentence.text, sentence.of_step))
+    def _say(self, dialogue: Dialogue, query: Query, part: Sentence) -> None:
+        self._apply(dialogue, dialogue.on_sentence(query, part.text, part.of_step))
 
     def _on_tick(self) -> None:
         if self._asked and time.monotonic() - self._asked[2] > HOLD_AFTER_S:

@@ -11,23 +11,29 @@ from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
-from procagent_agent.speech.audio import Unavailable, is_file, open_sink
+from procagent_agent.speech.opening import open_sink
 from procagent_agent.speech.player import Player, Playing
 from procagent_agent.speech.relay import RelayedSink
 from procagent_agent.speech.replugging import wait_for_device
+from procagent_agent.speech.sound_files import is_file
+from procagent_agent.speech.streams import Unavailable
 from procagent_agent.speech.voices import open_voice
 from procagent_msgs.msg import ListenerStatus, Retraction, Sound, SpeakerStatus, Speech
+from procagent_runtime.errors import RestartRequested
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.files import unused
+from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
-from procagent_runtime.ros.process import Again, run_node
+from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.sounds import to_sound
 from procagent_runtime.ros.stamps import to_stamp
 from procagent_runtime.ros.worker import Mailbox, Worker
-from procagent_runtime.vocabulary import BROWSER
 
 
 class SpeakerNode(BaseNode):
+    """Feeds speech and retractions to the player, and publishes what it is saying."""
+
     def __init__(self) -> None:
         super().__init__("speaker")
         self._settings = self.profile().speaker
@@ -55,8 +61,8 @@ class SpeakerNode(BaseNode):
         name = str(unused(Path(self._name))) if is_file(self._name) else self._name
         sink = RelayedSink(self._relay) if name == BROWSER else open_sink(name)
         voice = open_voice(self._settings.model)
-        voice.say("Ready.")  # the first call is the slowest
-        return Player(voice, sink, lambda playing: self._mailbox.post(partial(self._tell, playing)))
+        voice.say(sentence("prompt_lines.voice_warm_up"))  # the first call is the slowest
+        return Player(voice, sink, lambda playing: self._mailbox.post(partial(self._publish_status, playing)))
 
     def _relay(self, pcm: bytes, rate_hz: int) -> None:
         self._mailbox.post(partial(self._sounds.publish, to_sound(pcm, rate_hz)))
@@ -74,7 +80,7 @@ class SpeakerNode(BaseNode):
         )
         for job in (player.synthesise, player.play):
             threading.Thread(target=self._work, args=(job, player), daemon=True).start()
-        self._tell(Playing())
+        self._publish_status(Playing())
 
     def _on_speech(self, message: Speech) -> None:
         if self._player:
@@ -92,21 +98,21 @@ class SpeakerNode(BaseNode):
         except Exception as error:
             self._mailbox.fail(error)
 
-    def _tell(self, playing: Playing) -> None:
+    def _publish_status(self, playing: Playing) -> None:
         status = SpeakerStatus.SPEAKING if playing.speaking else SpeakerStatus.IDLE
         message = SpeakerStatus(status=status, text=playing.text, finished_id=playing.finished_id)
         message.since, message.until = to_stamp(playing.since_s), to_stamp(playing.until_s)
         self._status.publish(message)
 
     def _give_up(self, error: Unavailable) -> None:
-        self._problem = f"{error}, so I will only write."
+        self._problem = sentence("sound_devices.cannot_speak", cause=error)
         self._status.publish(SpeakerStatus(status=SpeakerStatus.UNAVAILABLE, message=self._problem))
         if not is_file(self._name):
             threading.Thread(target=self._wait_for_device, daemon=True).start()
 
     def _wait_for_device(self) -> None:
         wait_for_device(self._name, "Output", self._player is not None)
-        self._mailbox.fail(Again())
+        self._mailbox.fail(RestartRequested())
 
 
 def main() -> None:

@@ -1,53 +1,32 @@
-"""Routing by the language model, from the first token's probabilities."""
+"""The arbiter: routing by the language model, from the probabilities of its reply's first token."""
 
 from collections.abc import Mapping, Sequence
 
 from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.model import ChatModel, Turn
 
-from .intents import Intent
+from .intents import Intent, intent_words
 
-# Each is one token in common vocabularies. LOOK stands for both visual intents, and NOTES for all the other questions.
-ROUTES = {
-    Intent.NEXT: "next",
-    Intent.SKIP: "skip",
-    Intent.RESTART: "reset",
-    Intent.STOP: "stop",
-    Intent.UNDO: "back",
-    Intent.PAUSE: "wait",
-    Intent.RESUME: "continue",
-    Intent.CORRECT: "wrong",
-    Intent.REPEAT: "again",
-    Intent.LOOK: "look",
-    Intent.NOTES: "answer",
-}
 # SmolLM2 ranks well, but is about this many times too slow to say "look". A surer model is hardly moved by it.
 LOOK_BIAS = 14
-TOPICS = {
-    Intent.UPCOMING: "next",
-    Intent.LEFT: "left",
-    Intent.DONE: "done",
-    Intent.ALLOWED: "allowed",
-    Intent.ORDER: "order",
-    Intent.TIME: "time",
-    Intent.ERRORS: "mistake",
-    Intent.NOTES: "other",
-}
 
 
 def warm_up(model: ChatModel) -> None:
+    """Have the model read the fixed part of the prompt before anyone is waiting."""
     model.prime(_turns("route", ""))
 
 
 def weigh(model: ChatModel, text: str, situation: str, options: Sequence[Intent] = ()) -> dict[Intent, float]:
-    """Among these routes, or all of them."""
-    odds = _ask(model, "route", f'({situation})\n"{text}"', {option: ROUTES[option] for option in options or ROUTES})
+    """The probability of each of these routes, or of all routes if none is given."""
+    labels = intent_words("routing.routes")
+    odds = _ask(model, "route", f'({situation})\n"{text}"', {option: labels[option] for option in options or labels})
     odds = {intent: share * (LOOK_BIAS if intent is Intent.LOOK else 1) for intent, share in odds.items()}
     return {intent: share / sum(odds.values()) for intent, share in odds.items()}
 
 
 def topic(model: ChatModel, text: str) -> Intent:
-    odds = _ask(model, "topic", f'"{text}"', TOPICS)
+    """Which question about the state a text is. NOTES if it is none of them."""
+    odds = _ask(model, "topic", f'"{text}"', intent_words("routing.topics"))
     return max(odds, key=odds.__getitem__)
 
 

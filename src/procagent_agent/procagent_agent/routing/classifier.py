@@ -1,4 +1,4 @@
-"""Logistic regression on sentence embeddings and n-grams. It is fitted to the examples once, and cached."""
+"""The intent classifier: logistic regression on sentence embeddings and n-grams."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from procagent_agent.embedding import Embedder
+from procagent_agent.models.embedding import Embedder
 from procagent_agent.wording.words import plain
 from procagent_runtime.host.paths import cache_dir
 from procagent_runtime.io.files import write_cache
@@ -23,6 +23,12 @@ MEANING_WEIGHT = 1.2
 
 
 class Classifier:
+    """Gives each intent's probability for a text.
+
+    It is fitted once. The weights are cached under a hash of all that they depend on: the embedder, the examples, the
+    n-grams found in them, and the settings.
+    """
+
     def __init__(self, embedder: Embedder, examples: Mapping[str, Intent]) -> None:
         self._embedder, self._intents = embedder, list(dict.fromkeys(examples.values()))
         # Embeddings know the topic. Word order says whether it is an order, a question or a remark.

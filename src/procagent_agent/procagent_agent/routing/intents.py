@@ -1,14 +1,16 @@
-"""What an utterance can ask for. Each intent has a file of examples that bears its name."""
+"""The intents: what an utterance can ask for. Each has a file of examples in the language's intents/ folder."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
 from procagent_agent.wording.words import words_in
-from procagent_runtime.language import language_dir
+from procagent_runtime.language import language_dir, word_table
 
 
 class Intent(Enum):
+    """A command, a question that code answers, a question that needs a model, or an aside."""
+
     NEXT = auto()
     SKIP = auto()
     RESTART = auto()
@@ -43,6 +45,8 @@ VISUAL = (Intent.LOOK, Intent.INSPECT)
 
 @dataclass(frozen=True)
 class Route:
+    """The router's decision on one utterance."""
+
     intent: Intent
     confirm: bool = False  # it would lose progress, and may not be what was meant
 
@@ -52,16 +56,23 @@ class Route:
 
     @property
     def control(self) -> str | None:
+        """The command's name as `procagent route` prints it, or None for a question."""
         return self.intent.name.lower() if self.intent in (*COMMANDS, Intent.STATUS) else None
 
 
 def bare(text: str) -> str:
-    """Without case and punctuation, which recognizers give or not as they please."""
+    """A text without case and punctuation, which recognizers give or not as they please."""
     return " ".join(words_in(text.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")))
+
+
+def intent_words(key: str) -> dict[Intent, str]:
+    """A table of words/ that gives one word for each of some intents."""
+    return {Intent[name.upper()]: word for name, word in word_table(key).items()}
 
 
 @cache
 def examples() -> dict[str, Intent]:
+    """Every example utterance, with its intent."""
     folder = language_dir() / "intents"
     return {
         line: intent

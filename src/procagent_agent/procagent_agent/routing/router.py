@@ -1,15 +1,15 @@
-"""From an utterance to its route: at once where the classifier is sure, and with the language model where it is not."""
+"""The router: from an utterance to its route, by the classifier where that is sure and else by the language model."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
-from procagent_agent.embedding import Embedder
+from procagent_agent.models.embedding import Embedder
 from procagent_runtime.errors import ModelError
 from procagent_runtime.models.chat.model import ChatModel
 
 from . import arbiter
 from .classifier import Classifier
-from .intents import COMMANDS, LOSES_PROGRESS, VISUAL, Intent, Route, bare, examples
+from .intents import COMMANDS, LOSES_PROGRESS, VISUAL, Intent, Route, bare, examples, intent_words
 from .vetoes import asserted, last_request
 
 # A command that loses progress is obeyed if it is sure, and asked about if it is likely. Others need less.
@@ -20,13 +20,13 @@ MODEL_DOUBT = 0.25  # so the language model can tip a close call, and no more
 
 @dataclass(frozen=True)
 class Guess:
-    """Probabilities by intent; none when all is left to the language model."""
+    """The probability of each intent. It is empty when all is left to the language model."""
 
     odds: dict[Intent, float]
 
     @property
     def routes(self) -> dict[Intent, float]:
-        """By the arbiter's coarser labels, the likeliest first."""
+        """The probabilities summed by the arbiter's coarser labels, the likeliest first."""
         sums: dict[Intent, float] = defaultdict(float)
         for intent, share in self.odds.items():
             sums[_coarse(intent)] += share
@@ -38,6 +38,7 @@ class Guess:
         return first <= CLOSE * second
 
     def route(self, coarse: Intent | None = None) -> Route:
+        """The route under this coarse label, or under the likeliest. An unlikely command becomes a question."""
         coarse = coarse or next(iter(self.routes), Intent.NOTES)
         if self.odds.get(coarse, 1.0) < (LIKELY if coarse in LOSES_PROGRESS else CONCEIVABLE) and coarse in COMMANDS:
             coarse = Intent.NOTES
@@ -46,10 +47,12 @@ class Guess:
 
 
 class Router:
+    """Guesses an utterance's intent from the examples, the classifier and the vetoes, with no language model."""
+
     def __init__(self, embedder: Embedder, learned: bool = True) -> None:
         self._classifier = Classifier(embedder, examples()) if learned else None
         # Without the classifier, as in the paper, only a command's own name goes without the language model.
-        known = examples() if learned else {command.name: command for command in (*COMMANDS, Intent.STATUS)}
+        known = examples() if learned else {name: i for i, name in intent_words("routing.command_names").items()}
         self._known = {bare(text): intent for text, intent in known.items()}
 
     def guess(self, text: str) -> Guess:

@@ -1,4 +1,4 @@
-"""From frames of sound to utterances. Recognition starts at the first pause, so it overlaps the wait for the end."""
+"""Cutting a stream of sound into utterances. Recognition starts at the first pause, to overlap the wait for the end."""
 
 from collections import deque
 from collections.abc import Callable
@@ -40,13 +40,17 @@ class VoiceDetector:
 
 @dataclass(frozen=True)
 class Spoken:
+    """A recognised utterance, and when it was spoken."""
+
     transcript: Transcript
     began_s: float
     ended_s: float
 
 
 @dataclass
-class _Take:
+class _Segment:
+    """The sound of one utterance, while it is gathered and recognised."""
+
     frames: list[Samples]
     began_s: float
     ended_s: float
@@ -56,24 +60,26 @@ class _Take:
 
 
 class Endpointer:
+    """Finds where utterances begin and end, and has each recognised."""
+
     def __init__(self, recognise: Callable[[Samples], Future[Transcript]], end_silence_s: float) -> None:
         self._recognise, self._end_silence_s = recognise, end_silence_s
         self._detector = VoiceDetector()
         self._lead: deque[Samples] = deque(maxlen=LEAD_FRAMES)
-        self._take: _Take | None = None
+        self._segment: _Segment | None = None
         self._quiet_s = 0.0
-        self._ended: deque[_Take] = deque()
+        self._ended: deque[_Segment] = deque()
 
     @property
     def hearing(self) -> bool:
-        """Until the words are known, so that the speaker does not start on something that they will outdate."""
-        return bool(self._ended) or (self._take is not None and self._take.voiced_s >= SHORTEST_S)
+        """Whether someone is speaking, or their words are not yet known. The speaker waits meanwhile."""
+        return bool(self._ended) or (self._segment is not None and self._segment.voiced_s >= SHORTEST_S)
 
     def add(self, end_s: float, frame: Samples | None) -> list[Spoken]:
-        """None stands for a frame that must not be listened to."""
+        """Takes a frame, or None for one that must not be listened to. Returns the utterances that are ready."""
         if frame is None:
-            if self._take and self._quiet_s < PAUSE_S:
-                self._take.clipped = True
+            if self._segment and self._quiet_s < PAUSE_S:
+                self._segment.clipped = True
             self._close()
             self._lead.clear()
             self._detector.reset()
@@ -81,42 +87,42 @@ class Endpointer:
             self._follow(end_s, frame)
         ready = []
         while self._ended and (future := self._ended[0].transcript) and future.done():
-            take = self._ended.popleft()
-            transcript = replace(future.result(), indistinct=True) if take.clipped else future.result()
-            ready.append(Spoken(transcript, take.began_s, take.ended_s))
+            segment = self._ended.popleft()
+            transcript = replace(future.result(), indistinct=True) if segment.clipped else future.result()
+            ready.append(Spoken(transcript, segment.began_s, segment.ended_s))
         return [spoken for spoken in ready if spoken.transcript.text]
 
     def _follow(self, end_s: float, frame: Samples) -> None:
-        probability, take = self._detector(frame), self._take
-        if take is None:
+        probability, segment = self._detector(frame), self._segment
+        if segment is None:
             self._lead.append(frame)
             if probability >= SPEECH:
-                self._take, self._quiet_s = _Take(list(self._lead), end_s - FRAME_S, end_s, FRAME_S), 0.0
-                self._take.clipped = len(self._lead) <= CLIPPED_FRAMES
+                self._segment, self._quiet_s = _Segment(list(self._lead), end_s - FRAME_S, end_s, FRAME_S), 0.0
+                self._segment.clipped = len(self._lead) <= CLIPPED_FRAMES
                 self._lead.clear()
             return
-        take.frames.append(frame)
+        segment.frames.append(frame)
         if probability >= (SPEECH if self._quiet_s else QUIET):
-            if take.transcript:
-                take.transcript.cancel()
-            take.ended_s, take.transcript, self._quiet_s = end_s, None, 0.0
-            take.voiced_s += FRAME_S
+            if segment.transcript:
+                segment.transcript.cancel()
+            segment.ended_s, segment.transcript, self._quiet_s = end_s, None, 0.0
+            segment.voiced_s += FRAME_S
         else:
             self._quiet_s += FRAME_S
         if self._quiet_s >= PAUSE_S:
-            self._start_recognition(take)
-        asked = take.transcript and take.transcript.done() and take.transcript.result().text.endswith("?")
+            self._start_recognition(segment)
+        asked = segment.transcript and segment.transcript.done() and segment.transcript.result().text.endswith("?")
         enough_s = min(self._end_silence_s, AFTER_QUESTION_S) if asked else self._end_silence_s
-        if self._quiet_s >= enough_s or len(take.frames) * FRAME_S >= LONGEST_S:
+        if self._quiet_s >= enough_s or len(segment.frames) * FRAME_S >= LONGEST_S:
             self._close()
 
-    def _start_recognition(self, take: _Take) -> None:
-        if take.transcript is None and take.voiced_s >= SHORTEST_S:
-            take.transcript = self._recognise(np.concatenate(take.frames))
+    def _start_recognition(self, segment: _Segment) -> None:
+        if segment.transcript is None and segment.voiced_s >= SHORTEST_S:
+            segment.transcript = self._recognise(np.concatenate(segment.frames))
 
     def _close(self) -> None:
-        take, self._take = self._take, None
-        if take:
-            self._start_recognition(take)
-            if take.transcript:
-                self._ended.append(take)
+        segment, self._segment = self._segment, None
+        if segment:
+            self._start_recognition(segment)
+            if segment.transcript:
+                self._ended.append(segment)

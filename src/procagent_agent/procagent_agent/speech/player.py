@@ -1,4 +1,4 @@
-"""Says what it is given, in order, a sentence at a time, unless that is retracted first."""
+"""The queue of speech: it is said in order, a sentence at a time, unless it is retracted first."""
 
 import threading
 import time
@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_runtime.models.chat.model import sentences
+from procagent_runtime.io.sentence_splitter import sentences
 
-from .audio import LATENCY_S, Samples, Sink, resample, silence
+from .audio import Samples, resample, silence
+from .streams import LATENCY_S, Sink
 from .voices import Voice
 
 BLOCK_S = 0.02
@@ -22,6 +23,8 @@ BLIP_EVERY_S, BLIPS_FOR_S = 1.5, 120.0
 
 @dataclass(frozen=True)
 class Playing:
+    """What is sounding or last sounded, and the id up to which all speech is finished."""
+
     text: str = ""
     since_s: float = 0.0
     until_s: float = 0.0
@@ -31,6 +34,8 @@ class Playing:
 
 @dataclass(eq=False)
 class _Sentence:
+    """A sentence in the queue, with its sound once that is made."""
+
     id: int
     text: str
     holds: bool
@@ -39,7 +44,10 @@ class _Sentence:
 
 
 class Player:
-    """`synthesise` and `play` each want a thread. The other methods may be called from any."""
+    """Turns queued text into sound and writes it to a sink.
+
+    `synthesise` and `play` each want a thread. The other methods may be called from any.
+    """
 
     def __init__(self, voice: Voice, sink: Sink, report: Callable[[Playing], object]) -> None:
         self._voice, self._sink, self._report = voice, sink, report
@@ -57,7 +65,7 @@ class Player:
         return len(self._queue)
 
     def say(self, speech_id: int, text: str, holds: bool = False) -> None:
-        """After speech that `holds`, a soft sound plays until more comes."""
+        """Queues speech. After speech that `holds`, a soft sound plays until more comes."""
         with self._changed:
             self._newest_id, self._hold = speech_id, None
             if speech_id not in self._retracted:
@@ -65,6 +73,7 @@ class Player:
             self._changed.notify_all()
 
     def retract(self, ids: Collection[int], at_once: bool) -> None:
+        """Drops speech. A sentence that has begun is finished first, unless `at_once`."""
         with self._changed:
             self._retracted.extend(ids)
             for sentence in list(self._queue):
@@ -83,6 +92,7 @@ class Player:
             self._changed.notify_all()
 
     def synthesise(self) -> None:
+        """Makes the sound of each queued sentence, until closed."""
         while True:
             with self._changed:
                 while not (self._closed or (sentence := next((s for s in self._queue if s.samples is None), None))):
@@ -95,7 +105,10 @@ class Player:
             sentence.samples = np.concatenate([samples, silence(round(GAP_S * self._sink.rate))])
 
     def play(self) -> None:
-        """Silence is written too, since a device that runs dry clicks, or sleeps through the next first word."""
+        """Writes to the sink until closed.
+
+        Silence is written too, since a device that runs dry clicks, or sleeps through the next first word.
+        """
         rate, size = self._sink.rate, round(BLOCK_S * self._sink.rate)
         blip, idle_blocks = _blip(rate), 0
         playing, sounding, end_s = Playing(), None, time.time()

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from procagent_runtime.host.paths import has_gpu
+from procagent_runtime.language import word_table
 from procagent_runtime.models.profiles import ListenerSettings
 from procagent_runtime.models.store import ensure, loading
 
@@ -22,16 +23,21 @@ UNSURE_WORD = 0.6
 
 @dataclass(frozen=True)
 class Transcript:
+    """The words of one utterance, and whether the recognizer was unsure of them."""
+
     text: str
     indistinct: bool = False
 
 
 class Recognizer(Protocol):
+    """A speech-to-text engine."""
+
     def recognise(self, samples: Samples, vocabulary: str = "") -> Transcript:
-        """`vocabulary` holds words that are likely to come up."""
+        """Transcribes one utterance. `vocabulary` holds words that are likely to come up."""
 
 
 def vocabulary_of(titles: Sequence[str]) -> str:
+    """The steps' titles as a hint for the recognizer."""
     return " ".join(f"{title[:1].upper()}{title[1:]}." for title in titles)[:VOCABULARY_CHARACTERS]
 
 
@@ -40,6 +46,8 @@ def open_recognizer(settings: ListenerSettings) -> Recognizer:
 
 
 class Whisper:
+    """faster-whisper, on the GPU where that works."""
+
     def __init__(self, settings: ListenerSettings) -> None:
         from faster_whisper import WhisperModel
 
@@ -56,7 +64,7 @@ class Whisper:
     def recognise(self, samples: Samples, vocabulary: str = "") -> Transcript:
         found, _ = self._model.transcribe(
             samples,
-            language="en",
+            language=word_table("grammar.recognizer")["language"],
             beam_size=1,
             temperature=0.0,
             without_timestamps=True,
@@ -71,6 +79,8 @@ class Whisper:
 
 
 class Vosk:
+    """Vosk, which takes no vocabulary."""
+
     def __init__(self, settings: ListenerSettings) -> None:
         import vosk
 

@@ -1,4 +1,4 @@
-"""A microphone and a loudspeaker that are somewhere else, and are reached in blocks of 16-bit PCM."""
+"""A browser's microphone and loudspeaker, which are reached in blocks of 16-bit PCM."""
 
 import queue
 import time
@@ -7,7 +7,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from .audio import FRAME, RATE, Pace, Resampler, Samples, in_frames, silence, to_pcm
+from .audio import FRAME, RATE, Resampler, Samples, in_frames, silence, to_pcm
+from .streams import Pace
 
 GAP_S = 0.5
 MOST_BLOCKS = 200
@@ -17,7 +18,7 @@ DELAY_S = 0.3  # a block is filled, sent, and buffered by the page before it sou
 
 
 class RelayedSource:
-    """While nothing comes it gives silence, so that an utterance that was cut off still ends."""
+    """A source that is fed blocks. While none comes it gives silence, so that a cut-off utterance still ends."""
 
     def __init__(self) -> None:
         self._blocks: queue.Queue[tuple[float, bytes, int]] = queue.Queue(MOST_BLOCKS)
@@ -44,7 +45,7 @@ class RelayedSource:
 
 
 class RelayedSink:
-    """Silence is not sent."""
+    """A sink that sends its sound on in blocks. Silence is not sent."""
 
     rate = 22050
 

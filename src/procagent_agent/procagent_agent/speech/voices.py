@@ -12,6 +12,8 @@ from .audio import Samples, silence
 
 
 class Voice(Protocol):
+    """A text-to-speech engine."""
+
     rate: int
 
     def say(self, text: str) -> Samples: ...
@@ -22,12 +24,14 @@ def open_voice(spec: ModelSpec) -> Voice:
 
 
 def pronounceable(text: str) -> str:
-    """Brackets become pauses. To Piper, square ones would hold phonemes."""
+    """A text with its brackets turned into pauses. To Piper, square ones would hold phonemes."""
     text = re.sub(r"\s*[()\[\]]+\s*", ", ", text)
     return re.sub(r", (?=[.,!?]|$)", "", text).strip(", ")
 
 
 class Piper:
+    """A Piper voice."""
+
     def __init__(self, spec: ModelSpec) -> None:
         from piper import PiperVoice
 
@@ -42,6 +46,8 @@ class Piper:
 
 
 class Coqui:
+    """A Coqui TTS voice."""
+
     def __init__(self, spec: ModelSpec) -> None:
         from TTS.utils.synthesizer import Synthesizer
 

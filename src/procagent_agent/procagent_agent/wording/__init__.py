@@ -1,1 +1,1 @@
-"""Choosing and filling the language's sentences, and matching its words."""
+"""The language at the level of words: stems, numbers, phrases, and which steps a text names."""

@@ -1,20 +1,22 @@
-"""Which steps a sentence names."""
+"""Finding the steps that a sentence names."""
 
 from functools import lru_cache
 
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_runtime.language import word_list
 
 from .words import content_stems, number
 
-NAMED, DESCRIBED, HINTED = 1.0, 0.45, 0.2
+NAMED, DESCRIBED, HINTED = 1.0, 0.45, 0.2  # the weight of a word from a title, from a description, or a vague one
 ENOUGH = 0.8
 MOST_ALIKE = 2
-# These tell steps apart, as in "the left thumb", but are just as likely to mean something else.
-VAGUE = set(content_stems("left right back next first last step time done finish start put get take go work person"))
 
 
 def mentioned(text: str, procedure: Procedure) -> list[Step]:
-    """In the order of the text. "The legs" means the major step that is about legs, or both if there are two."""
+    """The steps that a text names, in its order.
+
+    "The legs" means the major step that is about legs, or both if there are two.
+    """
     said, vocabulary = content_stems(text), _vocabulary(procedure)
     unused = set(said)
     found: list[tuple[int, Step]] = []
@@ -38,10 +40,12 @@ def mentioned(text: str, procedure: Procedure) -> list[Step]:
 
 @lru_cache(maxsize=4)
 def _vocabulary(procedure: Procedure) -> dict[str, dict[str, float]]:
-    common = VAGUE | set(content_stems(procedure.name))
+    """For each step, the stems that point to it and their weights."""
+    vague = set(content_stems(" ".join(word_list("grammar.vague"))))
+    common = vague | set(content_stems(procedure.name))
     vocabulary = {}
     for step in procedure.steps:
-        weights = dict.fromkeys(set(content_stems(" ".join((step.looks_like, *step.aliases)))) - VAGUE, DESCRIBED)
+        weights = dict.fromkeys(set(content_stems(" ".join((step.looks_like, *step.aliases)))) - vague, DESCRIBED)
         weights |= dict.fromkeys(content_stems(f"{step.title} {step.id}"), NAMED)
         vocabulary[step.id] = {w: HINTED if w in common else x for w, x in weights.items() if number(w) is None}
     return vocabulary

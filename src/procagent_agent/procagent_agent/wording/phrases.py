@@ -1,82 +1,102 @@
-"""Steps, counts and times in words. A step's title is an instruction, so every phrase here builds on an infinitive."""
+"""Steps, lists, counts and times in words, to fill the slots of sentences.
+
+A step's title is an instruction, so every phrase about steps builds on an infinitive.
+"""
 
 from collections.abc import Sequence
 
-from procagent_agent.dialogue.allowed_steps import AllowedSteps
 from procagent_fsm.model.events import TimerReading
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.io.text import listed
+from procagent_runtime.language import sentence, word_list, word_table
 
 MOST_NAMED = 4
 
 
-def position(allowed_steps: AllowedSteps) -> str:
-    """What is being done and what comes next."""
-    return " ".join(filter(None, (current(allowed_steps), upcoming(allowed_steps))))
+def joined(*sentences: str) -> str:
+    """The sentences one after another, less those that are empty."""
+    return " ".join(filter(None, sentences))
 
 
-def current(allowed_steps: AllowedSteps) -> str:
-    step = allowed_steps.in_hand
-    return f"The current step is to {numbered(step, allowed_steps.count(step))}." if step else ""
+def lowered(text: str) -> str:
+    """A sentence made fit to end another: with a small first letter, and with a full stop."""
+    start = text[0] if text[1:2].isupper() else text[0].lower()
+    stop = "" if text[-1] in ".!?" else "."
+    return start + text[1:] + stop
 
 
-def upcoming(allowed_steps: AllowedSteps) -> str:
-    owed = [step for step in allowed_steps.next_steps if step in allowed_steps.owed]
-    onward = [step for step in allowed_steps.next_steps if step not in owed]
-    if not allowed_steps.next_steps:
-        if allowed_steps.ahead:
-            return f"It is too late to {some([step.title for step in major(allowed_steps.ahead)], 'or')}."
-        return "No step comes after it." if allowed_steps.in_hand else "No step is left."
-    choices = some([numbered(step, allowed_steps.count(step) + 1) for step in onward or owed], "or")
-    reminder = f"You still need to {repetitions(allowed_steps.owed)}. " if owed and onward else ""
-    return f"{reminder}The next step is to {choices}."
+def all_of(phrases: Sequence[str], most: int = MOST_NAMED) -> str:
+    """A list such as "a, b and c". Steps beyond the `most` are only counted."""
+    return listed(_shortened(phrases, most), sentence("phrases.and"))
 
 
-def numbered(step: Step, number: int) -> str:
-    return step.title + (f" ({number} of {step.count})" if 1 < step.count >= number else "")
-
-
-def repetitions(steps: Sequence[Step], more: bool = True, most: int = MOST_NAMED) -> str:
-    """From one entry for each go: "screw in a leg 2 more times and flip the table"."""
-    return some([s.title + (f" {times(steps.count(s), more)}" * (s.count > 1)) for s in major(steps)], "and", most)
-
-
-def times(count: int, more: bool = False) -> str:
-    if more:
-        return "once more" if count == 1 else f"{count} more times"
-    return "once" if count == 1 else f"{count} times"
+def any_of(phrases: Sequence[str], most: int = MOST_NAMED) -> str:
+    """A list such as "a, b or c". Steps beyond the `most` are only counted."""
+    return listed(_shortened(phrases, most), sentence("phrases.or"))
 
 
 def major(steps: Sequence[Step]) -> list[Step]:
-    """Each once, and without the minor ones unless they are all there is."""
+    """Each step once, without the minor ones unless they are all there is."""
     distinct = list(dict.fromkeys(steps))
     return [step for step in distinct if not step.minor] or distinct
 
 
-def some(phrases: Sequence[str], joiner: str, most: int = MOST_NAMED) -> str:
-    if len(phrases) > most:
-        phrases = [*phrases[: most - 1], f"do {len(phrases) - most + 1} other steps"]
-    return listed(phrases, joiner)
+def numbered(step: Step, number: int) -> str:
+    """One repetition of a step: "screw in a leg (2 of 4)"."""
+    if step.count > 1 and number <= step.count:
+        return sentence("phrases.numbered_step", step=step.title, number=number, count=step.count)
+    return step.title
+
+
+def repetitions(steps: Sequence[Step], more: bool = True, most: int = MOST_NAMED) -> str:
+    """A list with one entry for each repetition, in words: "screw in a leg 2 more times and flip the table"."""
+
+    def counted(step: Step) -> str:
+        if step.count > 1:
+            return sentence("phrases.repeated_step", step=step.title, times=times(steps.count(step), more))
+        return step.title
+
+    return all_of([counted(step) for step in major(steps)], most)
+
+
+def times(count: int, more: bool = False) -> str:
+    if more:
+        return sentence("phrases.once_more") if count == 1 else sentence("phrases.more_times", count=count)
+    return sentence("phrases.once") if count == 1 else sentence("phrases.times", count=count)
 
 
 def ordinal(number: int) -> str:
-    words = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
-    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return words[number - 1] if number <= len(words) else f"{number}{ending}"
+    words, endings = word_list("numbers.ordinals"), word_table("numbers.ordinal_endings")
+    if number <= len(words):
+        return words[number - 1]
+    return f"{number}{endings.get(str(number % 100)) or endings.get(str(number % 10)) or endings['other']}"
 
 
-def duration(seconds: float) -> str:
+def rough_duration(seconds: float) -> str:
     if seconds < 90:
-        return f"about {max(5, 5 * round(seconds / 5))} seconds"
-    return f"about {round(seconds / 60)} minutes"
+        return sentence("phrases.about_seconds", count=max(5, 5 * round(seconds / 5)))
+    return sentence("phrases.about_minutes", count=round(seconds / 60))
 
 
-def exactly(seconds: int) -> str:
-    parts = ((seconds // 3600, "hour"), (seconds // 60 % 60, "minute"), (seconds % 60, "second"))
-    return listed([f"{count} {unit}{'s' * (count > 1)}" for count, unit in parts if count]) or "0 seconds"
+def exact_duration(seconds: int) -> str:
+    units = (
+        (seconds // 3600, "phrases.one_hour", "phrases.hours"),
+        (seconds // 60 % 60, "phrases.one_minute", "phrases.minutes"),
+        (seconds % 60, "phrases.one_second", "phrases.seconds"),
+    )
+    parts = [sentence(many if count > 1 else one, count=count) for count, one, many in units if count]
+    return all_of(parts) or sentence("phrases.seconds", count=0)
 
 
 def timer(reading: TimerReading) -> str:
+    """The sentence that reads out a timer."""
     if reading.expired:
-        return "The timer has run out."
-    return f"The timer has {exactly(reading.remaining_s)} left, and has run for {exactly(reading.elapsed_s)}."
+        return sentence("progress.timer_expired")
+    remaining, elapsed = exact_duration(reading.remaining_s), exact_duration(reading.elapsed_s)
+    return sentence("progress.timer_running", remaining=remaining, elapsed=elapsed)
+
+
+def _shortened(phrases: Sequence[str], most: int) -> Sequence[str]:
+    if len(phrases) <= most:
+        return phrases
+    return [*phrases[: most - 1], sentence("phrases.other_steps", count=len(phrases) - most + 1)]

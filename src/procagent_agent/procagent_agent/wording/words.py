@@ -1,20 +1,13 @@
-"""English, as far as matching words needs it."""
+"""Splitting text into words, stems and numbers, by the language's word lists."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-OTHER_NUMBERS = {"once": 1, "twice": 2, "both": 2}
-FUNCTION_WORDS = re.compile(
-    r"an?|the|my|your|its?|this|that|these|those|there|here|i|you|we|me|they|them|their|one|each|any|some|all|"
-    r"in|on|up|out|of|to|at|by|for|from|with|into|as|so|and|or|but|if|then|than|when|while|until|"
-    r"is|are|am|be|was|were|been|do|does|did|have|has|had|can|could|should|would|will|may|must|need|needs|"
-    r"what|which|how|why|where|who|now|yet|just|only|very|too|also|please|make|sure|s|t|ve|ll|re|m|d"
-)
-NEGATION = re.compile(r"\b(?:not|no|never|avoid|without|cannot|dont)\b|n't\b")
+from procagent_runtime.language import word_list, word_pattern, word_table
 
 
 def plain(text: str) -> str:
+    """The form in which text is matched: lower case, with single spaces and straight apostrophes."""
     return " ".join(text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
 
 
@@ -23,16 +16,37 @@ def words_in(text: str) -> list[str]:
 
 
 def stem(word: str) -> str:
-    word = re.sub(r"(?<=\w{3})(?:ed|ing|s)$", "", word).removesuffix("e")
-    return re.sub(r"(\w)\1$", r"\1", word)
+    for ending in word_list("grammar.endings"):
+        word = re.sub(ending, "", word)
+    return word
+
+
+def is_function_word(word: str) -> bool:
+    return bool(word_pattern("grammar.function_words").fullmatch(word))
+
+
+def is_negated(text: str) -> bool:
+    return bool(word_pattern("grammar.negation").search(plain(text)))
 
 
 @lru_cache(maxsize=256)
 def content_stems(text: str) -> tuple[str, ...]:
-    return tuple(stem(word) for word in words_in(text) if not FUNCTION_WORDS.fullmatch(word))
+    """The stems of all but the function words, in order."""
+    return tuple(stem(word) for word in words_in(text) if not is_function_word(word))
 
 
 def number(word: str) -> int | None:
+    """The value of a number in digits or in a word. None for any other word."""
     if re.fullmatch(r"[0-9]{1,6}", word):
         return int(word)
-    return NUMBERS.index(word) if word in NUMBERS else OTHER_NUMBERS.get(word)
+    value = word_table("numbers.values").get(word)
+    return None if value is None else int(value)
+
+
+@cache
+def filled(template: re.Pattern[str], **parts: re.Pattern[str]) -> re.Pattern[str]:
+    """A pattern with other patterns in its `{slots}`."""
+    pattern = template.pattern
+    for name, part in parts.items():
+        pattern = pattern.replace(f"{{{name}}}", f"(?:{part.pattern})")
+    return re.compile(pattern)

@@ -1,25 +1,28 @@
-"""The agent's models: routing a request, and writing the answer that needs one. Its node and `eval` drive this."""
+"""The responder: the agent's models behind one interface. The agent node and `eval` both drive it."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from procagent_agent.dialogue.effects import Query
-from procagent_agent.embedding import Embedder
-from procagent_agent.knowledge import answering, paper_answering
-from procagent_agent.knowledge.answering import Sentence
-from procagent_agent.knowledge.library import Library
+from procagent_agent.models.embedding import Embedder
 from procagent_agent.routing import arbiter
 from procagent_agent.routing.intents import COMMANDS, Intent, Route
 from procagent_agent.routing.router import Guess, Router, settle
 from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.io.sentence_splitter import sentences
+from procagent_runtime.language import sentence
 from procagent_runtime.models.chat.loading import open_chat
-from procagent_runtime.models.chat.model import ChatModel, Wanted, always, sentences
+from procagent_runtime.models.chat.model import ChatModel, Wanted, always
 from procagent_runtime.models.profiles import Profile
+
+from . import answering, paper_answering
+from .answering import Sentence
+from .knowledge_base import KnowledgeBase
 
 
 class Responder:
-    """Each model is loaded when it is first used."""
+    """Routes utterances, and writes the answers that need a model, as the profile says. Models load on first use."""
 
     def __init__(self, profile: Profile, model: ChatModel | None = None) -> None:
         self._profile, self._settings = profile, profile.agent
@@ -37,17 +40,21 @@ class Responder:
 
     @property
     def rewords_pictures(self) -> bool:
+        """Whether the language model rewrites the vision model's answer, as in the paper."""
         return self._settings.answering == "llm"
 
+    def load_router(self) -> None:
+        self.guess(sentence("prompt_lines.router_warm_up"))
+
     def warm_up(self) -> None:
-        """Read the fixed parts of the prompts now, not when the person is waiting."""
+        """Have the model read the fixed parts of the prompts before anyone is waiting."""
         (paper_answering if self._settings.answering == "llm" else answering).warm_up(self.model)
         arbiter.warm_up(self.model)
 
     def study(self, procedure: Procedure, notes: Iterable[Path]) -> list[str]:
-        """Returns what could not be read."""
-        self._library = Library(self._embedder, procedure, notes)
-        return self._library.problems
+        """Build the task's knowledge base. Returns a message for each file of notes that could not be read."""
+        self._knowledge = KnowledgeBase(self._embedder, procedure, notes)
+        return self._knowledge.problems
 
     def guess(self, text: str) -> Guess:
         guess = self.router.guess(text)
@@ -59,41 +66,41 @@ class Responder:
         return self._allowed(guess.route())
 
     def settle(self, guess: Guess, text: str, situation: str) -> Route:
+        """The route of a doubtful guess, with the language model's help."""
         return self._allowed(settle(guess, self.model, text, situation, self._settings.answering == "code"))
 
     def understand(self, text: str, situation: str) -> Route:
-        """All of the above in one call, for those who can wait."""
+        """Guess, then route or settle, in one call, for callers that can wait."""
         guess = self.guess(text)
         return self.settle(guess, text, situation) if guess.doubtful else self.route(guess)
 
     def scene(self, query: Query) -> str:
         """What the vision model is told along with the question."""
-        return "" if self._settings.answering == "vlm" else query.session_summary.scene
+        return "" if self._settings.answering == "vlm" else query.summary.scene
 
     def write(self, query: Query, seen: str = "", wanted: Wanted = always) -> Iterator[Sentence]:
-        """`seen` is the vision model's answer to a query that needs a picture."""
-        text, session_summary, settings = query.text, query.session_summary, self._settings
+        """The answer to a query. `seen` is the vision model's reply, if the query needs a picture."""
+        text, summary, settings = query.text, query.summary, self._settings
         if settings.answering == "vlm":
-            return (Sentence(sentence, False) for sentence in sentences([seen]))
+            return (Sentence(part, False) for part in sentences([seen]))
         if settings.answering == "llm":
-            request = paper_answering.request(
-                text, session_summary, seen, settings.retrieval, self._profile.tracking.guards
-            )
+            request = paper_answering.request(text, summary, seen, settings.retrieval, self._profile.tracking.guards)
             return paper_answering.answer(request, self.model, settings.max_tokens, wanted)
         if seen:
             inspecting = query.intent is Intent.INSPECT
-            return answering.from_picture(text, seen, session_summary, inspecting, self._profile.verifier.trust)
-        if session_summary.allowed_steps.procedure.guide:
-            return answering.from_guide(text, session_summary, self.model, settings.max_tokens, wanted)
+            return answering.from_picture(text, seen, summary, inspecting, self._profile.verifier.trust)
+        if summary.progress.procedure.guide:
+            return answering.from_guide(text, summary, self.model, settings.max_tokens, wanted)
         if not settings.retrieval:
-            return iter([Sentence(answering.UNKNOWN, False)])
-        return answering.from_notes(text, session_summary, self._library, self.model, settings.max_tokens, wanted)
+            return iter([answering.unknown()])
+        return answering.from_notes(text, summary, self._knowledge, self.model, settings.max_tokens, wanted)
 
     def close(self) -> None:
         if self._model:
             self._model.close()
 
     def _allowed(self, route: Route) -> Route:
+        """The route, or the nearest to it that the profile's settings leave."""
         if route.intent in (*COMMANDS, Intent.ASIDE, Intent.HELP):
             return route
         if self._settings.answering == "vlm":

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_agent.embedding import Embedder
+from procagent_agent.models.embedding import Embedder
+from procagent_agent.wording.phrases import lowered
 from procagent_agent.wording.words import content_stems, plain
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
+from procagent_runtime.language import sentence, word_pattern
 
 from .notes import read_notes
 
@@ -19,27 +21,28 @@ RELEVANT, NEARLY_AS_GOOD = 0.3, 0.4
 WORDS_WEIGHT = 0.35
 FOCUS_BONUS, KIND_BONUS = 0.12, 0.4
 ROOT_LETTERS = 5  # so that "tight" finds "tightening"
-# The questions that each part of a step's knowledge answers.
-HOW = r"\bhow (?:do|should|can|would|to)\b(?! (?:i|you) (?:know|tell|fix))|\b(?:which|what) (?:way|direction)\b"
-DONE_WHEN = r"\b(?:know|tell) (?:when|if|that|it)\b|\bhow (?:tight|far|hard|firm)|\blook like\b|\benough\b"
-MISTAKES = r"\b(?:watch|look) out\b|\b(?:mistakes?|tips?|advice|avoid|careful)\b"
-RECOVERY = r"\b(?:fix|wrong|won't|stuck|what if)\b"
 
 
 @dataclass(frozen=True)
 class Passage:
+    """A piece of a step's knowledge, or of the task's notes."""
+
     text: str  # fit to be read aloud
     step: Step | None = None
-    kind: str = ""
+    asked_by: re.Pattern[str] | None = None  # the kind of question that it answers
 
 
 @dataclass(frozen=True)
 class Found:
+    """A passage, and how well it answers the question."""
+
     passage: Passage
     score: float
 
 
-class Library:
+class KnowledgeBase:
+    """The passages of one task, searched by meaning and by shared words. `problems` names the unreadable notes."""
+
     def __init__(self, embedder: Embedder, procedure: Procedure, notes: Iterable[Path] = ()) -> None:
         self._embedder, self._procedure = embedder, procedure
         self._passages = [passage for step in procedure.steps for passage in _passages_of(step)]
@@ -55,7 +58,7 @@ class Library:
         self._spread = Counter(root for roots in self._roots for root in roots)
 
     def find(self, question: str, steps: Sequence[Step]) -> list[Found]:
-        """From the notes, these steps and those beside the first of them. The best comes first; there may be none."""
+        """The best passages, best first, from the notes, these steps and those beside the first. There may be none."""
         near = {None, *steps, *(self._beside(steps[0]) if steps else ())}
         meanings = self._vectors @ self._embedder.embed([question])[0]
         # Embeddings blur rare words such as "drill", which are often what the question is about.
@@ -67,18 +70,18 @@ class Library:
             if passage.step in (None, *steps[:1]) or (passage.step in near and shared):
                 score = (1 - WORDS_WEIGHT) * float(meaning) + WORDS_WEIGHT * shared
                 score += FOCUS_BONUS * (passage.step in steps[:1] or passage.step is None)
-                score += KIND_BONUS * self._asks_for(passage.kind, plain(question))
+                score += KIND_BONUS * self._asks_for(passage.asked_by, plain(question))
                 found.append(Found(passage, score))
         found.sort(key=lambda one: -one.score)
         # Given two steps' knowledge, a small model blends them.
         found = [one for one in found if one.passage.step in (None, found[0].passage.step)]
         return [one for one in found[:MOST_FOUND] if one.score >= max(RELEVANT, found[0].score - NEARLY_AS_GOOD)]
 
-    def _asks_for(self, kind: str, question: str) -> float:
-        """ "How do I do it?" asks for a step's `how`. "How do I cook rice?" only sounds so."""
-        if not (kind and re.search(kind, question)):
+    def _asks_for(self, asked_by: re.Pattern[str] | None, question: str) -> float:
+        """How surely a question is of this kind. "How do I do it?" is; "How do I cook rice?" only sounds so."""
+        if not (asked_by and asked_by.search(question)):
             return 0.0
-        rest = _roots(re.sub(kind, " ", question))
+        rest = _roots(asked_by.sub(" ", question))
         return sum(root in self._spread for root in rest) / len(rest) if rest else 1.0
 
     def _beside(self, step: Step) -> list[Step]:
@@ -92,17 +95,14 @@ def _roots(text: str) -> set[str]:
 
 
 def _passages_of(step: Step) -> Iterator[Passage]:
-    knowledge = step.knowledge
-    texts = {
-        HOW: knowledge.how,
-        DONE_WHEN: knowledge.done_when and f"It is done when {lowered(knowledge.done_when)}",
-        MISTAKES: " ".join(f"Avoid {lowered(mistake)}" for mistake in knowledge.mistakes if mistake),
-        RECOVERY: knowledge.recovery and f"To put it right: {lowered(knowledge.recovery)}",
-    }
-    return (Passage(text, step, kind) for kind, text in texts.items() if text)
-
-
-def lowered(sentence: str) -> str:
-    """For the middle of another sentence, which it ends."""
-    start = sentence[0] if sentence[1:2].isupper() else sentence[0].lower()
-    return start + sentence[1:] + "." * (sentence[-1] not in ".!?")
+    known = step.knowledge
+    if known.how:
+        yield Passage(known.how, step, word_pattern("retrieval.how"))
+    if known.done_when:
+        text = sentence("knowledge.done_when", text=lowered(known.done_when))
+        yield Passage(text, step, word_pattern("retrieval.done_when"))
+    if text := " ".join(sentence("knowledge.avoid", text=lowered(mistake)) for mistake in known.mistakes if mistake):
+        yield Passage(text, step, word_pattern("retrieval.mistakes"))
+    if known.recovery:
+        text = sentence("knowledge.put_right", text=lowered(known.recovery))
+        yield Passage(text, step, word_pattern("retrieval.recovery"))

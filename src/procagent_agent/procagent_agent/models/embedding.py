@@ -16,7 +16,7 @@ BATCH = 32
 
 
 class Embedder:
-    """Safe to share between threads."""
+    """Turns texts into vectors of their meaning. It is safe to share between threads."""
 
     def __init__(self, spec: ModelSpec) -> None:
         self.spec, folder = spec, ensure(spec)

@@ -1,4 +1,4 @@
-"""What the rules make of a state, for advice. Unlike the tracker, advice never takes a step that is owed as done."""
+"""What is in hand, next, owed and left in a run, worked out from its state for giving advice."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,12 @@ from procagent_fsm.model.procedure import Procedure, Step
 
 
 @dataclass(frozen=True)
-class AllowedSteps:
+class TaskProgress:
+    """A run's state, read through the procedure's rules.
+
+    Unlike the tracker, it never takes a step that is owed as done.
+    """
+
     procedure: Procedure
     state: State
 
@@ -26,7 +31,7 @@ class AllowedSteps:
 
     @cached_property
     def next_steps(self) -> list[Step]:
-        """Those that may begin once the one in hand is done."""
+        """The steps that may begin once the one in hand is done."""
         steps = self.procedure.steps
         open_steps = (i for i, step in enumerate(steps) if step.id in self.state.allowed or step in self.owed)
         ready = tuple(i for i in open_steps if self.counts[i] < steps[i].count and holds(steps[i].guard, self.counts))
@@ -38,13 +43,13 @@ class AllowedSteps:
 
     @cached_property
     def owed(self) -> list[Step]:
-        """Once for each go that was passed over."""
+        """The steps that were passed over, once for each repetition."""
         columns = zip(self.procedure.steps, self.state.steps, self.counts, strict=True)
         return [step for step, row, count in columns for _ in range(row.begun + row.left_out + row.skipped - count)]
 
     @cached_property
     def ahead(self) -> list[Step]:
-        """The required goes that have not begun, in a legal order as far as there is one."""
+        """The required repetitions that have not begun, in a legal order as far as there is one."""
         steps = self.procedure.steps
         way = [i for i in rules.plan(self.procedure, self.counts, self._last) if not steps[i].optional]
         for i in rules.short_of_count(self.procedure, self.counts):
@@ -53,15 +58,17 @@ class AllowedSteps:
 
     @property
     def remaining(self) -> list[Step]:
+        """The repetitions ahead, after the one in hand if that is required."""
         doing = self.in_hand
         needed = doing is not None and not doing.optional and self.count(doing) <= doing.count
         return [doing, *self.ahead] if doing and needed else self.ahead
 
     def count(self, step: Step) -> int:
+        """How many repetitions of a step are begun or were left out on purpose."""
         return self.counts[self.procedure.ids.index(step.id)]
 
     def lacking(self, step: Step) -> list[Step] | None:
-        """The goes that must come before the next one at this step, or should have come before its last.
+        """The repetitions that must come before this step's next one, or should have come before its last.
 
         None if it is too late for the step.
         """

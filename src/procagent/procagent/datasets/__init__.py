@@ -1,1 +1,1 @@
-"""Step files, bags and IKEA ASM, and pairing recordings with their labels."""
+"""Labelled recordings: reading step files and IKEA ASM, pairing recordings with labels, and writing bags."""

@@ -1,4 +1,4 @@
-"""`procagent bag`: videos and their labels as rosbags."""
+"""Converts videos and their labels to rosbags, for `procagent bag`."""
 
 import tempfile
 from collections import deque
@@ -27,14 +27,19 @@ QUALITY = 92
 
 
 @dataclass(frozen=True)
-class Made:
+class WrittenBag:
+    """What `procagent bag` reports of one bag. Its fields are the keys of the JSON line."""
+
     bag: str
     frames: int
     labels: int
 
 
-def convert(source: Path, out: Path, raw: bool, furniture: str, split: str) -> Iterator[Made]:
-    """A data set's bags that are there already are kept, so an interrupted conversion resumes."""
+def convert(source: Path, out: Path, raw: bool, furniture: str, split: str) -> Iterator[WrittenBag]:
+    """Writes a bag for a video, or one for each build of a data set.
+
+    A data set's bags that are there already are kept, so an interrupted conversion resumes.
+    """
     if not ikea_asm.is_dataset(source):
         if source.is_dir():
             raise InputError(f"{source}: give a video, or a folder with {ikea_asm.LABELS}")
@@ -54,10 +59,11 @@ def convert(source: Path, out: Path, raw: bool, furniture: str, split: str) -> I
             yield write_bag(video, build.labels, out / build.name, raw)
 
 
-def write_bag(video: Path, spans: Sequence[Span], out: Path, raw: bool) -> Made:
-    """It is written aside, so a bag that exists is whole."""
+def write_bag(video: Path, spans: Sequence[Span], out: Path, raw: bool) -> WrittenBag:
+    """Writes one bag. It is written aside and then moved, so a bag that exists is whole."""
     next(read_video(video))
-    topic, marks, frames = "/camera/image" + "/compressed" * (not raw), deque(_marks(spans)), 0
+    topic = "/camera/image" if raw else "/camera/image/compressed"
+    marks, frames = deque(_marks(spans)), 0
     try:
         out.absolute().parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=out.absolute().parent) as aside:
@@ -76,7 +82,7 @@ def write_bag(video: Path, spans: Sequence[Span], out: Path, raw: bool) -> Made:
             Path(aside, out.absolute().name).rename(out)
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    return Made(str(out), frames, sum(bool(span.label) for span in spans))
+    return WrittenBag(str(out), frames, sum(bool(span.label) for span in spans))
 
 
 def _marks(spans: Sequence[Span]) -> Iterator[tuple[float, str]]:

@@ -1,4 +1,4 @@
-"""CSV as editors and spreadsheets save it, and as they can safely open it."""
+"""Reads CSV as editors and spreadsheets save it, and writes it so that they can safely open it."""
 
 import csv
 import io
@@ -37,7 +37,7 @@ def read_table(path: Path, columns: Sequence[str], kind: str) -> Iterator[tuple[
 
 
 def as_csv(rows: Sequence[Mapping[str, object]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe."""
+    """The rows as CSV. Text that a spreadsheet would run as a formula gets an apostrophe."""
     columns, text = list(dict.fromkeys(name for row in rows for name in row)), io.StringIO()
     lines: Iterable[Iterable[object]] = (columns, *([row.get(name) for name in columns] for row in rows))
     csv.writer(text).writerows(

@@ -1,4 +1,4 @@
-"""The layout of IKEA ASM (Ben-Shabat et al., WACV 2021): gt_segments.json, with or without the videos beside it."""
+"""Reads IKEA ASM (Ben-Shabat et al., WACV 2021): gt_segments.json, with or without the videos beside it."""
 
 import json
 import re
@@ -21,6 +21,8 @@ SPLITS = {"train": ("training",), "test": ("testing",), "all": ("training", "tes
 
 @dataclass(frozen=True)
 class Build:
+    """One assembly of one piece of furniture."""
+
     name: str  # furniture/take
     subset: str
     labels: tuple[Span, ...]  # with an empty label where nothing is being done
@@ -43,7 +45,7 @@ def read_builds(path: Path) -> list[Build]:
             if not re.fullmatch(r"\w[^/]*/\w[^/]*", name):  # it becomes a path
                 raise ValueError(f"'{name[:60]}' is not FURNITURE/BUILD")
             rows = ((row["segment"][0], row["segment"][1], str(row["label"])) for row in entry["annotation"])
-            spans = tuple(Span(a / FPS, (b + 1) / FPS, label * (label != NO_ACTION)) for a, b, label in rows)
+            spans = tuple(Span(a / FPS, (b + 1) / FPS, "" if label == NO_ACTION else label) for a, b, label in rows)
             video = path.parent / name / VIDEO
             builds.append(Build(name, entry["subset"], spans, video if video.is_file() else None))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -58,6 +60,7 @@ def of_split(builds: Sequence[Build], split: str) -> list[Build]:
 
 
 def select(builds: Sequence[Build], furniture: str, split: str, path: Path) -> list[Build]:
+    """The builds of one split and one kind of furniture, which a part of its name may choose. `path` is for errors."""
     kinds = sorted({build.furniture for build in builds})
     named = [kind for kind in kinds if fold_label(furniture) in fold_label(kind)]
     if len(named) != 1:

@@ -1,4 +1,4 @@
-"""Step files: CSV with the columns start_s, end_s and step, as editors and spreadsheets save it."""
+"""Reads step files: CSV with the columns start_s, end_s and step, as editors and spreadsheets save it."""
 
 import math
 import re
@@ -21,6 +21,8 @@ TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1
 
 @dataclass(frozen=True)
 class Span:
+    """One row of a step file: a labelled stretch of time."""
+
     start_s: float
     end_s: float
     label: str
@@ -37,7 +39,7 @@ def read_step_file(path: Path) -> list[Span]:
 
 
 def without(spans: Sequence[Span], start_s: float, end_s: float) -> list[Span]:
-    """With that stretch of time cut out, and the rest moved up."""
+    """The spans with that stretch of time cut out, and the later ones moved up."""
     shift_s = end_s - start_s
     before = [Span(s.start_s, min(s.end_s, start_s), s.label) for s in spans]
     after = [Span(max(s.start_s, end_s) - shift_s, s.end_s - shift_s, s.label) for s in spans]
@@ -45,7 +47,10 @@ def without(spans: Sequence[Span], start_s: float, end_s: float) -> list[Span]:
 
 
 def labels_at_rate(spans: Sequence[Span], rate: float) -> Iterator[tuple[float, str]]:
-    """Sampled mid-frame, where rounding in the file does not matter. Of rows that overlap, the later counts."""
+    """The time and label of each frame, at `rate` frames a second. Of rows that overlap, the later counts.
+
+    It samples mid-frame, where rounding in the file does not matter.
+    """
     end_s, waiting = max(span.end_s for span in spans), list(spans)[::-1]
     begun: list[Span] = []
     for frame in range(math.ceil(end_s * rate - 0.5)):
@@ -57,6 +62,7 @@ def labels_at_rate(spans: Sequence[Span], rate: float) -> Iterator[tuple[float, 
 
 
 def unmatched_labels(procedure: Procedure, spans: list[Span]) -> list[str]:
+    """The labels that name no step of the procedure."""
     return sorted({span.label for span in spans if span.label and procedure.labelled(span.label) is None})
 
 

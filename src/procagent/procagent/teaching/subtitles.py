@@ -1,4 +1,7 @@
-"""SRT and WebVTT. The usual libraries let notes and cue ids into the text, or lose the words of automatic captions."""
+"""Reads SRT and WebVTT subtitles.
+
+The usual libraries let notes and cue ids into the text, or lose the words of automatic captions.
+"""
 
 import html
 import re
@@ -9,7 +12,6 @@ from procagent_runtime.io.text import read_text
 
 from .findings import Remark
 
-SUFFIXES = (".srt", ".vtt")
 TIME = r"(?:(\d+):)?(\d+):(\d+(?:[.,]\d+)?)"
 CUE = re.compile(rf"^ *{TIME} *--> *{TIME}.*\n((?:(?!.*-->|\d+\n.*-->).+\n)*)", re.MULTILINE)
 

@@ -1,23 +1,23 @@
 """Demonstrations: a step file, and the recording that it labels if there is one."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent.datasets.pairing import labels_of, stem_of, step_file_of
+from procagent.datasets.pairing import is_subtitles, labels_of, unpacked
 from procagent.datasets.step_files import Span, is_step_file, read_step_file, unmatched_labels
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, Progress, advance, judge
-from procagent_perception.capture.reader import packets_in
 from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
 
-LONGEST_BREAK_S = 10.0  # within one go
+LONGEST_BREAK_S = 10.0  # within one repetition
 
 
 @dataclass(frozen=True)
 class Stretch:
+    """A time during which one step is being done."""
+
     step: int
     start_s: float
     end_s: float
@@ -25,6 +25,8 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Demonstration:
+    """One take's labels as steps of a procedure. `labels` is the file that holds them."""
+
     labels: Path
     source: Source | None
     stretches: tuple[Stretch, ...]  # the rows that name a step
@@ -35,22 +37,21 @@ class Demonstration:
         return next((s.step for s in reversed(self.stretches) if s.start_s <= t_s < s.end_s), None)
 
     def class_at(self, t_s: float, nothing: int) -> int:
+        """The step being done at that time, or else the class `nothing`."""
         step = self.step_at(t_s)
         return nothing if step is None else step
 
 
 def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> list[Demonstration]:
-    """A step file counts once with its recording: the one beside it, or else the one of its name that has none."""
+    """One demonstration for each recording and lone step file. `datasets.pairing` says what belongs together."""
     found: dict[Path, Demonstration] = {}
-    paths = [inner for path in paths for inner in packets_in(path) or [path]]
-    names = Counter(stem_of(path) for path in paths if not is_step_file(path))
-    folders = {path.stem: path.parent for path in paths if is_step_file(path) and names[path.stem] == 1}
+    paths = [inner for path in paths for inner in unpacked(path)]
+    paths = [path for path in paths if not is_subtitles(path)] or paths  # a glob may bring them along
     for path in sorted(paths, key=is_step_file):
         if is_step_file(path):
             labels, spans = path, read_step_file(path)
         else:
-            beside = step_file_of(path) if path.exists() else None
-            labels, spans = labels_of(path, topic, None if beside else folders.get(stem_of(path)))
+            labels, spans = labels_of(path, topic, given=paths)
         if labels.resolve() not in found:
             source = None if is_step_file(path) else Source.recording(path, topic)
             found[labels.resolve()] = demonstration(procedure, labels, spans, source)
@@ -69,7 +70,10 @@ def demonstration(procedure: Procedure, labels: Path, spans: list[Span], source:
 
 
 def _repetitions(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]:
-    """A row after one of the same step carries it on, unless the rules or the aliases say that it starts anew."""
+    """Joins rows into repetitions.
+
+    A row after one of the same step carries it on, unless the rules or the aliases say that it starts anew.
+    """
     repetitions: list[Stretch] = []
     progress, last_label_index = Progress.start(procedure), None
     for span in spans:

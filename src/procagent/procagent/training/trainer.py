@@ -11,7 +11,7 @@ from procagent.datasets.step_files import note_unmatched, read_step_file
 from procagent.jobs.cache import Memo
 from procagent.jobs.destinations import check_writable
 from procagent.jobs.progress import note
-from procagent.offline.playback import proposer_task_of
+from procagent.offline.inputs import proposer_task_of
 from procagent_fsm.formats.fit import Fit, Sight
 from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
 from procagent_perception.proposer.head import Head
@@ -33,6 +33,8 @@ from .verifier_record import measure_verifier
 
 @dataclass(frozen=True)
 class Summary:
+    """What `procagent train` reports. Its fields are the keys of the JSON line."""
+
     out: str
     demonstrations: int
     shots: int
@@ -42,7 +44,7 @@ class Summary:
 
 
 def check_destination(out: Path, force: bool, others: Sequence[str]) -> None:
-    """Before the slow work, so that none of it is lost. `others` names what will be written beside the task."""
+    """Refuses an unusable `out` before the slow work. `others` names what will be written beside the task."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file; --out takes a folder")
     if (out / TASK_FILE).exists() and not force:
@@ -63,13 +65,16 @@ def train(
     memo: Memo,
     finetune: bool = False,
 ) -> Summary:
-    """With step files alone, the task keeps the proposer and the verifier's record that it had."""
+    """Fits the task and writes it to `out`.
+
+    With step files alone, the task keeps the proposer and the verifier's record that it had.
+    """
     procedure = task.procedure
     note_unmatched(label for demo in demos for label in demo.unmatched)
     confused = dict(task.fit.confusions)
     changes: dict[str, object] = {"confusions": confused}
     if recognized:
-        pairs = [(demo, read_step_file(_said_of(demo, recognized))) for demo in demos]
+        pairs = [(demo, read_step_file(_recognizer_output(demo, recognized))) for demo in demos]
         confused["step_files"] = confusions.of_step_files(procedure, pairs)
     filmed = [demo for demo in demos if demo.source]
     if finetune and not filmed:
@@ -108,8 +113,8 @@ def train(
     return Summary(str(out), len(demos), count, accuracy, trust, fit.sight)
 
 
-def _said_of(demo: Demonstration, folder: Path) -> Path:
-    return step_file_of(demo.labels, folder) or folder / f"{stem_of(demo.labels)}.csv"
+def _recognizer_output(demo: Demonstration, folder: Path) -> Path:
+    return step_file_of(demo.labels, folder=folder) or folder / f"{stem_of(demo.labels)}.csv"
 
 
 def _write(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[str, bytes]) -> None:
@@ -138,7 +143,7 @@ def _write(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[st
 
 
 def _add_pictures(task: Task, out: Path, pictures: dict[str, bytes]) -> None:
-    """A step that has a picture keeps it, since it may be the user's own."""
+    """Writes the steps' pictures. A step that has one keeps it, since it may be the user's own."""
     own, there = reference_images(task.path), reference_images(out / TASK_FILE)
     for step in (step for step in task.procedure.ids if step not in there and (step in own or step in pictures)):
         (out / IMAGES_FOLDER).mkdir(exist_ok=True)

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 
-from procagent_agent.embedding import Embedder
+from procagent_agent.models.embedding import Embedder
 from procagent_agent.routing.router import Router
 from procagent_agent.speech.voices import open_voice
 from procagent_runtime.host.network import confine

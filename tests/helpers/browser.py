@@ -20,8 +20,11 @@ def write_mjpeg(path, frames):
 
 @contextmanager
 def chromium(video=None, sound=None):
-    files = [f"--use-file-for-fake-video-capture={video}"] * bool(video)
-    files += [f"--use-file-for-fake-audio-capture={sound}%noloop"] * bool(sound)
+    files = []
+    if video:
+        files.append(f"--use-file-for-fake-video-capture={video}")
+    if sound:
+        files.append(f"--use-file-for-fake-audio-capture={sound}%noloop")
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:

@@ -7,12 +7,12 @@ import yaml
 
 from procagent_agent.dialogue.effects import Command, Heard, Say, Understand
 from procagent_agent.dialogue.guide_dialogue import GuideDialogue
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.observations import Commit, VisualAnswer
+from procagent_fsm.model.refusal import Refused
 
 GUIDE = yaml.safe_load("""
 schema_version: 1

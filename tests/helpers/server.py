@@ -15,7 +15,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         streaming = json.loads(self.rfile.read(int(self.headers["Content-Length"]))).get("stream")
         choice = {"delta": {"content": self.server.words}, "finish_reason": "stop", "logprobs": LOGPROBS}
-        self.reply(b"data: " * bool(streaming) + json.dumps({"choices": [self.server.choice or choice]}).encode())
+        body = json.dumps({"choices": [self.server.choice or choice]}).encode()
+        self.reply(b"data: " + body if streaming else body)
 
     def reply(self, body):
         if self.server.mood == "hung":

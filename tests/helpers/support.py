@@ -16,7 +16,7 @@ import psutil
 import yaml
 
 from procagent.datasets.step_files import Span
-from procagent.offline.playback import observe_spans
+from procagent.offline.inputs import observe_spans
 from procagent_agent.speech.audio import RATE, resample, to_pcm
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Fit
@@ -233,7 +233,7 @@ def write_bag(path, topics, storage="SQLITE3", start_s=1_700_000_000):
     store = get_typestore(Stores.ROS2_HUMBLE)
     with Writer(path, version=9, storage_plugin=StoragePlugin[storage]) as writer:
         for topic, frames in topics.items():
-            kind = f"sensor_msgs/msg/{'Compressed' * topic.endswith('compressed')}Image"
+            kind = "sensor_msgs/msg/CompressedImage" if topic.endswith("compressed") else "sensor_msgs/msg/Image"
             connection = writer.add_connection(topic, kind, typestore=store)
             for t_s, pixels in frames:
                 ns = start_s * 10**9 + round(t_s * 1e9)

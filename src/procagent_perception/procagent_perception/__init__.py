@@ -1,1 +1,1 @@
-"""ProcAgent's camera, proposer and verifier nodes."""
+"""ProcAgent's perception: sources of frames, the proposer, the verifier, and the capture of demonstrations."""

@@ -25,9 +25,9 @@ class Studio:
 
     def __init__(self, root):
         self.now_s, self.said, self.folders, self.results, self.sequence = START_S, [], [], [], 0
-        audience = SimpleNamespace(say=self.said.append, opened=self.folders.append, sealed=self.results.append)
+        listener = SimpleNamespace(say=self.said.append, opened=self.folders.append, sealed=self.results.append)
         settings = CaptureSettings(output_root=str(root))
-        self.recorder = Recorder(settings, "bench/1", audience, lambda: self.now_s, lambda: self.now_s)
+        self.recorder = Recorder(settings, "bench/1", listener, lambda: self.now_s, lambda: self.now_s)
 
     def say(self, *texts):
         for text in texts:

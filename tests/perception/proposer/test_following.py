@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from procagent.offline.playback import Models, Playback, Replayer, proposer_task_of
+from procagent.offline.inputs import proposer_task_of
+from procagent.offline.models import Models
+from procagent.offline.playback import Playback, Replayer
 from procagent_fsm.engine.run import Tracking
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind

@@ -139,10 +139,15 @@ def test_a_task_edited_after_training_says_to_train_again(shapes, tmp_path):
 def test_the_launch_files_need_nothing_from_the_venv():
     """`ros2 launch` runs it with the system's Python."""
     texts = "".join(
-        path.read_text() for path in (*ROOT.glob("launch/*.py"), ROOT / "src/procagent/procagent/launching.py")
+        path.read_text()
+        for path in (*ROOT.glob("launch/*.py"), ROOT / "src/procagent/procagent/bringup/launch_description.py")
     )
-    ours = set(re.findall(r"^from ((?:procagent|\.)\S*) import", texts.replace("from .", "from procagent."), re.M))
+    ours = set(
+        re.findall(r"^from ((?:procagent|\.)\S*) import", texts.replace("from .", "from procagent.bringup."), re.M)
+    )
     folders = [str(ROOT / "src" / package) for package in ("procagent", "procagent_runtime")]
-    script = f"import sys; sys.path[:0] = {folders}; import {', '.join(ours - {'procagent.launching'})}"
+    script = (
+        f"import sys; sys.path[:0] = {folders}; import {', '.join(ours)}"
+    )
     assert subprocess.run([sys.executable, "-I", "-S", "-c", script]).returncode == 0
     assert procagent("run", "--dry-run", "--topic=/cam", "--bag=", "--", "handwash").returncode == 0

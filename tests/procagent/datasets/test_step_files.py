@@ -1,8 +1,6 @@
 import pytest
 
 from procagent.datasets.step_files import Span, read_step_file
-from procagent.training.demonstrations import demonstration
-from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.errors import InputError
 
 ROWS = [Span(0, 1.5, "café"), Span(1.5, 65, "pour, slowly")]
@@ -38,17 +36,3 @@ def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, message):
     (tmp_path / "take.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_step_file(tmp_path / "take.csv")
-
-
-def test_rows_join_into_goes(tmp_path):
-    align = "align leg screw with table thread"
-    labels = ["Pick up leg", align, "spin leg", "NA", "tighten leg", align, "spin leg", "flip table"]
-    spans = [Span(i, i + 1, label) for i, label in enumerate(labels)]
-    demo = demonstration(load_task("lack_side_table").procedure, tmp_path, spans, None)
-    assert [(repetition.step, repetition.start_s, repetition.end_s) for repetition in demo.repetitions] == [
-        (0, 0, 1),
-        (1, 1, 5),
-        (1, 5, 7),
-        (2, 7, 8),
-    ]
-    assert demo.unmatched == ("NA",)

@@ -150,8 +150,8 @@ def test_a_linear_task_is_exported_as_a_draft_guide(taught):
     ]
     assert (
         not guide.approved
-        and guide.steps[0].evidence.accepts("ready")
-        and not guide.steps[0].evidence.accepts("not ready")
+        and guide.steps[0].evidence.matches_pattern("ready")
+        and not guide.steps[0].evidence.matches_pattern("not ready")
     )
     text, [blocked, _] = export(load_task("french_press"))
     assert "heat_water" in blocked and parse_procedure(text).steps[5].evidence.trigger.duration_s == 240

@@ -9,8 +9,8 @@ from procagent.datasets.step_files import Span
 from procagent.teaching.export import export
 from procagent.teaching.findings import Take
 from procagent.teaching.teacher import teach
-from procagent_agent.dialogue.allowed_steps import AllowedSteps
-from procagent_agent.routing.by_rule import Claim, claim_in
+from procagent_agent.dialogue.task_progress import TaskProgress
+from procagent_agent.routing.claims import Claim, claim_in
 from procagent_fsm.formats.fit import Confusions, Duration, Fit, StepConfusions
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task_lookup import load_task
@@ -111,13 +111,13 @@ def test_a_single_recurring_step_is_counted_beyond_its_count():
 @pytest.mark.parametrize(("letters", "due"), [("", "aim"), ("ad", "brush"), ("adb", "aim"), ("adbadb", "close")])
 def test_advice_goes_round(letters, due):
     bench = Bench(written())
-    allowed_steps = AllowedSteps(bench.procedure, (bench.show(*script(letters)) if letters else bench).run.state())
+    allowed_steps = TaskProgress(bench.procedure, (bench.show(*script(letters)) if letters else bench).run.state())
     assert [step.id for step in allowed_steps.next_steps] == [due] == [allowed_steps.ahead[0].id]
 
 
 def test_advice_passes_over_an_optional_step_of_the_round(holes):
     bench = Bench(holes).show(*script("oadb"))
-    assert [step.id for step in AllowedSteps(bench.procedure, bench.run.state()).next_steps] == ["aim"]
+    assert [step.id for step in TaskProgress(bench.procedure, bench.run.state()).next_steps] == ["aim"]
 
 
 def test_a_report_without_a_number_does_not_set_a_recurring_steps_count():

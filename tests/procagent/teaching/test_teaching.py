@@ -1,4 +1,4 @@
-"""Finding steps in narration and in pictures, and the way from demonstrations to a run."""
+"""Finding steps in pictures, and the way from demonstrations to a run."""
 
 import hashlib
 import shutil
@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 
 from procagent.teaching import models, segmenting
-from procagent.teaching.findings import Remark
-from procagent.teaching.narration import announcements, contradict
 from procagent.teaching.takes import load_takes
 from procagent.teaching.teacher import teach
 from procagent.training import trainer
@@ -18,7 +16,6 @@ from procagent_fsm.formats.task_lookup import load_task
 from procagent_perception.capture.records import Rates
 from procagent_perception.capture.writer import PacketWriter
 from procagent_perception.encoders.torch_encoder import Encoder
-from procagent_runtime.errors import InputError
 from procagent_runtime.models.profiles import load_profile
 from tests.helpers.room import spoken
 from tests.helpers.support import (
@@ -29,103 +26,11 @@ from tests.helpers.support import (
     task_text,
     write_bag,
     write_shapes_task,
-    write_take,
     write_video,
 )
 from tools.teaching.handwash import dub
 
 SCRIPT = [("idle", 2), ("disc", 5), ("square", 5), ("triangle", 5), ("idle", 2)]
-
-
-def test_narration_is_sorted_into_steps_advice_and_chatter():
-    said = [
-        "Hi, today I'll show you how.",
-        "Okay, first I'm going to rub the left thumb like this. Twist it.",
-        "Don't rush.",
-        "Now the other one.",
-        "and then we",
-        "add a scoop",
-        "Another one.",
-        "Is this on?",
-        "That's it.",
-    ]
-    found, unused = announcements([Remark(5 * i, 5 * i + 4.5, text) for i, text in enumerate(said)])
-    assert [remark.text for remark in unused] == [said[0], said[-2]]
-    assert [one.phrase for one in found] == ["rub the left thumb", "rub the right thumb", "add a scoop", "add a scoop"]
-    assert [remark.text for remark in found[0].advice] == ["Twist it.", "Don't rush."] and found[-1].ended_s == 40
-
-
-@pytest.mark.parametrize(
-    ("cues", "phrases"),
-    [
-        (["Open the lid, then pour the water, and finally close it."], ["open the lid", "pour the water", "close it"]),
-        (["open the lid", "pour the water"], ["open the lid", "pour the water"]),
-        (["Use the key to open it.", "Now don't touch the blade.", "Now we're done."], ["use the key to open it"]),
-        (["[Music]", "Perfect.", "You will need a cup.", "Set the dial to hi."], ["set the dial to hi"]),
-        (["Open the valve.", "Now the other one."], ["open the valve"] * 2),
-        (
-            ["SAM: Step on the pedal.", "The next step is to, um, stir.", "- Press Next."],
-            ["step on the pedal", "stir", "press next"],
-        ),
-    ],
-)
-def test_steps_are_heard_however_they_are_put(cues, phrases):
-    found, _ = announcements([Remark(5 * i, 5 * i + 5, text) for i, text in enumerate(cues)])
-    assert [one.phrase for one in found] == phrases
-
-
-def test_opposites_are_kept_apart():
-    pairs = [
-        "turn on the tap/turn off the tap",
-        "screw the lid/unscrew the lid",
-        "add two eggs/add 3 eggs",
-        "red wire/black wire",
-    ]
-    assert all(contradict(*pair.split("/")) for pair in pairs) and not contradict("add two eggs", "put 2 eggs in")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1\r00:00:01 --> 00:00:04\r<i>open the lid</i>\r2\r00:00:04 --> 00:00:06\rpour & stir\r",
-        "WEBVTT\n\nf3a-1\n00:01.000 --> 00:04.000\n<v Sam>open the\nlid</v>\n\n"
-        "NOTE x\n\nf3a-2\n00:04.000 --> 00:06.000\npour &amp; stir",
-        "WEBVTT\n\n00:01.000 --> 00:03.990 align:start\n \nopen<00:00:01.500><c> the lid</c>\n\n"
-        "00:03.990 --> 00:04.000\nopen the lid\n \n\n"
-        "00:04.000 --> 00:06.000\nopen the lid\npour<00:00:05.000><c> &amp; stir</c>\n",
-    ],
-)
-def test_subtitles_are_read_as_they_are_really_saved(tmp_path, text):
-    (tmp_path / "v.mp4").touch()
-    (tmp_path / "v.de.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHallo\n")
-    (tmp_path / "v.en_US.vtt").write_text(text, newline="")
-    [take] = load_takes(list(tmp_path.iterdir()), "", "", "")
-    assert [(remark.start_s, remark.text) for remark in take.narration] == [(1, "open the lid"), (4, "pour & stir")]
-
-
-def test_a_corrected_step_file_belongs_to_its_recording_wherever_it_lies(tmp_path):
-    (tmp_path / "steps").mkdir()
-    labels = write_take(tmp_path / "v.mp4", [("disc", 1)]).with_suffix(".csv").rename(tmp_path / "steps/v.csv")
-    [take] = load_takes([labels, tmp_path / "v.mp4"], "", "", "")
-    assert take.source and take.labels
-
-
-def test_recordings_of_one_name_are_told_apart_by_their_folders(tmp_path):
-    for day in ("day1", "day2"):
-        (tmp_path / day).mkdir()
-        write_take(tmp_path / day / "v.mp4", [(day, 1)])
-    (tmp_path / "day2_v.csv").write_text("start_s,end_s,step\n0,1,corrected\n")
-    takes = load_takes(
-        [*sorted(tmp_path.glob("*/v.mp4")), tmp_path / "day1/v.csv", tmp_path / "day2_v.csv"], "", "", ""
-    )
-    assert [(take.name, take.labels[0].label) for take in takes] == [("day1_v", "day1"), ("day2_v", "corrected")]
-
-
-def test_a_bag_whose_recorder_was_cut_off_is_one_take(tmp_path):
-    bag = write_bag(tmp_path / "bag", {"/image/compressed": film([("disc", 1)])})
-    (bag / "metadata.yaml").unlink()
-    (bag / "bag.db3").rename(bag / "bag_0.db3")
-    assert [take.source.bag for take in load_takes([bag], "", "", "")] == [str(bag)]
 
 
 def test_a_draft_that_loses_a_step_can_be_trained_again_from_its_packets_and_step_files(tmp_path, shapes):
@@ -161,10 +66,10 @@ def test_boundaries_follow_the_picture_near_what_was_said_and_need_no_cut():
         [np.interp(times, [a - 1, a + 1, b - 1, b + 1], [0, 1, 1, 0]) for a, b in pairwise([-9, 5, 17, 26, 35, 50])], 1
     )
     vectors = blend @ rng.normal(size=(5, 200)) + rng.normal(size=(80, 200))
-    take = models.Film(times, vectors - vectors.mean(axis=0))
+    take = models.EmbeddedTake(times, vectors - vectors.mean(axis=0))
     assert segmenting.announced(take, [2.5, 20, 24], None) == pytest.approx([5, 17, 26, 35], abs=0.6)
     assert [start_s for start_s, _ in segmenting.unannounced(take)] == pytest.approx([0, 5, 17, 26, 35], abs=0.6)
-    assert len(segmenting.announced(models.Film(times[:2], vectors[:2]), [0, 0.1, 9, 99], None)) == 5
+    assert len(segmenting.announced(models.EmbeddedTake(times[:2], vectors[:2]), [0, 0.1, 9, 99], None)) == 5
 
 
 def write_packet(root, said):
@@ -248,20 +153,6 @@ def test_a_silent_take_is_named_by_the_vision_model_and_an_interruption_loses_no
     task = load_task(tmp_path / "out")
     assert ["blue" in step.looks_like for step in task.procedure.steps] == [False, True]
     assert task.fit.verifier and "the vision model named it" in (tmp_path / "out/review.html").read_text()
-
-
-def test_inputs_that_cannot_be_used_are_named(tmp_path):
-    (tmp_path / "empty").mkdir()
-    (tmp_path / "alone.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nHello\n")
-    write_take(tmp_path / "v.mp4", [("disc", 1)]).with_suffix(".srt").write_text("just words")
-    for name, cause in (
-        ("empty", "no packet, bag or"),
-        ("alone.srt", "need their video"),
-        ("v.mp4", "no subtitle in it"),
-        ("x", "No such"),
-    ):
-        with pytest.raises(InputError, match=cause):
-            load_takes([tmp_path / name], "", "", "")
 
 
 def test_each_role_of_teaching_can_have_its_own_model(tmp_path):

@@ -2,7 +2,7 @@
 
 import json
 
-from procagent.offline.playback import proposer_task_of
+from procagent.offline.inputs import proposer_task_of
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.io.text import printable
 

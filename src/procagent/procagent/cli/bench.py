@@ -25,28 +25,28 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Time ProcAgent beside the paper's design and plain libraries, on a rendered video. Keep the machine idle."""
-    from procagent.evaluation.benchmarks import answers, frames, graph, verdicts
-    from procagent.evaluation.benchmarks.rig import Rig, Row
+    from procagent.evaluation.benchmarks import answers, graph, proposer, verifier
+    from procagent.evaluation.benchmarks.workload import Row, Workload
     from procagent.evaluation.study.setups import names_in
 
-    def whole_graph(rig: Rig) -> Iterator[Row]:
+    def whole_graph(workload: Workload) -> Iterator[Row]:
         from procagent.nodes.study import play_live
 
-        return graph.measure(rig, play_live)
+        return graph.measure(workload, play_live)
 
-    benchmarks: dict[str, Callable[[Rig], Iterator[Row]]] = {
+    benchmarks: dict[str, Callable[[Workload], Iterator[Row]]] = {
         "graph": whole_graph,  # first, while this process holds no model
         "questions": answers.measure,
-        "verdict": verdicts.verdict,
-        "second": verdicts.second_question,
-        "verifier_calls": verdicts.verifier_calls,
-        "proposer_frame": frames.proposer_frame,
-        "still_scene": frames.still_scene,
+        "verdict": verifier.verdict,
+        "second": verifier.second_question,
+        "verifier_calls": verifier.verifier_calls,
+        "proposer_frame": proposer.proposer_frame,
+        "still_scene": proposer.still_scene,
     }
     if unknown := [name for name in names_in(only) if name not in benchmarks]:
         raise InputError(f"no benchmark is called '{unknown[0]}'; {hint(unknown[0], benchmarks)}")
-    rig = Rig(profile, repeats)
-    for row in (row for name, run in benchmarks.items() if name in (names_in(only) or [name]) for row in run(rig)):
+    workload = Workload(profile, repeats)
+    for row in (row for name, run in benchmarks.items() if name in (names_in(only) or [name]) for row in run(workload)):
         ratio, target = None if row.ratio is None else round(row.ratio, 3), round(row.target, 3)
         wanted = f"{'<=' if row.at_most else '>='} {target:g}"
         text = f"{row.name:<29}{ratio!s:>8}  {wanted:<10}{'met' if row.met else 'missed':<8}"

@@ -49,7 +49,7 @@ def capture(
 ) -> None:
     """Record narrated demonstrations between "start capture" and "stop capture", one packet each."""
     from procagent.bringup.preflight import prepare, source_of
-    from procagent_agent.speech.audio import WavSource, is_file
+    from procagent_agent.speech.sound_files import WavSource, is_file
 
     starts = bool(video or bag) and not is_file(microphone) if autostart is None else autostart
     options = GraphOptions("", camera, video, bag, topic, profile, output_root=output_root, mode=CAPTURE)

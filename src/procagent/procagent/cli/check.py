@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from procagent.jobs.progress import note
-from procagent.offline.playback import proposer_task_of
+from procagent.offline.inputs import proposer_task_of
 from procagent_agent.knowledge.notes import read_notes
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.rules import dead_ends, prerequisites

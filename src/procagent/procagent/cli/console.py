@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from procagent.bringup.graph import STATION, GraphOptions, bag_folder
-from procagent_runtime.vocabulary import BROWSER
+from procagent_runtime.host.devices import BROWSER
 
 from .graph_options import AllowDraft, Console, DryRun, Loudspeaker, Microphone, Namespace, OutputRoot, Record, RecordTo
 from .launching import print_plan, run_with_terminal

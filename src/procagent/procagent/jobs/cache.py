@@ -1,4 +1,4 @@
-"""Finished pieces of slow work, kept on disk so that an interrupted command does not do them again."""
+"""A disk cache for finished pieces of slow work, so that an interrupted command does not do them again."""
 
 import hashlib
 import json
@@ -22,7 +22,10 @@ Result = TypeVar("Result")
 
 
 class Memo:
-    """With no folder it keeps nothing. A key's repr must hold all that the result depends on."""
+    """Memoizes results in a folder, or with no folder keeps nothing.
+
+    A key's repr must hold all that the result depends on.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
@@ -34,7 +37,7 @@ class Memo:
         return self._recall(key, ".npz", make, lambda file: dict(np.load(file)), lambda file, by: np.savez(file, **by))
 
     def data(self, key: object, make: Callable[[], Result]) -> Result:
-        """For what JSON can hold."""
+        """Memoizes a result that JSON can hold."""
         return self._recall(key, ".json", make, json.load, lambda file, value: file.write(json.dumps(value).encode()))
 
     def forget_data(self, key: object) -> None:
@@ -60,20 +63,20 @@ def digest(key: object) -> str:
 
 
 @cache
-def code_print(*packages: str) -> str:
-    """It changes when their code does, or a sentence or a prompt."""
+def code_fingerprint(*packages: str) -> str:
+    """A cache key that changes when those packages' code does, or a sentence or a prompt."""
     code = [path for package in packages for path in sorted(Path(str(resources.files(package))).rglob("*.py"))]
     return digest([path.read_bytes() for path in (*code, *sorted(language_dir().rglob("*.*")))])
 
 
 def fingerprint(source: Source) -> object:
-    """It changes when the recording does."""
+    """A cache key that changes when the recording does."""
     path = Path(source.video or source.bag).expanduser().resolve()
     stats = [file.stat() for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
     return str(path), source.topic, [(stat.st_size, stat.st_mtime_ns) for stat in stats]
 
 
-def task_print(task: Task) -> object:
-    """It changes when the task, its training or its notes do."""
+def task_fingerprint(task: Task) -> object:
+    """A cache key that changes when the task, its training or its notes do."""
     files = [*task.notes, *filter(None, [task.weights])]
     return task.sha256, task.fit, [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]

@@ -1,4 +1,4 @@
-"""Folders that a command is about to write to. They are checked before the slow work, so that none of it is lost."""
+"""Checks the folders that a command is about to write to, before the slow work, so that none of it is lost."""
 
 import os
 import tempfile
@@ -8,7 +8,7 @@ from procagent_runtime.errors import InputError
 
 
 def check_writable(folder: Path) -> None:
-    """It need not exist yet."""
+    """Raises InputError unless the folder, which need not exist yet, can be written to."""
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         tempfile.TemporaryFile(dir=nearest).close()

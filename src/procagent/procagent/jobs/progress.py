@@ -19,7 +19,7 @@ def note(text: str) -> None:
 
 
 def progress(items: Iterable[Item], title: str, total: int) -> Iterator[Item]:
-    """A bar on a terminal, and a line now and then in a log."""
+    """Yields the items, and shows a bar on a terminal, or a line now and then in a log."""
     if sys.stderr.isatty():
         yield from track(items, title, total, console=Console(stderr=True), transient=True)
         return

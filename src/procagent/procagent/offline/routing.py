@@ -1,4 +1,4 @@
-"""`procagent route`: the agent's understanding, without the graph."""
+"""Routes utterances as the agent would, without the graph, for `procagent route`."""
 
 import io
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from contextlib import closing
 from procagent_agent.dialogue.session_context import SessionContext
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import LONGEST_UTTERANCE
-from procagent_agent.models.responder import Responder
-from procagent_agent.routing.by_rule import claim_in
+from procagent_agent.knowledge.responder import Responder
+from procagent_agent.routing.claims import claim_in
 from procagent_agent.routing.intents import Intent, Route
 from procagent_fsm.formats.task import Task
 from procagent_fsm.history.run_state import RunState
@@ -16,6 +16,7 @@ from procagent_runtime.models.profiles import Profile
 
 
 def route_lines(task: Task, profile: Profile) -> Iterator[tuple[str, Route]]:
+    """Each line of standard input, with how it would be understood in the middle of a run."""
     situation = SessionSummary.of(SessionContext(task.procedure, RunState(task.procedure).state())).situation
     with closing(Responder(profile)) as responder:
         for text in _input_lines():
@@ -28,7 +29,10 @@ def route_lines(task: Task, profile: Profile) -> Iterator[tuple[str, Route]]:
 
 
 def _input_lines() -> Iterator[str]:
-    """As they come, so that it can be used by hand. UTF-16 is known by its byte-order mark."""
+    """The lines of standard input as they come, so that it can be used by hand.
+
+    UTF-16 is known by its byte-order mark.
+    """
     buffered = io.BufferedReader(io.FileIO(0, closefd=False))
     encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     for line in io.TextIOWrapper(buffered, encoding, errors="replace"):

@@ -18,7 +18,7 @@ def approve(task: Task) -> None:
     source = task.source[:start] + task.source[start:end].replace("draft", "approved") + task.source[end:]
     parse_procedure(source, task.path)
     target = task.path.resolve()
-    mark = codecs.BOM_UTF8 * read_bytes(target).startswith(codecs.BOM_UTF8)
+    mark = codecs.BOM_UTF8 if read_bytes(target).startswith(codecs.BOM_UTF8) else b""
     try:
         replace_whole(target, mark + source.encode())
     except OSError as error:

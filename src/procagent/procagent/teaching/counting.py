@@ -1,4 +1,4 @@
-"""Which actions are steps, and how often each is done. No rule here or in `ordering` knows any task."""
+"""Decides which actions are steps, and how often each is done. No rule here or in `ordering` knows any task."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -22,12 +22,14 @@ NEARLY_ALL = 0.85
 
 @dataclass(frozen=True)
 class Tally:
+    """How often, for how long and in how many takes one step is done."""
+
     label: str
     count: int
     takes: int  # that show it
     optional: bool
     typical_s: float
-    back_to_back: bool  # rows that follow one another are goes of their own
+    back_to_back: bool  # rows that follow one another are separate repetitions
     minor: bool = False
     recurring: bool = False  # it is done in rounds, and `count` is the least
     stages: tuple[str, ...] = ()  # its own label and those that are part of it, in order
@@ -35,20 +37,26 @@ class Tally:
 
 @dataclass(frozen=True)
 class Census:
+    """The steps that the takes show, and what became of every other label."""
+
     steps: dict[str, Tally]
     left_out: dict[str, str]  # each with the reason
     owners: dict[str, str]  # from each label that was kept to its step
 
     def repetitions(self, spans: Sequence[Span]) -> list[Span]:
+        """A take's spans as one span for each time that a step is done."""
         kept = [replace(span, label=self.owners[span.label]) for span in spans if span.label in self.owners]
         return _repetitions(kept, {label for label, step in self.steps.items() if step.back_to_back})
 
 
 def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census:
-    """`recurring` holds the labels that are done in rounds. Any number of those is normal."""
+    """Sorts the labels into steps, stages of steps and strays.
+
+    `recurring` holds those that are done in rounds, of which any number is normal.
+    """
     shown = Counter(label for spans in takes for label in dict.fromkeys(span.label for span in spans))
     left_out = {
-        label: f"only {n} of {len(takes)} takes show{'s' * (n == 1)} it"
+        label: f"only {n} of {len(takes)} takes {'shows' if n == 1 else 'show'} it"
         for label, n in shown.items()
         if (n < RARE * len(takes) or (n == 1 and len(takes) >= 4)) and n < max(shown.values())
     }
@@ -80,7 +88,7 @@ def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census
 
 
 def _with_leeway(step: Tally, recurring: bool, takes: Takes) -> Tally:
-    """Where people work as they see fit, only what nearly all of them do is required."""
+    """The step, required only as often as nearly everyone does it. This is for work that people do as they see fit."""
     step = replace(step, optional=step.takes < NEARLY_ALL * len(takes))
     if not recurring:
         return step
@@ -89,7 +97,7 @@ def _with_leeway(step: Tally, recurring: bool, takes: Takes) -> Tally:
 
 
 def _is_minor(step: Tally, steps: Mapping[str, Tally], takes: Takes) -> bool:
-    """It is over in a moment, or only gets ready for a much longer step on the same thing."""
+    """Whether the step is over in a moment, or only gets ready for a much longer step on the same thing."""
     if step.typical_s < min(BRIEF_S, BRIEF_SHARE * max(other.typical_s for other in steps.values())):
         return True
     following = Counter(b for spans in takes for a, b in pairwise(_runs(spans)) if a == step.label)
@@ -106,7 +114,7 @@ def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> d
         having = [spans for spans in takes if any(span.label == label for span in spans)]
         runs = [_runs(spans).count(label) for spans in having]
         rows = [sum(span.label == label for span in spans) for spans in having]
-        # A row that follows its like is a pause within one go, unless most takes agree on the number of rows.
+        # A row that follows its like is a pause within one repetition, unless most takes agree on the number of rows.
         usual_rows, agreeing = Counter(rows).most_common(1)[0]
         steady = agreeing > USUAL * len(having) or (max(runs) == 1 and min(rows) > 2)
         back_to_back = label not in staged and usual_rows > _usual(runs) and steady

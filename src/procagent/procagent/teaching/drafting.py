@@ -1,25 +1,23 @@
-"""The third stage: the draft as YAML for people to read, with each step's knowledge and where it was said."""
+"""The third stage of teaching: writes the draft task as YAML, with each step's knowledge and where it was said."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import yaml
 
-from procagent_agent.wording.words import NEGATION, content_stems, plain, words_in
+from procagent_agent.wording.words import content_stems, is_negated, plain, words_in
 from procagent_fsm.formats.task_file import FORMAT
 from procagent_runtime.io.text import printable
+from procagent_runtime.language import word_pattern
 
 from .findings import Action, Quote
 from .integration import Plan, Rule
 
 UNHURRIED_S = 4.0  # where every step lasts this long, a change can be made to prove itself
 MOST_QUOTES = 4
-DONE_WHEN = re.compile(r"\b(?:until|(?:done|ready|finished) (?:when|once)) (.+)", re.IGNORECASE)
-MISTAKE = re.compile(r"avoid (.+)", re.IGNORECASE)
-ORDER_WORD = re.compile(r"^(?:(?:and|so|ok|okay|first|next|now|then|after that|finally|last)\b[ ,]*)+", re.IGNORECASE)
 
 
 def draft(name: str, plan: Plan, actions: Mapping[str, Action], takes: int) -> str:
+    """The text of task.yaml. `takes` is how many takes it was mined from."""
     task_id = "_".join(words_in(name))
     lines = [
         "# Drafted by `procagent teach`. Read review.html, put right what is wrong here, then run `procagent approve`.",
@@ -48,7 +46,7 @@ def _step(rule: Rule, actions: Mapping[str, Action], takes: int) -> Iterator[str
     entries = {
         "title": action.title,
         "aliases": [label for stage in tally.stages for label in actions[stage].labels],
-        "count": tally.count * (tally.count > 1),
+        "count": tally.count if tally.count > 1 else None,
         "optional": tally.optional,
         "minor": tally.minor,
         "recurring": tally.recurring,
@@ -62,19 +60,21 @@ def _step(rule: Rule, actions: Mapping[str, Action], takes: int) -> Iterator[str
 
 
 def _knowledge(action: Action) -> Iterator[str]:
-    """Only people's own words, each line with its source."""
+    """The lines for how, done_when and mistakes: only people's own words, each line with its source."""
+    mistake, order_words = word_pattern("narration.mistake"), word_pattern("narration.leading_order_words")
     advice = _distinct(action.advice)
     fullest = max(action.announcements, key=lambda quote: len(set(content_stems(quote.text))), default=None)
-    mistakes = [quote for quote in advice if MISTAKE.match(quote.text)]
+    mistakes = [quote for quote in advice if mistake.match(quote.text)]
     how = [*filter(None, [fullest]), *(quote for quote in advice if quote not in mistakes)][:MOST_QUOTES]
     if how:
-        yield _sourced("how", " ".join(_sentence(ORDER_WORD.sub("", quote.text) or quote.text) for quote in how), how)
+        yield _sourced("how", " ".join(_sentence(order_words.sub("", quote.text) or quote.text) for quote in how), how)
     for quote in [*advice, *action.announcements]:
-        if (match := DONE_WHEN.search(quote.text)) and not NEGATION.search(plain(quote.text[: match.start()])):
+        match = word_pattern("narration.done_when").search(quote.text)
+        if match and not is_negated(plain(quote.text[: match.start()])):
             yield _sourced("done_when", _sentence(match[1]), [quote])
             break
     if mistakes:
-        yield _sourced("mistakes", [_sentence(MISTAKE.sub(r"\1", quote.text)) for quote in mistakes], mistakes)
+        yield _sourced("mistakes", [_sentence(mistake.sub(r"\1", quote.text)) for quote in mistakes], mistakes)
 
 
 def _distinct(quotes: Sequence[Quote]) -> list[Quote]:
@@ -86,7 +86,8 @@ def _distinct(quotes: Sequence[Quote]) -> list[Quote]:
 
 
 def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:] + "." * (text[-1] not in ".!?")
+    text = text[0].upper() + text[1:]
+    return text if text[-1] in ".!?" else f"{text}."
 
 
 def _sourced(key: str, value: object, quotes: Sequence[Quote]) -> str:
@@ -95,7 +96,7 @@ def _sourced(key: str, value: object, quotes: Sequence[Quote]) -> str:
 
 
 def _pair(key: str, value: object) -> str:
-    """On one line, whatever the text holds."""
+    """A YAML key and value on one line, whatever the text holds."""
     for style in (None, '"'):
         text = yaml.safe_dump([value], default_flow_style=True, default_style=style, allow_unicode=True, width=1 << 20)
         if len(text.strip().splitlines()) == 1:

@@ -1,4 +1,4 @@
-"""A linear task as a schema 1 guide, which upstream's replay can run too."""
+"""Converts a linear task to a schema 1 guide, which NVIDIA's xr-ai replay can run too."""
 
 import re
 from itertools import pairwise
@@ -14,14 +14,14 @@ from procagent_fsm.model.guards import holds
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
+from procagent_runtime.language import sentence, word_pattern
 
-ASK = "Does the picture show that this holds: {}? Answer only ready, not ready or unclear."
 CHECK_EVERY_S, CONSECUTIVE = 3, 2
-NEVER = "(?!)"
+NEVER = "(?!)"  # a pattern that nothing matches
 
 
 def export(task: Task) -> tuple[str, list[str]]:
-    """The guide, always a draft, and what its reviewer must know."""
+    """The guide's text, always a draft, and notes for whoever reviews it."""
     procedure = task.procedure
     if procedure.guide:
         raise InputError(f"{task.path}: this is a guide already")
@@ -37,7 +37,11 @@ def export(task: Task) -> tuple[str, list[str]]:
     steps = []
     for i, (step, (name, following)) in enumerate(zip(chain, pairwise([*names, None]), strict=True)):
         assert name is not None
-        title = step.title + f" ({chain[: i + 1].count(step)} of {step.count})" * (step.count > 1)
+        title = step.title
+        if step.count > 1:
+            title = sentence(
+                "exported_guide.numbered_title", title=title, number=chain[: i + 1].count(step), count=step.count
+            )
         steps.append(_step(step, name, title[:1].upper() + title[1:] or name, following))
         if steps[-1]["evidence"]["pattern"] == NEVER:
             notes.append(
@@ -53,8 +57,8 @@ def export(task: Task) -> tuple[str, list[str]]:
             "version": 1,
             "status": "draft",
             "start_step": names[0],
-            "foreground_prompt": f"The person is working on: {procedure.name}.",
-            "complete_message": f"{procedure.name}: all done.",
+            "foreground_prompt": sentence("exported_guide.context", task=procedure.name),
+            "complete_message": sentence("exported_guide.all_done", task=procedure.name),
         },
         "state": {
             f"{s['id']}_done": {"type": "boolean", "description": f"Done: {s['title']}.", "initial": False}
@@ -66,6 +70,7 @@ def export(task: Task) -> tuple[str, list[str]]:
 
 
 def _chain(task: Task) -> list[Step]:
+    """The required steps in their only order, one entry for each repetition."""
     procedure: Procedure = task.procedure
     progress = rules.Progress.start(procedure)
     way = rules.plan(procedure, progress.counts)
@@ -86,9 +91,12 @@ def _chain(task: Task) -> list[Step]:
 
 def _step(step: Step, name: str, title: str, following: str | None) -> dict[str, Any]:
     spec, knowledge, done = step.evidence, step.knowledge, f"{name}_done"
-    sight = (knowledge.done_when or f"the step to {step.title} is finished").rstrip(".")[: LONGEST_QUESTION - len(ASK)]
-    function, arguments = "current_view", dict[str, object](question=ASK.format(sight))
-    evidence: dict[str, object] = {"pattern": "(?i)ready", "consecutive": CONSECUTIVE, "commit": {done: True}}
+    condition = knowledge.done_when or sentence("exported_guide.step_finished", title=step.title)
+    room = LONGEST_QUESTION - len(sentence("exported_guide.question", condition="{}"))
+    question = sentence("exported_guide.question", condition=condition.rstrip(".")[:room])
+    ready = word_pattern("visual_answers.ready").pattern
+    function, arguments = "current_view", dict[str, object](question=question)
+    evidence: dict[str, object] = {"pattern": ready, "consecutive": CONSECUTIVE, "commit": {done: True}}
     trigger: dict[str, object] = {"interval_s": CHECK_EVERY_S}
     if spec and isinstance(spec.trigger, Timer):
         function, arguments = "clock__timer", {"duration_s": spec.trigger.duration_s}
@@ -101,7 +109,11 @@ def _step(step: Step, name: str, title: str, following: str | None) -> dict[str,
         evidence["consecutive"] = spec.consecutive
     elif spec:
         evidence["pattern"] = NEVER
-    advice = (knowledge.how, knowledge.done_when, *(f"Avoid: {mistake}" for mistake in knowledge.mistakes))
+    advice = (
+        knowledge.how,
+        knowledge.done_when,
+        *(sentence("exported_guide.mistake", mistake=mistake) for mistake in knowledge.mistakes),
+    )
     return {
         "id": name,
         "title": title,
@@ -114,7 +126,7 @@ def _step(step: Step, name: str, title: str, following: str | None) -> dict[str,
         "next": following,
         "messages": {
             "enter": f"{title}. {knowledge.how}".strip(),
-            "complete": "That is done. Say next.",
-            "skip": "That step is skipped.",
+            "complete": sentence("exported_guide.step_done"),
+            "skip": sentence("exported_guide.step_skipped"),
         },
     }

@@ -1,4 +1,7 @@
-"""The first stage: each take's steps and times, from its labels, else its narration, else its picture alone."""
+"""The first stage of teaching: finds each take's steps and their times.
+
+It goes by a take's labels, or else its narration, or else its picture alone.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -13,17 +16,16 @@ from procagent.datasets.step_files import Span
 from procagent.jobs.progress import progress
 from procagent_agent.wording.words import content_stems
 from procagent_fsm.model.procedure import fold_label
-from procagent_perception.proposer.head import Vectors
+from procagent_perception.encoders.vectors import Vectors
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
+from procagent_runtime.language import sentence, word_list, word_pattern, word_table
 
 from . import narration, segmenting
 from .findings import Action, Doubt, Findings, Quote, Take, at
 from .merging import Item, merge
-from .models import Film, TeachingModels
+from .models import EmbeddedTake, TeachingModels
 
-NO_INSTRUCTION = re.compile(r"(?:the|an?|my|your|our|on|onto|for|with|(?!(?:br|str|wr|sw)ing\b)\w+ing)\b")
-NO_ACTION = ("", "idle", "na", "n/a", "none", "nothing", "background", "-")
 EARLY_S = 2.0  # narration that starts this long before a label still belongs to it
 LONGEST_TITLE = 12
 
@@ -39,20 +41,21 @@ class Piece:
 
 
 def extract(takes: Sequence[Take], models: TeachingModels) -> Findings:
+    """The actions that the takes show, and when each take shows them."""
     unlabelled = any(take.labels is None for take in takes)
-    films = {take: models.film(take.name, take.source) for take in takes if take.source and unlabelled}
+    embeddings = {take: models.embed_take(take.name, take.source) for take in takes if take.source and unlabelled}
     findings = Findings(spans={take: [] for take in takes})
     pieces = _labelled(takes, findings.doubts)
     for take in takes:
         if take.labels is None:
-            pieces += _narrated(take, films[take], findings.doubts) or [
-                Piece(stretches=[(take, *stretch)]) for stretch in segmenting.unannounced(films[take])
+            pieces += _narrated(take, embeddings[take], findings.doubts) or [
+                Piece(stretches=[(take, *stretch)]) for stretch in segmenting.unannounced(embeddings[take])
             ]
-    groups = [[pieces[i] for i in group] for group in merge(_items(pieces, takes, films, models))]
-    _align_again(groups, films)
+    groups = [[pieces[i] for i in group] for group in merge(_items(pieces, takes, embeddings, models))]
+    _align_again(groups, embeddings)
     groups.sort(key=lambda group: mean(start_s for piece in group for _, start_s, _ in piece.stretches))
     for group in progress(groups, "naming the steps", len(groups)):
-        if not _is_idling(group, films):
+        if not _is_idling(group, embeddings):
             _add(findings, group, models)
     if not findings.actions:
         raise InputError(
@@ -71,7 +74,7 @@ def _labelled(takes: Sequence[Take], doubts: list[Doubt]) -> list[Piece]:
     pieces: dict[str, Piece] = {}
     for take in takes:
         for span in take.labels or ():
-            if fold_label(span.label) in NO_ACTION:
+            if fold_label(span.label) in word_list("narration.idle_labels"):
                 continue
             if span.end_s <= span.start_s:
                 doubts.append(Doubt(f"'{span.label}' was left out of {at(take.name, span.start_s)}: it takes no time."))
@@ -84,43 +87,45 @@ def _labelled(takes: Sequence[Take], doubts: list[Doubt]) -> list[Piece]:
 def _title_of(label: str) -> str:
     text = " ".join(label.replace("_", " ").split())
     text = re.sub(r"^([^\W\d]+)\W+(?=\1\b)", "", text, flags=re.IGNORECASE)  # a category, then a text that repeats it
-    return text.lower() if text.isupper() else text if text[1:2].isupper() else text[0].lower() + text[1:]
+    if text.isupper():
+        return text.lower()
+    return text if text[1:2].isupper() else text[0].lower() + text[1:]
 
 
-def _narrated(take: Take, film: Film, doubts: list[Doubt]) -> list[Piece]:
+def _narrated(take: Take, embedded: EmbeddedTake, doubts: list[Doubt]) -> list[Piece]:
     said, unused = narration.announcements(take.narration or ())
     doubts += [
         Doubt(f"'{one.text}' ({at(take.name, one.start_s)}) was taken for neither a step nor advice.") for one in unused
     ]
     if not said:
         return []
-    cuts = segmenting.announced(film, [one.said.start_s for one in said], said[-1].ended_s)
+    cuts = segmenting.announced(embedded, [one.said.start_s for one in said], said[-1].ended_s)
     return [Piece(one.phrase, "", [(take, a, b)], one) for one, a, b in zip(said, cuts, cuts[1:], strict=False)]
 
 
-def _align_again(groups: Sequence[Sequence[Piece]], films: Mapping[Take, Film]) -> None:
-    """Now that the takes can be compared, each narrated one is cut by what its steps look like in the others."""
-    told: dict[Take, list[tuple[Piece, narration.Announcement, Vectors | None]]] = defaultdict(list)
+def _align_again(groups: Sequence[Sequence[Piece]], embeddings: Mapping[Take, EmbeddedTake]) -> None:
+    """Cuts each narrated take again, by what its steps look like in the other takes."""
+    announced: dict[Take, list[tuple[Piece, narration.Announcement, Vectors | None]]] = defaultdict(list)
     for group in groups:
         for piece in group:
             if piece.announcement:
                 take = piece.stretches[0][0]
                 elsewhere = [stretch for other in group for stretch in other.stretches if stretch[0] is not take]
-                told[take].append((piece, piece.announcement, _looks(elsewhere, films)))
-    for take, rows in told.items():
+                announced[take].append((piece, piece.announcement, _looks(elsewhere, embeddings)))
+    for take, rows in announced.items():
         pieces, said, expected = zip(*sorted(rows, key=lambda row: row[1].said.start_s), strict=True)
-        cuts = segmenting.announced(films[take], [one.said.start_s for one in said], said[-1].ended_s, expected)
+        cuts = segmenting.announced(embeddings[take], [one.said.start_s for one in said], said[-1].ended_s, expected)
         for piece, stretch in zip(pieces, pairwise(cuts), strict=True):
             piece.stretches = [(take, *stretch)]
 
 
-def _looks(stretches: Sequence[tuple[Take, float, float]], films: Mapping[Take, Film]) -> Vectors | None:
-    seen = [v for take, a, b in stretches if take in films and (v := films[take].between(a, b)) is not None]
+def _looks(stretches: Sequence[tuple[Take, float, float]], embeddings: Mapping[Take, EmbeddedTake]) -> Vectors | None:
+    seen = [v for take, a, b in stretches if take in embeddings and (v := embeddings[take].between(a, b)) is not None]
     return np.asarray(np.mean(seen, axis=0)) if seen else None
 
 
 def _items(
-    pieces: Sequence[Piece], takes: Sequence[Take], films: Mapping[Take, Film], models: TeachingModels
+    pieces: Sequence[Piece], takes: Sequence[Take], embeddings: Mapping[Take, EmbeddedTake], models: TeachingModels
 ) -> list[Item]:
     starts: dict[Take, list[float]] = defaultdict(list)
     for take, start_s, _ in (stretch for piece in pieces for stretch in piece.stretches):
@@ -130,19 +135,19 @@ def _items(
     items = []
     for piece in pieces:
         place = mean((sum(s < a for s in starts[take]) + 0.5) / len(starts[take]) for take, a, _ in piece.stretches)
-        looks = _looks(piece.stretches, films)
+        looks = _looks(piece.stretches, embeddings)
         numbers = frozenset(takes.index(take) for take, _, _ in piece.stretches)
         items.append(Item(numbers, place, piece.text, meanings.get(piece.text), looks, bool(piece.label)))
     return items
 
 
-def _is_idling(group: Sequence[Piece], films: Mapping[Take, Film]) -> bool:
-    """What a silent take both begins and ends with is the workspace at rest."""
+def _is_idling(group: Sequence[Piece], embeddings: Mapping[Take, EmbeddedTake]) -> bool:
+    """Whether the group is the workspace at rest: what a silent take both begins and ends with."""
     if any(piece.text for piece in group):
         return False
     stretches = [stretch for piece in group for stretch in piece.stretches]
-    opening = {take for take, start_s, _ in stretches if start_s <= films[take].times_s[0]}
-    return any(take in opening and end_s > films[take].times_s[-1] for take, _, end_s in stretches)
+    opening = {take for take, start_s, _ in stretches if start_s <= embeddings[take].times_s[0]}
+    return any(take in opening and end_s > embeddings[take].times_s[-1] for take, _, end_s in stretches)
 
 
 def _add(findings: Findings, group: Sequence[Piece], models: TeachingModels) -> None:
@@ -151,7 +156,7 @@ def _add(findings: Findings, group: Sequence[Piece], models: TeachingModels) -> 
     key, twins = action.title, 1
     while key in findings.actions:
         twins += 1
-        key = f"{action.title}, part {twins}"
+        key = sentence("step_titles.later_part", title=action.title, number=twins)
     action.title, findings.actions[key] = key, action
     if len(labelled) > 1:
         findings.doubts.append(
@@ -178,9 +183,7 @@ def _named(group: Sequence[Piece], models: TeachingModels) -> Action:
     if texts := [piece.text for piece in group if piece.text]:
         # The wording that agrees most with the others is the least likely to be misheard.
         votes = Counter(stem for text in texts for stem in set(content_stems(text)))
-        best = max(
-            texts, key=lambda t: (not NO_INSTRUCTION.match(t), sum(votes[s] - 1.1 for s in set(content_stems(t))))
-        )
+        best = max(texts, key=lambda t: (_is_instruction(t), sum(votes[s] - 1.1 for s in set(content_stems(t)))))
         return Action(_instruction(best, models))
     take, start_s, end_s = max((piece.stretches[0] for piece in group), key=lambda stretch: stretch[2] - stretch[1])
     assert take.source is not None
@@ -188,22 +191,29 @@ def _named(group: Sequence[Piece], models: TeachingModels) -> Action:
     return Action(_instruction(seen, models, True), looks_like=seen[0].lower() + seen[1:])
 
 
+def _is_instruction(text: str) -> bool:
+    return not word_pattern("narration.no_instruction").match(text)
+
+
 def _instruction(text: str, models: TeachingModels, is_description: bool = False) -> str:
-    """The writer's wording is taken only if it keeps to what was said, its verb aside."""
-    text = re.split(r",? (?:until|so that|because|making sure)\b", text)[0]
-    if is_description or NO_INSTRUCTION.match(text):
+    """A step's title. The writer model's wording is taken only if it keeps to what was said, its verb aside."""
+    text = word_pattern("narration.after_the_title").split(text)[0]
+    if is_description or not _is_instruction(text):
         written = models.reword(text).strip().partition("\n")[0].strip(' ."').lower()
         stems = content_stems(written)
-        if stems and set(stems[1:]) <= set(content_stems(text)) and not NO_INSTRUCTION.match(written):
+        if stems and set(stems[1:]) <= set(content_stems(text)) and _is_instruction(written):
             text = written
-    return " ".join(re.sub(r"\b(?:my|our)\b", "your", text.lower()).split()[:LONGEST_TITLE])
+    changes = word_table("narration.pronoun_changes")
+    text = re.sub(r"\w+", lambda word: changes.get(word[0], word[0]), text.lower())
+    return " ".join(text.split()[:LONGEST_TITLE])
 
 
 def _hear_labelled(findings: Findings, take: Take) -> None:
-    for sentence, _ in narration.split(take.narration or ()):
-        during = [span for span in findings.spans[take] if span.start_s - EARLY_S <= sentence.start_s < span.end_s]
-        if during and not narration.CHATTER.search(sentence.text.lower()):
-            action, quote = findings.actions[during[-1].label], Quote(take.name, sentence.start_s, sentence.text)
+    """Gives each sentence of a labelled take's narration to the step during which it was said."""
+    for said, _ in narration.split(take.narration or ()):
+        during = [span for span in findings.spans[take] if span.start_s - EARLY_S <= said.start_s < span.end_s]
+        if during and not narration.is_chatter(said.text.lower()):
+            action, quote = findings.actions[during[-1].label], Quote(take.name, said.start_s, said.text)
             is_first = all(other.take != take.name for other in action.announcements)
             (action.announcements if is_first else action.advice).append(quote)
 

@@ -1,4 +1,4 @@
-"""What the stages of teaching hand to one another."""
+"""The data that the stages of teaching hand to one another."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +9,8 @@ from procagent_perception.sources.source import Source
 
 @dataclass(frozen=True)
 class Remark:
+    """A timed piece of narration."""
+
     start_s: float
     end_s: float
     text: str
@@ -27,6 +29,8 @@ class Take:
 
 @dataclass(frozen=True)
 class Quote:
+    """The narrator's words, with where they were said."""
+
     take: str
     t_s: float
     text: str
@@ -38,6 +42,8 @@ class Quote:
 
 @dataclass(frozen=True)
 class Doubt:
+    """Something that the reviewer of a draft should check."""
+
     text: str
     label: str = ""  # of the step that it is about, if any
 
@@ -55,7 +61,7 @@ class Action:
 
 @dataclass
 class Findings:
-    """Each take's spans are labelled with keys of `actions`."""
+    """What extraction found. Each take's spans are labelled with keys of `actions`."""
 
     actions: dict[str, Action] = field(default_factory=dict)
     spans: dict[Take, list[Span]] = field(default_factory=dict)
@@ -63,4 +69,5 @@ class Findings:
 
 
 def at(take: str, t_s: float) -> str:
+    """A place in a take, as in "take1 at 1:05"."""
     return f"{take} at {int(t_s // 60)}:{int(t_s % 60):02d}"

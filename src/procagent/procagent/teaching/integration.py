@@ -1,4 +1,4 @@
-"""The last stage: counters, guards and phases from the mined order."""
+"""The last stage of teaching: turns the mined counts and order into counters, guards and phases."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from procagent_agent.wording.words import FUNCTION_WORDS, words_in
+from procagent_agent.wording.words import is_function_word, words_in
 from procagent_fsm.model.procedure import MAX_STEPS, fold_label
 from procagent_runtime.errors import InputError
 
@@ -21,6 +21,8 @@ ID_WORDS = 4
 
 @dataclass(frozen=True)
 class Rule:
+    """One step of the draft, with what must come before it."""
+
     id: str
     tally: Tally
     after: tuple[str, ...]
@@ -29,13 +31,15 @@ class Rule:
 
 @dataclass(frozen=True)
 class Plan:
+    """The draft's steps by phase, and the counts and order that they were made from."""
+
     census: Census
     order: Order
     phases: tuple[tuple[Rule, ...], ...]
 
     @property
     def rules(self) -> dict[str, Rule]:
-        """By label, in the usual order."""
+        """Each step's rule by its label, in the usual order."""
         return {rule.tally.label: rule for phase in self.phases for rule in phase}
 
 
@@ -55,14 +59,16 @@ def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
 
 
 def _rule(label: str, required: Sequence[str], census: Census, order: Order, ids: Mapping[str, str]) -> Rule:
-    """Nothing waits for an optional step, and earlier phases go without saying."""
+    """A step's rule within its phase. Nothing waits for an optional step, and earlier phases go without saying."""
     links, own, after, guards = order.among([*required, label]), ids[label], [], []
     columns = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == label]
     for other in required:
         rows = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == other]
         if other == label or not links[np.ix_(rows, columns)].any():
             continue
-        needs = [int(order.before[rows, column].sum()) for column in columns]  # of the other, for each go at this
+        needs = [
+            int(order.before[rows, column].sum()) for column in columns
+        ]  # of the other, for each repetition of this
         if needs[0] == census.steps[other].count:
             after.append(ids[other])
         elif len(needs) > 1 and needs == list(range(needs[0], needs[0] + len(needs))):
@@ -75,8 +81,10 @@ def _rule(label: str, required: Sequence[str], census: Census, order: Order, ids
 
 
 def _phases(census: Census, order: Order, labels: Sequence[str]) -> list[list[str]]:
-    """A phase can end only where all so far comes before all the rest. It does where a new piece of work starts there:
-    a repeated group, a choice of order, or a brief step that prepares for the next.
+    """The labels of each phase.
+
+    A phase can end only where all so far comes before all the rest. It does where a new piece of work starts there: a
+    repeated group, a choice of order, or a brief step that prepares for the next.
     """
     names = np.array([label for label, _ in order.repetitions])
     needed = np.array([not census.steps[label].optional for label, _ in order.repetitions])
@@ -98,12 +106,12 @@ def _phases(census: Census, order: Order, labels: Sequence[str]) -> list[list[st
 
 
 def _ids(labels: Sequence[str], actions: Mapping[str, Action]) -> dict[str, str]:
-    """An id is also a label, so it must not be another step's."""
+    """A step id for each label. An id is also a label, so it must not be another step's."""
     owners = {fold_label(written): key for key, action in actions.items() for written in action.labels}
     ids = {}
     for label in labels:
         words = words_in(unicodedata.normalize("NFKC", label))
-        telling = [word for word in words if not (FUNCTION_WORDS.fullmatch(word) or word.isdigit())]
+        telling = [word for word in words if not (is_function_word(word) or word.isdigit())]
         stem = "_".join(
             words
             if len(words) <= ID_WORDS and "".join(words).isidentifier() and actions[label].labels

@@ -1,4 +1,4 @@
-"""Which stretches, within and across takes, show the same step."""
+"""Clusters the stretches, within and across takes, that show the same step."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from procagent_perception.proposer.head import Vectors
+from procagent_perception.encoders.vectors import Vectors
 
 from .narration import contradict
 
@@ -31,7 +31,10 @@ class Item:
 
 
 def merge(items: Sequence[Item]) -> list[list[int]]:
-    """Average linkage, for as long as two groups are more alike than not. A take's stretches must come in order."""
+    """The indices of the items in each cluster. A take's stretches must come in order.
+
+    It is average linkage, for as long as two groups are more alike than not.
+    """
     groups = [[i] for i in range(len(items))]
     margins = np.array([[_margin(a, b) if a is not b else -np.inf for b in items] for a in items], np.float64)
     while len(items) > 1:
@@ -63,6 +66,7 @@ def _in_one_slot(items: Sequence[Item], groups: Sequence[list[int]]) -> Iterator
 
 
 def _margin(a: Item, b: Item) -> float:
+    """How alike two items are. Above 0, they are taken for one step."""
     looks, words = _cosine(a.looks, b.looks), _cosine(a.meaning, b.meaning)
     together, apart = bool(a.takes & b.takes), PLACE * abs(a.place - b.place)
     if contradict(a.text, b.text):

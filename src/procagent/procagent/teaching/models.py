@@ -1,6 +1,5 @@
 """The models that teaching uses. Each loads when first needed, and whatever it works out is remembered."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -11,17 +10,19 @@ import numpy as np
 
 from procagent.jobs.cache import Memo, fingerprint
 from procagent.jobs.progress import progress
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent.training.shots import training_encoder
-from procagent_agent.embedding import Embedder
-from procagent_agent.speech.audio import RATE, read_sound
+from procagent_agent.models.embedding import Embedder
+from procagent_agent.speech.audio import RATE
 from procagent_agent.speech.recognizers import Recognizer, open_recognizer
+from procagent_agent.speech.sound_files import read_sound
 from procagent_perception.encoders.loading import ImageEncoder
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Thinner
-from procagent_perception.proposer.head import Vectors
 from procagent_perception.sources.source import Source
 from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.io.images import Pixels
+from procagent_runtime.language import prompt, word_pattern
 from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import ChatModel, Turn
 from procagent_runtime.models.profiles import Profile
@@ -30,42 +31,40 @@ from .findings import Remark
 
 FPS = 2
 PAUSE_MS, LONGEST_REMARK_S = 500, 15
-DOING, SHOWING = "What is being done at this moment?", "What is in the picture?"
-REWORD = "Rewrite what the person says as a short instruction that begins with a verb. Keep their words."
-REWORDED = {
-    "the lid, screwing it on": "screw on the lid",
-    "chopping the left half of the onion": "chop the left half of the onion",
-    "A cloth is being folded.": "fold the cloth",
-}
 
 
 @dataclass(frozen=True)
-class Film:
-    """A take as vectors. Its mean is taken off, so that what is left is the action and not the room."""
+class EmbeddedTake:
+    """A take as one vector for each sampled frame. Its mean is taken off, which leaves the action and not the room."""
 
     times_s: Vectors
     vectors: Vectors
 
     def between(self, start_s: float, end_s: float) -> Vectors | None:
+        """The mean vector of that stretch, if it holds a frame."""
         rows = self.vectors[(start_s <= self.times_s) & (self.times_s < end_s)]
         return np.asarray(rows.mean(axis=0)) if len(rows) else None
 
 
 class TeachingModels(ExitStack):
+    """The encoder, speech recognizer, namer, validator and writer. Leaving the `with` block closes them."""
+
     def __init__(self, profile: Profile, memo: Memo) -> None:
         super().__init__()
         self._profile, self._memo = profile, memo
 
-    def film(self, name: str, source: Source) -> Film:
+    def embed_take(self, name: str, source: Source) -> EmbeddedTake:
         def encode() -> Vectors:
             count = sum(1 for _ in self._sampled(source))
             frames = progress(self._sampled(source), f"watching {name}", count)
             return np.array([[t_s, *self._encoder.embed([pixels])[0]] for t_s, pixels in frames], np.float32)
 
         rows = self._memo.array(("film", fingerprint(source), self._profile.proposer, self._profile.camera), encode)
-        return Film(rows[:, 0], rows[:, 1:] - rows[:, 1:].mean(axis=0))
+        return EmbeddedTake(rows[:, 0], rows[:, 1:] - rows[:, 1:].mean(axis=0))
 
     def listen(self, name: str, source: Source) -> tuple[Remark, ...]:
+        """The narration in a video's sound track."""
+
         def transcribe() -> list[tuple[float, float, str]]:
             samples = read_sound(Path(source.video))
             if not len(samples):
@@ -77,7 +76,7 @@ class TeachingModels(ExitStack):
             )
             spans = [(span["start"], span["end"]) for span in get_speech_timestamps(samples, options)]
             heard = (
-                (a, b, self._ears.recognise(samples[a:b]))
+                (a, b, self._recognizer.recognise(samples[a:b]))
                 for a, b in progress(spans, f"listening to {name}", len(spans))
             )
             return [(a / RATE, b / RATE, said.text) for a, b, said in heard if said.text and not said.indistinct]
@@ -90,18 +89,24 @@ class TeachingModels(ExitStack):
         return tuple(Remark(*row) for row in rows)
 
     def meanings(self, texts: Sequence[str]) -> Vectors:
+        """A sentence embedding for each text."""
         return self._embedder.embed(texts)
 
     def name(self, source: Source, t_s: float) -> str:
+        """What the vision model says is being done at that time."""
+
         def look() -> str:
             [frame] = self.frames(source, [t_s])
-            doing = self._namer.describe(frame, DOING, "")
-            seen = self._namer.describe(frame, SHOWING, "") if re.search(r"(?i)\b(?:nothing|no)\b", doing) else doing
-            return re.sub(r"(?i)^(?:the|this) (?:picture|image) (?:shows|is of) (?=\w)", "", seen)
+            seen = self._namer.describe(frame, prompt("name_action"), "")
+            if word_pattern("visual_answers.no_action").search(seen):
+                seen = self._namer.describe(frame, prompt("name_scene"), "")
+            return word_pattern("visual_answers.preamble").sub("", seen)
 
         return self._memo.data(("name", fingerprint(source), t_s, self._profile.teach.namer), look)
 
     def fits(self, source: Source, start_s: float, end_s: float, looks_like: str) -> float:
+        """The validator's probability that the stretch shows what is described."""
+
         def look() -> float:
             times = [start_s + share * (end_s - start_s) for share in (0.3, 0.5, 0.7)]
             return self._validator.verify(self.frames(source, times), looks_like)
@@ -111,9 +116,12 @@ class TeachingModels(ExitStack):
         )
 
     def reword(self, text: str) -> str:
+        """The text as an instruction, by the writer model."""
+
         def write() -> str:
-            shots = [turn for said, done in REWORDED.items() for turn in (Turn("user", said), Turn("assistant", done))]
-            return "".join(self._writer.stream([Turn("system", REWORD), *shots, Turn("user", text)], 24))
+            examples = (line.split(" => ") for line in prompt("reword_examples").splitlines())
+            shots = [turn for said, done in examples for turn in (Turn("user", said), Turn("assistant", done))]
+            return "".join(self._writer.stream([Turn("system", prompt("reword")), *shots, Turn("user", text)], 24))
 
         return self._memo.data(("reword", text, self._profile.teach.writer), write)
 
@@ -141,7 +149,7 @@ class TeachingModels(ExitStack):
         return Embedder(self._profile.agent.embedder)
 
     @cached_property
-    def _ears(self) -> Recognizer:
+    def _recognizer(self) -> Recognizer:
         return open_recognizer(self._profile.listener)
 
     @cached_property

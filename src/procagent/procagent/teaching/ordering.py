@@ -1,4 +1,4 @@
-"""What must come before what. The order is mined between goes, so a repeated group needs no rule of its own."""
+"""Mines what must come before what. It orders repetitions, so a repeated group needs no rule of its own."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -22,6 +22,8 @@ WANDERS = 2  # a step that swaps with this many others
 
 @dataclass(frozen=True)
 class Order:
+    """A partial order of the steps' repetitions."""
+
     repetitions: tuple[Repetition, ...]  # in the usual order
     before: Relation  # transitive
     freed: tuple[tuple[str, str], ...]  # pairs that every take kept in order, probably by chance
@@ -31,22 +33,24 @@ class Order:
         return list(dict.fromkeys(label for label, _ in self.repetitions))
 
     def among(self, labels: Sequence[str]) -> Relation:
-        """The direct links between the goes at these steps."""
+        """The direct links between the repetitions of these steps."""
         inside = np.array([label in labels for label, _ in self.repetitions])
         return _direct(self.before & inside & inside[:, None])
 
 
 def _numbers(census: Census, repetitions: Sequence[Span]) -> list[Repetition | None]:
-    """Where a take has another count than is usual, its goes cannot be told apart, and get no number."""
+    """Numbers a take's repetitions.
+
+    Where it has another count than is usual, they cannot be told apart, and get None.
+    """
     totals, seen = Counter(repetition.label for repetition in repetitions), Counter[str]()
     found: list[Repetition | None] = []
     for repetition in repetitions:
         step, total = census.steps[repetition.label], totals[repetition.label]
+        counted = total - 1 if step.minor else 0  # of a preparation, the last one counts
         if step.count == total:
             found.append((repetition.label, seen[repetition.label]))
-        elif (
-            step.count == 1 and seen[repetition.label] == (total - 1) * step.minor
-        ):  # of a preparation, the last one counts
+        elif step.count == 1 and seen[repetition.label] == counted:
             found.append((repetition.label, 0))
         else:
             found.append(None)
@@ -55,7 +59,10 @@ def _numbers(census: Census, repetitions: Sequence[Span]) -> list[Repetition | N
 
 
 def mine_order(census: Census, takes: Takes, rounds: Sequence[frozenset[str]] = ()) -> Order:
-    """Each group that is done in rounds is ordered as one step, and its members have no order among themselves."""
+    """The order that the takes agree on.
+
+    Each group that is done in rounds is ordered as one step, and its members have no order among themselves.
+    """
     groups = [members for labels in rounds if (members := _round_order(census, takes, labels))]
     leader = {label: members[0] for members in groups for label in members}
     order = _mine(census, [_path(census, census.repetitions(spans), leader) for spans in takes])
@@ -71,7 +78,7 @@ def mine_order(census: Census, takes: Takes, rounds: Sequence[frozenset[str]] = 
 
 
 def _round_order(census: Census, takes: Takes, labels: frozenset[str]) -> list[str]:
-    """By where each usually comes for the first time."""
+    """The members of a round, by where each usually comes for the first time."""
     places: dict[str, list[int]] = defaultdict(list)
     for spans in takes:
         firsts = list(
@@ -83,7 +90,7 @@ def _round_order(census: Census, takes: Takes, labels: frozenset[str]) -> list[s
 
 
 def _path(census: Census, repetitions: Sequence[Span], leader: Mapping[str, str]) -> list[Repetition]:
-    """A take's numbered goes, in which a whole group of rounds is one go at its first member."""
+    """A take's numbered repetitions, in which a whole group of rounds is one repetition of its first member."""
     others = iter(_numbers(census, [repetition for repetition in repetitions if repetition.label not in leader]))
     path = [(leader[repetition.label], 0) if repetition.label in leader else next(others) for repetition in repetitions]
     return list(dict.fromkeys(repetition for repetition in path if repetition))
@@ -120,10 +127,10 @@ def _mine(census: Census, paths: Sequence[list[Repetition]]) -> Order:
 def _free_coincidences(
     census: Census, repetitions: Sequence[Repetition], before: Relation, swaps: Relation
 ) -> list[tuple[str, str]]:
-    """A few takes show only a few of the orders that are right, and every needless link is a false alarm.
+    """Removes from `before` the links that look like chance, and returns them.
 
-    So two steps that both move about are freed if they handle nothing in common, or are the same thing done to
-    different things.
+    A few takes show only a few of the orders that are right, and every needless link is a false alarm. So two steps
+    that both move about are freed if they handle nothing in common, or are the same thing done to different things.
     """
     single = np.array([census.steps[label].count == 1 and not census.steps[label].optional for label, _ in repetitions])
     moves = (swaps & single).sum(axis=1) * single

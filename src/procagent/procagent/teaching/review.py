@@ -1,4 +1,4 @@
-"""The page on which a draft is reviewed. It needs nothing but itself."""
+"""Builds review.html, the self-contained page on which a draft is reviewed."""
 
 import textwrap
 from collections import defaultdict
@@ -29,6 +29,8 @@ BOX_W, BOX_H, GAP_X, GAP_Y = 190, 44, 18, 30
 
 @dataclass(frozen=True)
 class ReviewData:
+    """Everything that the review page shows."""
+
     procedure: Procedure
     plan: Plan
     findings: Findings
@@ -45,6 +47,7 @@ class ReviewData:
 
 
 def gather_pictures(findings: Findings, plan: Plan, models: TeachingModels) -> Pictures:
+    """A few pictures of each step, from the middle of its first repetition in a take."""
     pictures: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for take, spans in findings.spans.items():
         firsts = {
@@ -59,59 +62,62 @@ def gather_pictures(findings: Findings, plan: Plan, models: TeachingModels) -> P
     return pictures
 
 
-def page(taught: ReviewData) -> str:
+def page(review: ReviewData) -> str:
     template = (resources.files("procagent.teaching") / "review.html").read_text("utf-8")
-    procedure, steps = taught.procedure, []
-    for step, (label, rule) in zip(procedure.steps, taught.plan.rules.items(), strict=True):
-        action, reports = taught.findings.actions[label], taught.reports(step.id)
+    procedure, steps = review.procedure, []
+    for step, (label, rule) in zip(procedure.steps, review.plan.rules.items(), strict=True):
+        action, reports = review.findings.actions[label], review.reports(step.id)
         steps.append(
             {
                 "step": step,
                 "rule": rule,
                 "after": [procedure.step(other).title for other in rule.after],
-                "pictures": taught.pictures.get(label, ()),
+                "pictures": review.pictures.get(label, ()),
                 "quotes": sorted([*action.announcements, *action.advice], key=lambda quote: (quote.take, quote.t_s)),
-                "sight": describe(taught.fit.sight[step.id]) if step.id in taught.fit.sight else "",
+                "sight": describe(review.fit.sight[step.id]) if step.id in review.fit.sight else "",
                 "right": reports.get(step.id, 0.0) if reports else None,
                 "confused": [
                     (procedure.step(s).title, x) for s, x in reports.items() if s != step.id and x >= CONFUSED
                 ],
-                "doubts": [doubt.text for doubt in taught.doubts if doubt.label == label],
+                "doubts": [doubt.text for doubt in review.doubts if doubt.label == label],
             }
         )
     layout: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return layout.render(
-        taught=taught,
+        review=review,
         steps=steps,
-        graph=_layout(taught),
-        advice=list(_what_to_record(taught)),
-        doubts=[doubt.text for doubt in taught.doubts if doubt.label not in taught.plan.rules],
+        graph=_layout(review),
+        advice=list(_what_to_record(review)),
+        doubts=[doubt.text for doubt in review.doubts if doubt.label not in review.plan.rules],
     )
 
 
-def _what_to_record(taught: ReviewData) -> Iterator[str]:
-    takes, steps = list(taught.findings.spans), taught.procedure.steps
+def _what_to_record(review: ReviewData) -> Iterator[str]:
+    takes, steps = list(review.findings.spans), review.procedure.steps
     filmed = sum(take.source is not None for take in takes)
     if filmed < ENOUGH_TAKES:
-        yield f"Film {ENOUGH_TAKES - filmed} more, with the camera where it will stay."
-    if any(action.looks_like for action in taught.findings.actions.values()):
+        yield f"EmbeddedTake {ENOUGH_TAKES - filmed} more, with the camera where it will stay."
+    if any(action.looks_like for action in review.findings.actions.values()):
         yield "Say each step as you begin it. From the picture alone, steps are often cut and named wrongly."
-    shares = sorted((seen.get(step.id, 0.0), step.title) for step in steps if (seen := taught.reports(step.id)))
+    shares = sorted((seen.get(step.id, 0.0), step.title) for step in steps if (seen := review.reports(step.id)))
     if weak := [title for share, title in shares[:MOST_NAMED] if share < WEAK]:
         yield f"These are recognised least well, so show them again, slowly and near the camera: {listed(weak)}."
     if rare := [
-        s.title for s, rule in zip(steps, taught.plan.rules.values(), strict=True) if rule.tally.takes < 2 < len(takes)
+        s.title for s, rule in zip(steps, review.plan.rules.values(), strict=True) if rule.tally.takes < 2 < len(takes)
     ]:
         yield f"Only one take has these, so do them again if they belong: {listed(rare)}."
-    if (measured := taught.fit.confusions.get("proposer")) and measured.nothing is None:
+    if (measured := review.fit.confusions.get("proposer")) and measured.nothing is None:
         yield "Leave a few idle seconds before the first step, so that it learns what nothing looks like."
     if len(takes) < 10 and len(steps) > 1:
         yield "If any steps may come in another order, show that order. What every take agrees on becomes a rule."
 
 
-def _layout(taught: ReviewData) -> dict[str, object]:
-    """A step stands one row below the last that it waits for. Links that go back up close a repeated group."""
-    order, labels = taught.plan.order, list(taught.plan.rules)
+def _layout(review: ReviewData) -> dict[str, object]:
+    """The boxes and links of the order diagram.
+
+    A step stands one row below the last that it waits for. Links that go back up close a repeated group.
+    """
+    order, labels = review.plan.order, list(review.plan.rules)
     pairs = np.argwhere(order.among(labels)).tolist()
     links = sorted({(labels.index(order.repetitions[a][0]), labels.index(order.repetitions[b][0])) for a, b in pairs})
     depths: list[int] = []
@@ -119,10 +125,13 @@ def _layout(taught: ReviewData) -> dict[str, object]:
         depths.append(max((depths[a] + 1 for a, b in links if b == i and a < i), default=0))
     widest = max(depths.count(depth) for depth in depths)
     boxes = []
-    for i, (step, depth) in enumerate(zip(taught.procedure.steps, depths, strict=True)):
+    for i, (step, depth) in enumerate(zip(review.procedure.steps, depths, strict=True)):
         column = depths[:i].count(depth) + (widest - depths.count(depth)) / 2
-        text = step.title + f" \N{MULTIPLICATION SIGN}{step.count}" * (step.count > 1)
-        text += " or more" if step.recurring and step.count > 1 else ""
+        text = step.title
+        if step.count > 1:
+            text += f" \N{MULTIPLICATION SIGN}{step.count}"
+            if step.recurring:
+                text += " or more"
         x, y = 2 * GAP_X + column * (BOX_W + GAP_X), 2 + depth * (BOX_H + GAP_Y)
         boxes.append({"x": x, "y": y, "lines": textwrap.wrap(text, 28, max_lines=2, placeholder="…"), "step": step})
     return {

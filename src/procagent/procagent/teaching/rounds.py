@@ -23,7 +23,7 @@ def find_rounds(takes: Takes, census: Census) -> list[frozenset[str]]:
 
 
 def _interleaved(runs: Sequence[list[str]]) -> Iterator[frozenset[str]]:
-    """Groups of labels that come again in most takes, with goes at one between goes at another."""
+    """Groups of labels that come again in most takes, with repetitions of one between those of another."""
     labels = dict.fromkeys(label for run in runs for label in run)
     left = [label for label in labels if 2 * sum(run.count(label) > 1 for run in runs) > len(runs)]
     while left:
@@ -40,7 +40,7 @@ def _is_among(label: str, group: set[str], runs: Sequence[list[str]]) -> bool:
 
 
 def _stretch(run: list[str], group: set[str] | frozenset[str]) -> list[str]:
-    """From the first go at any of the group to the last."""
+    """The part of a take from the first repetition of any of the group to the last."""
     places = [i for i, label in enumerate(run) if label in group]
     return run[places[0] : places[-1] + 1] if places else []
 

@@ -1,4 +1,7 @@
-"""Where steps begin and end. A segment's cost is the scatter of its frames, so a cut alone means nothing."""
+"""Finds where a take's steps begin and end.
+
+A segment's cost is the scatter of its frames, so a cut in the video alone means nothing.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
@@ -6,9 +9,9 @@ from itertools import pairwise, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_perception.proposer.head import Vectors
+from procagent_perception.encoders.vectors import Vectors
 
-from .models import FPS, Film
+from .models import FPS, EmbeddedTake
 
 Table = NDArray[np.float64]
 LOOSENESS_S = 2.5  # how far from a step's start its announcement usually is
@@ -19,8 +22,10 @@ CHANGE = 5.0  # in frames' worth of noise: what a boundary must explain when nob
 
 
 class Scatter:
-    def __init__(self, film: Film) -> None:
-        vectors = film.vectors.astype(np.float64)
+    """The costs of a take's possible segments, from running sums of its vectors."""
+
+    def __init__(self, embedded: EmbeddedTake) -> None:
+        vectors = embedded.vectors.astype(np.float64)
         # With a floor, a picture that never moves does not make every flicker a step.
         apart = ((vectors[FPS:] - vectors[:-FPS]) ** 2).sum(axis=1) / 2 if len(vectors) > FPS else np.zeros(1)
         noise = max(float(np.median(apart)), 0.2 * float((vectors**2).sum(axis=1).mean()), 1e-4)
@@ -41,9 +46,9 @@ class Scatter:
         )
 
 
-def unannounced(film: Film) -> list[tuple[float, float]]:
-    """Stretches that look alike within, by optimal partitioning."""
-    scatter, shortest = Scatter(film), min(round(SHORTEST_UNANNOUNCED_S * FPS), len(film.times_s))
+def unannounced(embedded: EmbeddedTake) -> list[tuple[float, float]]:
+    """The stretches of a silent take that look alike within, by optimal partitioning."""
+    scatter, shortest = Scatter(embedded), min(round(SHORTEST_UNANNOUNCED_S * FPS), len(embedded.times_s))
     best, back = np.full(scatter.size + 1, np.inf), np.zeros(scatter.size + 1, int)
     best[0] = 0
     for end in range(shortest, scatter.size + 1):
@@ -52,18 +57,18 @@ def unannounced(film: Film) -> list[tuple[float, float]]:
     cuts = [scatter.size]
     while cuts[-1]:
         cuts.append(int(back[cuts[-1]]))
-    times = _edges(film)[cuts[::-1]]
+    times = _edges(embedded)[cuts[::-1]]
     return [(float(a), float(b)) for a, b in pairwise(times)]
 
 
 def announced(
-    film: Film, said_s: Sequence[float], ended_s: float | None, expected: Sequence[Vectors | None] = ()
+    embedded: EmbeddedTake, said_s: Sequence[float], ended_s: float | None, expected: Sequence[Vectors | None] = ()
 ) -> list[float]:
     """The start of each announced step, then the end of the last: near what was said, where the picture changes.
 
     `expected` is how each step looks in other takes. Without it, a change within a step is easily taken for its end.
     """
-    scatter, edges = Scatter(film), _edges(film)
+    scatter, edges = Scatter(embedded), _edges(embedded)
     shortest = round(SHORTEST_S * FPS) if scatter.size > 2 * FPS * len(said_s) else 1
     priors = [_near(edges, t_s) for t_s in np.clip(said_s, 0, edges[-1])]
     # Unless they say when they finish, idling at the end has to show.
@@ -88,5 +93,5 @@ def _near(edges: Table, t_s: float) -> Table:
     return np.asarray((away_s / LOOSENESS_S) ** 2 / 2 + 100 * np.maximum(0, away_s - FARTHEST_S))
 
 
-def _edges(film: Film) -> Table:
-    return np.append(film.times_s, film.times_s[-1] + 1 / FPS).astype(np.float64).round(2)
+def _edges(embedded: EmbeddedTake) -> Table:
+    return np.append(embedded.times_s, embedded.times_s[-1] + 1 / FPS).astype(np.float64).round(2)

@@ -31,7 +31,9 @@ MOST_FOLDS = 10
 
 
 @dataclass(frozen=True)
-class Taught:
+class TeachingSummary:
+    """What `procagent teach` reports. Its fields are the keys of the JSON line."""
+
     out: str
     review: str
     takes: int
@@ -41,13 +43,16 @@ class Taught:
     sight: dict[str, Sight]
 
 
-def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: int | None, clips: int) -> Taught:
+def teach(
+    takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: int | None, clips: int
+) -> TeachingSummary:
+    """Drafts and fits a task in `out`. `clips` is the most that the verifier is measured on; 0 leaves it out."""
     memo = Memo(out / WORK_FOLDER)
     for take in takes:
         if take.source:
             take.source.probe(profile.camera.width)
     with TeachingModels(profile, memo) as models:
-        note(f"finding the steps of {len(takes)} take{'s' * (len(takes) > 1)}")
+        note(f"finding the steps of {len(takes)} {'takes' if len(takes) > 1 else 'take'}")
         heard = [
             replace(take, narration=models.listen(take.name, take.source))
             if take.source and take.narration is None
@@ -69,16 +74,14 @@ def teach(takes: Sequence[Take], name: str, out: Path, profile: Profile, shots: 
         task = Task(out / TASK_FILE, source, hashlib.sha256(source.encode()).hexdigest(), procedure, Fit(), None)
         summary = trainer.train(task, demos, out, profile, shots, clips, None, memo)
         fit, agreement = Fit.read(out / FIT_FILE), _held_out_agreement(name, findings)
-        taught = review.ReviewData(
-            procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement
-        )
-        (out / REVIEW_FILE).write_text(review.page(taught), "utf-8", errors="replace")
+        data = review.ReviewData(procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement)
+        (out / REVIEW_FILE).write_text(review.page(data), "utf-8", errors="replace")
         _write_steps(out / STEPS_FOLDER, findings, plan)
         replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
     counts = (len(takes), len(procedure.steps), len(doubts))
-    return Taught(str(out), str(out / REVIEW_FILE), *counts, summary.held_out_accuracy, summary.sight)
+    return TeachingSummary(str(out), str(out / REVIEW_FILE), *counts, summary.held_out_accuracy, summary.sight)
 
 
 def _drafted(name: str, findings: Findings, takes: Sequence[Sequence[Span]]) -> tuple[Plan, str, Procedure]:
@@ -88,7 +91,7 @@ def _drafted(name: str, findings: Findings, takes: Sequence[Sequence[Span]]) -> 
 
 
 def _held_out_agreement(name: str, findings: Findings) -> tuple[int, int] | None:
-    """Of how many takes the order holds when it is mined from the others."""
+    """How many takes keep to the order that is mined from the others, and how many there are."""
     takes = [spans for spans in findings.spans.values() if spans]
     if len(takes) < 2:
         return None
@@ -113,7 +116,7 @@ def _demonstration(take: Take, spans: Sequence[Span], plan: Plan) -> Demonstrati
 
 
 def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
-    """What was found in each take that had no labels, as a step file to correct."""
+    """Writes what was found in each take that had no labels, as a step file to correct."""
     labelled = {take.path.stem for take in findings.spans if take.labels is not None}
     for take, spans in findings.spans.items():
         if take.labels is None and take.name not in labelled:

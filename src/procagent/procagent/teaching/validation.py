@@ -1,4 +1,4 @@
-"""The second stage: doubts about what was found. They are reported, and change nothing."""
+"""The second stage of teaching: raises doubts about what was found. They are reported, and change nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,7 @@ MOST_NAMED = 3
 
 
 def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) -> Iterator[Doubt]:
+    """Doubts that need no model: labels left out, overlaps, and takes that break the mined rules."""
     for label, reason in plan.census.left_out.items():
         places = [at(take.name, s.start_s) for take, spans in findings.spans.items() for s in spans if s.label == label]
         yield Doubt(f"'{label}' was left out, because {reason}: {_some(places)}.")
@@ -94,5 +95,7 @@ def doubts_of_the_validator(
 
 
 def _some(places: Sequence[str]) -> str:
-    rest = [f"{len(places) - MOST_NAMED} more"] * (len(places) > MOST_NAMED)
-    return listed([*places[:MOST_NAMED], *rest])
+    named = list(places[:MOST_NAMED])
+    if len(places) > MOST_NAMED:
+        named.append(f"{len(places) - MOST_NAMED} more")
+    return listed(named)

@@ -1,1 +1,1 @@
-"""`procagent train`: fitting a task to labelled demonstrations."""
+"""`procagent train`: fits a task to labelled demonstrations. `trainer` is the way in."""

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent.jobs.cache import Memo, code_print, fingerprint
+from procagent.jobs.cache import Memo, code_fingerprint, fingerprint
 from procagent.jobs.progress import progress
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent_fsm.formats.fit import Tally, VerifierRecord
 from procagent_fsm.model.procedure import Procedure
 from procagent_perception.encoders.loading import ImageEncoder, open_encoder
@@ -44,7 +44,7 @@ def fit_clip_verifier(
     takes = []
     for seed, (demo, moments) in enumerate(chosen):
         assert demo.source is not None
-        code = code_print("procagent_perception")
+        code = code_fingerprint("procagent_perception")
         key = (
             "clips",
             code,
@@ -69,7 +69,7 @@ def fit_clip_verifier(
 
 
 def _moments(demos: Sequence[Demonstration], most: int) -> list[list[float]]:
-    """For each take, rising times. The steps get equal shares, each spread evenly over its goes."""
+    """For each take, rising times. The steps get equal shares, each spread evenly over its repetitions."""
     candidates: dict[int, list[tuple[int, float]]] = {}
     for number, demo in enumerate(demos):
         for stretch in demo.stretches:

@@ -1,4 +1,4 @@
-"""What a recognizer reports while each step is really being done."""
+"""Measures confusions: what a recognizer reports while each step is really being done."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ LEAST_SHARE = 0.002
 
 
 def of_proposer(procedure: Procedure, held_out: Sequence[HeldOut]) -> Confusions:
+    """The proposer's confusions, from its held-out scores."""
     scores, truth = np.concatenate([one.scores for one in held_out]), np.concatenate([one.classes for one in held_out])
 
     def row(label: int) -> Shares:
@@ -28,7 +29,7 @@ def of_proposer(procedure: Procedure, held_out: Sequence[HeldOut]) -> Confusions
 
 
 def of_step_files(procedure: Procedure, pairs: list[tuple[Demonstration, list[Span]]]) -> Confusions:
-    """From demonstrations, each with another recognizer's output for the same take."""
+    """Another recognizer's confusions, from demonstrations that each come with its output for the same take."""
     seen: dict[tuple[int | None, bool], Counter[int | None]] = defaultdict(Counter)
     for demo, spans in pairs:
         for t_s, label in labels_at_rate(spans, SAMPLES_A_SECOND):

@@ -1,4 +1,4 @@
-"""How long steps and pauses take, how much people's paces differ, and in what order they do their rounds."""
+"""Fits how long steps and pauses take, how much people's paces differ, and in what order they do their rounds."""
 
 import itertools
 import math
@@ -14,11 +14,12 @@ from .demonstrations import Demonstration
 # A few takes understate how much people vary, so each spread starts from a guess worth this many samples.
 GUESS_WEIGHT, STEP_GUESS = 2, 0.5
 SHORTEST_PAUSE_S = 0.3
-SPREAD_IN_ROUNDS = 0.65  # where people retry, one go can take several times as long as another
+SPREAD_IN_ROUNDS = 0.65  # where people retry, one repetition can take several times as long as another
 MOST_SEQUENCES = 40
 
 
 def fit_durations(procedure: Procedure, demos: Sequence[Demonstration], fit: Fit) -> Fit:
+    """`fit` with the durations, pauses and sequences of these demonstrations."""
     logs: dict[int, list[tuple[int, float]]] = defaultdict(list)
     for step, details in enumerate(procedure.steps):
         lengths = [
@@ -29,7 +30,7 @@ def fit_durations(procedure: Procedure, demos: Sequence[Demonstration], fit: Fit
             ]
             for demo in demos
         ]
-        # Where a take has another count, goes have probably run together in its labels.
+        # Where a take has another count, repetitions have probably run together in its labels.
         whole = not details.recurring and any(len(found) == details.count for found in lengths)
         for number, values in enumerate(lengths):
             if values and (len(values) == details.count or not whole):
@@ -75,7 +76,7 @@ def _duration(logs: Sequence[float], guess: float, least_spread: float = 0.0) ->
 
 
 def _spread(values: Sequence[float], guess: float) -> float:
-    """From the median absolute deviation, which one botched take does not move."""
+    """The spread of the values, from the median absolute deviation, which one botched take does not move."""
     centre, freedom = median(values), len(values) - 1
     measured = 1.4826 * median(abs(value - centre) for value in values)
     return round(min(2.0, math.sqrt((freedom * measured**2 + GUESS_WEIGHT * guess**2) / (freedom + GUESS_WEIGHT))), 2)

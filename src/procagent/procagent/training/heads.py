@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent.jobs.cache import Memo, code_print, fingerprint
+from procagent.jobs.cache import Memo, code_fingerprint, fingerprint
 from procagent.jobs.progress import progress
-from procagent.offline.playback import proposer_task_of, recorded_frames
+from procagent.offline.inputs import proposer_task_of, recorded_frames
 from procagent_fsm.formats.task import Task
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Frame
 from procagent_perception.proposer.frame_head import fit_head
-from procagent_perception.proposer.head import RESULTS, Crop, Head, Vectors
+from procagent_perception.proposer.head import RESULTS, Crop, Head
 from procagent_perception.proposer.motion_head import HINDSIGHT_S, EncodedTake, encode_take, fit_motion_head
 from procagent_perception.proposer.proposer import cropped
 from procagent_perception.proposer.regression import Indices
@@ -43,13 +44,18 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Trained:
+    """A fitted head, with what it learnt from and its held-out scores."""
+
     head: Head
     learnt: Indices  # the class of each frame that it learnt from
     held_out: tuple[HeldOut, ...] = ()  # of whole takes: one for each, from the first on
 
     @property
     def by_results(self) -> bool:
-        """It proposes a step only as that ends, so it has no share of frames right and no confusions."""
+        """Whether it reads results.
+
+        Such a head proposes a step only as that ends, so it has no accuracy or confusions.
+        """
         return bool(self.head.part(RESULTS))
 
     @property
@@ -62,6 +68,7 @@ class Trained:
 def fit_proposer(
     task: Task, demos: list[Demonstration], shots: int | None, profile: Profile, memo: Memo, finetune: bool
 ) -> Trained:
+    """Fits the kind of head that the profile and `finetune` ask for."""
     procedure = task.procedure
     if finetune:
         from procagent_perception.proposer.finetuning import FineTuner
@@ -89,7 +96,7 @@ def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Pro
     takes, truths = [], []
     for seed, demo in enumerate(demos):
         assert demo.source is not None
-        code = code_print("procagent_perception.proposer", "procagent_perception.encoders")
+        code = code_fingerprint("procagent_perception.proposer", "procagent_perception.encoders")
         key = ("motion", code, fingerprint(demo.source), seed, crop, profile.proposer, profile.camera)
         takes.append(EncodedTake(**memo.arrays(key, partial(encode, demo, seed))))
         truths.append(np.array([demo.class_at(t_s - HINDSIGHT_S, len(procedure.steps)) for t_s in takes[-1].times_s]))
@@ -132,7 +139,7 @@ def watched(demo: Demonstration, crop: Crop, profile: Profile) -> Iterator[Frame
 
 
 def _thinned(truths: list[Indices], shots: int) -> list[Indices]:
-    """With -1 for all but so many frames of each class, spread evenly over the takes."""
+    """Each take's classes, with -1 for all but `shots` frames of each class, spread evenly over the takes."""
     truth = np.concatenate(truths)
     kept = np.full(len(truth), -1)
     share = min(1.0, MOST_FRAMES / np.minimum(np.bincount(truth), shots).sum())

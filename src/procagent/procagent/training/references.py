@@ -1,8 +1,8 @@
-"""A picture of each step, for the console to show beside its title."""
+"""Chooses a picture of each step, for the console to show beside its title."""
 
 from collections import defaultdict
 
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent_fsm.model.procedure import Procedure
 from procagent_perception.proposer.proposer import cropped
 from procagent_runtime.io.images import encode_jpeg, fit_within

@@ -1,4 +1,4 @@
-"""Takes as the result reader learns from them, and its scores on each one that it was not fitted on."""
+"""Prepares takes for the result reader, and scores it on each take that it was not fitted on."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Frame, Thinner
-from procagent_perception.proposer.head import Vectors
 from procagent_perception.proposer.regression import Indices
 from procagent_perception.proposer.results import ResultProgress, ResultTake, fit_results
 from procagent_perception.proposer.results.progress import PROPOSED_S
@@ -38,7 +38,7 @@ class KeptPatches:
 
 
 class Jpegs(Sequence[Pixels]):
-    """Frames, in a fifteenth of the memory."""
+    """Frames that are kept as JPEG, in a fifteenth of the memory."""
 
     def __init__(self) -> None:
         self._files: list[bytes] = []
@@ -66,7 +66,7 @@ def result_take(demo: Demonstration, frames: Iterable[Frame], fps: float, patche
 
 
 def held_out_scores(takes: Sequence[ResultTake], number: int, still: NDArray[np.bool_], step_count: int) -> Vectors:
-    """Of that take, from a reader that was fitted on the others."""
+    """The scores of take `number`, from a reader that was fitted on the others."""
     take, reader = takes[number], fit_results([*takes[:number], *takes[number + 1 :]], step_count)
     progress, rows = ResultProgress(step_count), []
     for t_s, pixels, patches, is_still in zip(take.times, take.pixels, take.patches, still, strict=True):

@@ -12,11 +12,11 @@ import numpy as np
 
 from procagent.jobs.cache import Memo, fingerprint
 from procagent.jobs.progress import progress
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent_fsm.model.procedure import Procedure
 from procagent_perception.encoders.loading import ImageEncoder, open_encoder
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.proposer.frame_head import Shots
-from procagent_perception.proposer.head import Vectors
 from procagent_perception.proposer.proposer import cropped
 from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
@@ -38,7 +38,7 @@ def training_encoder(profile: Profile) -> ImageEncoder:
 
 
 def check_length(demo: Demonstration, end_s: float) -> None:
-    """Labels that go on after the recording belong to another."""
+    """Refuses labels that go on after the recording, since they belong to another."""
     if (last_s := max((stretch.start_s for stretch in demo.stretches), default=0)) > end_s + OVERRUN_S:
         raise InputError(f"{demo.labels}: a step starts at {last_s:g} s, but the recording ends at {end_s:.1f} s")
 
@@ -51,7 +51,10 @@ def encode_shots(
     memo: Memo,
     embedder: Callable[[], Callable[[Sequence[Pixels]], Vectors]] | None = None,
 ) -> Shots:
-    """Each frame is encoded as it is and once jittered, so that a nudged camera or other light does less harm."""
+    """Chooses and encodes up to `shots` frames of each class.
+
+    Each frame is encoded as it is and once jittered, so that a nudged camera or other light does less harm.
+    """
     crop, random = procedure.watching.crop, np.random.default_rng(0)
     opened = embedder or cache(lambda: training_encoder(profile).embed)
 
@@ -106,7 +109,10 @@ def _times_by_class(demo: Demonstration, nothing: int, profile: Profile) -> dict
 
 
 def _jittered(pixels: Pixels, amounts: list[float]) -> Pixels:
-    """By five amounts from -1 to 1. Never mirrored: left and right may be different steps."""
+    """The picture moved and relit by five amounts from -1 to 1.
+
+    Never mirrored: left and right may be different steps.
+    """
     turn, zoom, across, down, light = amounts
     height, width = pixels.shape[:2]
     move = cv2.getRotationMatrix2D((width / 2, height / 2), 8 * turn, np.exp(0.2 * zoom))

@@ -1,4 +1,4 @@
-"""Which steps the camera can follow: each take is followed with what was fitted on the others."""
+"""Judges which steps the camera can follow, by following each take with what was fitted on the others."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,8 +20,8 @@ from .demonstrations import Demonstration, Stretch
 from .durations import fit_durations
 from .heads import HeldOut, Trained
 
-LATE_S = 3.0  # after its end, a go can still be reported in time
-BY_SIGHT, UNSURE = 0.75, 0.3  # the least F1 over a step's goes
+LATE_S = 3.0  # after its end, a repetition can still be reported in time
+BY_SIGHT, UNSURE = 0.75, 0.3  # the least F1 over a step's repetitions
 LEAST_CONTRAST = 1.3  # how much higher a step must score while it is done than during the other steps
 ENOUGH_TAKES = 3
 BRIEF_S = 2.0
@@ -29,6 +29,7 @@ VERDICTS = {"sight": "followed by sight", "unsure": "unsure", "word": "needs the
 
 
 def judge_sight(task: Task, demos: Sequence[Demonstration], trained: Trained) -> dict[str, Sight]:
+    """For each step without evidence of its own: whether it is followed by sight, and if not what would help."""
     procedure, held_out = task.procedure, trained.held_out
     found_by_take, reported = [], Counter[int]()
     for number, own in enumerate(held_out):
@@ -52,6 +53,7 @@ def judge_sight(task: Task, demos: Sequence[Demonstration], trained: Trained) ->
 
 
 def follow(task: Task, take: HeldOut) -> Iterator[Event]:
+    """The events of a run on a take's held-out scores."""
     assert take.times_s is not None
     procedure = task.procedure
     run, aliases = (
@@ -72,7 +74,7 @@ def reports_in(procedure: Procedure, events: Iterable[Event]) -> list[tuple[floa
 
 
 def found_in_time(reports: Iterable[tuple[float, int]], repetitions: Sequence[Stretch]) -> Counter[int]:
-    """By step: the goes that have a report of their own, while they last or just after."""
+    """By step: the repetitions that have a report of their own, while they last or just after."""
     waiting, found = list(repetitions), Counter[int]()
     for t_s, step in reports:
         for repetition in waiting:
@@ -84,6 +86,7 @@ def found_in_time(reports: Iterable[tuple[float, int]], repetitions: Sequence[St
 
 
 def describe(sight: Sight) -> str:
+    """A step's verdict and advice, as one line for people."""
     measured = (
         f" (found {sight.found} of {sight.done}, with {sight.reported - sight.found} false)" if sight.done else ""
     )

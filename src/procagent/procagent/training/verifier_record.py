@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from procagent.jobs.cache import Memo
 from procagent.jobs.progress import progress
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent_fsm.formats.fit import Tally, VerifierRecord
 from procagent_fsm.model.procedure import Procedure
 from procagent_perception.frames import RecentFrames
@@ -27,6 +27,8 @@ NEIGHBOURS = (-1, 1)  # the steps that a proposer is likeliest to offer by mista
 
 @dataclass(frozen=True, order=True)
 class Clip:
+    """A stretch of one demonstration that the verifier is asked about."""
+
     demo: int
     end_s: float
     start_s: float
@@ -36,7 +38,10 @@ class Clip:
 def measure_verifier(
     procedure: Procedure, demos: list[Demonstration], profile: Profile, clips: int, memo: Memo
 ) -> VerifierRecord:
-    """Each clip is asked about its own step and its neighbours. Only the first question encodes the picture."""
+    """How often the verifier is right about each step.
+
+    Each clip is asked about its own step and its neighbours. Only the first question encodes the picture.
+    """
     chosen = _choose(procedure, demos, clips)
     answers: Counter[tuple[int, bool, bool]] = Counter()
     with ExitStack() as stack:

@@ -1,4 +1,4 @@
-"""The request and the response of a caption, for recording and for evaluation alike."""
+"""Asks the vision model for a frame's caption and parses its response, for recording and for evaluation alike."""
 
 import json
 import re
@@ -8,8 +8,9 @@ import numpy as np
 
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.images import Pixels
+from procagent_runtime.io.sentence_splitter import sentences
 from procagent_runtime.language import prompt
-from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always, sentences
+from procagent_runtime.models.chat.model import ChatModel, Schema, Turn, Wanted, always
 
 INITIAL, UNCHANGED = "Initial observation", "Nothing has changed."
 KEYS = ("activity", "phase", "caption", "delta")
@@ -21,6 +22,8 @@ MOST_TOKENS = 320
 
 @dataclass(frozen=True)
 class Caption:
+    """What a frame shows, what has changed since the last (`delta`), and the activity and phase that it belongs to."""
+
     activity: str
     phase: str
     caption: str
@@ -37,24 +40,27 @@ def ask(
     """
     images, image = ((current,), "this image") if earlier is None else ((earlier, current), "the second image")
 
-    def sentence(question: str, shown: tuple[Pixels, ...]) -> Schema:
+    def drafted(question: str, shown: tuple[Pixels, ...]) -> Schema:
         pieces = model.stream([Turn("user", question, shown)], SENTENCE_TOKENS, wanted)
         return {"const": next(sentences(pieces), "")}
 
-    texts = {"caption": sentence(prompt("caption"), (current,))}
+    texts = {"caption": drafted(prompt("caption"), (current,))}
     if earlier is None or np.array_equal(earlier, current):
         texts["delta"] = {"const": INITIAL if earlier is None else UNCHANGED}
     else:
-        texts["delta"] = sentence(prompt("delta"), images)
+        texts["delta"] = drafted(prompt("delta"), images)
     texts |= {"activity": NAME, "phase": NAME}
     schema = {"type": "object", "properties": texts, "required": list(texts), "additionalProperties": False}
-    quoted = [json.dumps(name[:80], ensure_ascii=False) for name in names or ()]
-    hint = f" They were {' and '.join(quoted)}; keep each name if it still fits." * bool(quoted)
+    hint = ""
+    if names:
+        activity, phase = (json.dumps(name[:80], ensure_ascii=False) for name in names)
+        hint = " " + prompt("grouping_names").format(activity=activity, phase=phase)
     question = prompt("grouping").format(image=image, names=hint)
     return "".join(model.stream([Turn("user", question, images)], MOST_TOKENS, wanted, schema))
 
 
 def parse(response: str) -> Caption:
+    """The caption in a raw response. Raises ModelError if that is malformed."""
     fenced = re.fullmatch(r"```(?:json)?\s*(.*?)\s*```", response.strip(), re.DOTALL)
     try:
         data = json.loads(fenced[1] if fenced else response, strict=False)

@@ -1,4 +1,4 @@
-"""Reading and checking a packet, whoever wrote it."""
+"""Reads and checks a packet, whoever wrote it."""
 
 import json
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ Row = TypeVar("Row", bound=Record)
 
 @dataclass(frozen=True)
 class Log(Generic[Row]):
+    """One JSON Lines file of a packet."""
+
     path: Path
     rows: list[Row]
     damaged: list[tuple[str, bytes]]  # each other line, with its place and what is wrong
@@ -37,6 +39,8 @@ class Log(Generic[Row]):
 
 @dataclass(frozen=True)
 class Packet:
+    """A captured demonstration: its manifest and its logs."""
+
     folder: Path
     manifest: Manifest
     frames: Log[FrameRow]
@@ -46,14 +50,14 @@ class Packet:
 
     @property
     def counts(self) -> Counts:
-        """Of what the logs hold."""
+        """How many records the logs hold."""
         return Counts(
             frames=len(self.frames.rows), transcripts=len(self.transcript.rows), captions=len(self.captions.rows)
         )
 
     @property
     def counted_logs(self) -> list[tuple[Path, int, int]]:
-        """Each with the records that packet.json counts, and those that it holds."""
+        """Each log's path, with the records that packet.json counts and those that it holds."""
         said, held = self.manifest.counts, self.counts
         return [
             (self.frames.path, said.frames, held.frames),
@@ -67,12 +71,12 @@ def is_packet(path: Path) -> bool:
 
 
 def packets_in(folder: Path) -> list[Path]:
-    """Of a capture's output root, or of its sessions."""
+    """The packets in a capture's output root, or in its sessions folder."""
     return sorted(found.parent for at in ("*", "sessions/*") for found in folder.glob(f"{at}/{MANIFEST}"))
 
 
 def read_packet(path: Path) -> Packet:
-    """Whatever can be read. `verify` says whether that is all there should be."""
+    """Reads whatever of a packet can be read. `verify` says whether that is all there should be."""
     folder = path.parent if path.name == MANIFEST else path
     manifest = read_manifest(folder)
     files = manifest.files
@@ -122,6 +126,7 @@ def verify(packet: Packet) -> None:
 
 
 def inside(folder: Path, name: str) -> Path:
+    """The path of a file that the packet names. One that leads out of the packet is refused."""
     if "\0" in name or not (folder / name).resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{folder}: the path '{name}' leads out of the packet")
     return folder / name

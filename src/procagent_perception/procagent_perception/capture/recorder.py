@@ -1,4 +1,4 @@
-"""When a recording starts and stops, and what goes into it. Its methods write to disk, and come from one thread."""
+"""Decides when a recording starts and stops, and what goes into it."""
 
 import math
 import time
@@ -9,28 +9,30 @@ from pathlib import Path
 from typing import Protocol
 
 from procagent_perception.frames import Thinner
+from procagent_runtime.capture_commands import capture_command
 from procagent_runtime.io.images import Pixels
+from procagent_runtime.language import sentence
 from procagent_runtime.models.profiles import CaptureSettings
-from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
 from .captioning import Caption
 from .records import ErrorKind, FrameRow, Rates, StopCommand
 from .salvage import take_up
 from .writer import PacketWriter
 
-STARTED, STOPPED = "Capture started.", "Capture stopped."
 NO_FRAME_S = 3.0
 FRAME_LAG_S, SPEECH_LAG_S = 5.0, 120.0  # a stamp that is further from now is on another clock
 
 
 @dataclass(frozen=True)
 class Sealed:
+    """A packet that has been closed."""
+
     folder: Path
     problem: str = ""  # why it is incomplete
 
 
 @dataclass(frozen=True)
-class Pair:
+class CaptionRequest:
     """What to caption: the last frame that was captioned, if any, and the newest."""
 
     folder: Path
@@ -39,7 +41,9 @@ class Pair:
     previous: Caption | None
 
 
-class Audience(Protocol):
+class RecorderListener(Protocol):
+    """Whoever speaks for the recorder, and is told when a packet opens and closes."""
+
     def say(self, text: str) -> None: ...
 
     def opened(self, folder: Path) -> None: ...
@@ -49,28 +53,32 @@ class Audience(Protocol):
 
 @dataclass
 class _Recording:
+    """The state of the packet that is being recorded."""
+
     packet: PacketWriter
     thinner: Thinner
     frame_s: float  # when the last frame came
     newest: FrameRow | None = None
     captioned: tuple[FrameRow, Caption] | None = None
     attempted: FrameRow | None = None
-    asked: Pair | None = None
+    asked: CaptionRequest | None = None
     caption_due_s: float = -math.inf
     blind: bool = False
     narrated: bool = True
 
 
 class Recorder:
+    """Turns utterances, frames and captions into packets. Its methods write to disk, and come from one thread."""
+
     def __init__(
         self,
         settings: CaptureSettings,
         participant: str,
-        audience: Audience,
+        listener: RecorderListener,
         wall: Callable[[], float] = time.time,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._settings, self._participant, self._audience = settings, participant, audience
+        self._settings, self._participant, self._listener = settings, participant, listener
         self._wall, self._clock = wall, clock
         self._recording: _Recording | None = None
 
@@ -79,9 +87,10 @@ class Recorder:
         return self._recording is not None
 
     def hear(self, text: str, t_s: float) -> None:
+        """Obeys a capture command, or saves any other utterance as narration."""
         text = text.strip()
-        if command := CAPTURE_COMMAND.fullmatch(text):
-            if command[1].lower() == "start":
+        if command := capture_command(text):
+            if command == "start":
                 self.start(t_s)
             else:
                 self.stop(StopCommand(text=text, timestamp_us=self._on_our_clock(t_s, SPEECH_LAG_S)))
@@ -96,18 +105,18 @@ class Recorder:
         packet = PacketWriter.new(Path(settings.output_root), self._participant, rates, started_us, self._now_us())
         self._recording = _Recording(packet, Thinner(settings.fps), self._clock())
         if self._save(packet.open):
-            self._audience.opened(packet.folder)
-            self._audience.say(STARTED)
+            self._listener.opened(packet.folder)
+            self._listener.say(sentence("capture.started"))
 
     def recover(self) -> None:
         """Go on with a packet that a crash has just left open."""
         if packet := take_up(Path(self._settings.output_root), self._participant):
             self._recording = _Recording(packet, Thinner(self._settings.fps), self._clock())
-            self._audience.opened(packet.folder)
+            self._listener.opened(packet.folder)
 
     def stop(self, command: StopCommand | None = None) -> None:
         if self._recording:
-            self._audience.say(STOPPED)
+            self._listener.say(sentence("capture.stopped"))
             self.close(command)
 
     def close(self, command: StopCommand | None = None, problem: str = "") -> None:
@@ -123,10 +132,10 @@ class Recorder:
                 recording.packet.seal(self._now_us(), command, not problem, recording.narrated)
             except OSError as error:
                 problem = problem or error.strerror or str(error)
-            self._audience.sealed(Sealed(recording.packet.folder, problem))
+            self._listener.sealed(Sealed(recording.packet.folder, problem))
 
     def see(self, t_s: float, sequence: int, pixels: Pixels) -> None:
-        """A frame that is not a repeat of the last."""
+        """Saves a frame if one is due. It must not be a repeat of the last."""
         recording = self._recording
         if recording is None:
             return
@@ -139,8 +148,8 @@ class Recorder:
 
             self._save(add)
 
-    def tick(self) -> Pair | None:
-        """Call it a few times a second. What it returns must be answered through `captioned`."""
+    def tick(self) -> CaptionRequest | None:
+        """What to caption next, if anything. Call it a few times a second, and answer through `captioned`."""
         recording = self._recording
         if recording is None:
             return None
@@ -151,24 +160,27 @@ class Recorder:
         if not newest or newest is recording.attempted or recording.asked or self._clock() < recording.caption_due_s:
             return None
         earlier, previous = recording.captioned or (None, None)
-        recording.attempted, recording.asked = newest, Pair(recording.packet.folder, earlier, newest, previous)
+        recording.attempted, recording.asked = (
+            newest,
+            CaptionRequest(recording.packet.folder, earlier, newest, previous),
+        )
         return recording.asked
 
-    def wants(self, pair: Pair) -> bool:
-        """Safe from any thread."""
+    def wants(self, request: CaptionRequest) -> bool:
+        """Whether that caption is still awaited. It is safe from any thread."""
         recording = self._recording
-        return recording is not None and recording.asked is pair
+        return recording is not None and recording.asked is request
 
-    def captioned(self, pair: Pair, result: Caption | str) -> None:
-        """The caption, or why there is none. One that comes after its packet is sealed is dropped."""
+    def captioned(self, request: CaptionRequest, result: Caption | str) -> None:
+        """Saves the caption, or why there is none. One that comes after its packet is sealed is dropped."""
         recording = self._recording
-        if recording is None or recording.asked is not pair:
+        if recording is None or recording.asked is not request:
             return
         recording.asked, recording.caption_due_s = None, self._clock() + self._settings.caption_interval_s
         if isinstance(result, str):
             self._note(recording, "caption_error", result)
-        elif self._save(recording.packet.add_caption, result, pair.current, pair.earlier, self._now_us()):
-            recording.captioned = (pair.current, result)
+        elif self._save(recording.packet.add_caption, result, request.current, request.earlier, self._now_us()):
+            recording.captioned = (request.current, result)
 
     def _note(self, recording: _Recording, kind: ErrorKind, message: str) -> None:
         self._save(recording.packet.add_error, self._now_us(), kind, message)
@@ -185,13 +197,16 @@ class Recorder:
             with suppress(OSError):
                 recording.packet.add_error(self._now_us(), "capture_error", f"a write failed: {cause}")
             # Silence would let them go on demonstrating to nothing.
-            self._audience.say(f"Capture has stopped, because I cannot save it: {cause}.")
+            self._listener.say(sentence("capture.cannot_save", cause=cause))
             self.close(problem=cause)
             return False
         return True
 
     def _on_our_clock(self, t_s: float, slack_s: float) -> int:
-        """A bag's stamps, or a driver's that count from boot, would not line up with the narration."""
+        """The stamp in microseconds, or the present if it is on another clock.
+
+        A bag's stamps, or a driver's that count from boot, would not line up with the narration.
+        """
         return round(t_s * 1e6) if abs(t_s - self._wall()) < slack_s else self._now_us()
 
     def _now_us(self) -> int:

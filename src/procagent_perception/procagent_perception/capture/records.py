@@ -1,4 +1,4 @@
-"""What a schema 1 evidence packet holds. The order of the fields is the order in the files."""
+"""The records of a schema 1 evidence packet. The order of the fields is the order in the files."""
 
 import re
 from datetime import datetime, timedelta, timezone
@@ -15,12 +15,14 @@ ErrorKind = Literal["frame_unavailable", "capture_error", "caption_error"]
 
 
 class Record(BaseModel):
-    """Keys that other writers add are kept."""
+    """The base of all records. Keys that other writers add are kept."""
 
     model_config = ConfigDict(frozen=True, strict=True, extra="allow")
 
 
 class FrameRow(Record):
+    """A line of frames/index.jsonl."""
+
     frame_id: int
     timestamp_us: Micros
     timestamp: str
@@ -31,6 +33,8 @@ class FrameRow(Record):
 
 
 class TranscriptRow(Record):
+    """A line of transcript.jsonl."""
+
     transcript_id: int
     timestamp_us: Micros
     timestamp: str
@@ -38,6 +42,8 @@ class TranscriptRow(Record):
 
 
 class CaptionRow(Record):
+    """A line of captions.jsonl."""
+
     caption_id: int
     frame_id: int
     frame_timestamp_us: Micros
@@ -54,22 +60,30 @@ class CaptionRow(Record):
 
 
 class ErrorRow(Record):
+    """A line of errors.jsonl."""
+
     timestamp_us: Micros
     kind: str
     message: str
 
 
 class StopCommand(Record):
+    """The utterance that ended the recording."""
+
     text: str
     timestamp_us: Micros
 
 
 class Rates(Record):
+    """How often frames and captions were to be saved."""
+
     target_fps: float
     caption_interval_s: float
 
 
 class Files(Record):
+    """Where the logs and the summary lie within the packet."""
+
     frame_index: Text = f"{FRAMES}/index.jsonl"
     transcript: Text = "transcript.jsonl"
     captions: Text = "captions.jsonl"
@@ -77,12 +91,16 @@ class Files(Record):
 
 
 class Counts(Record):
+    """How many records each log holds."""
+
     frames: int = 0
     transcripts: int = 0
     captions: int = 0
 
 
 class Stretch(Record):
+    """Consecutive captions that share a name."""
+
     name: str
     started_at_us: Micros
     ended_at_us: Micros
@@ -90,6 +108,8 @@ class Stretch(Record):
 
 
 class Phase(Stretch):
+    """A part of an activity, with the last frame that shows it."""
+
     summary: str
     latest_delta: str
     evidence_frame_id: int
@@ -97,10 +117,14 @@ class Phase(Stretch):
 
 
 class Activity(Stretch):
+    """The upper level of the captions' hierarchy."""
+
     phases: list[Phase]
 
 
 class Manifest(Record):
+    """The content of packet.json."""
+
     schema_version: int
     session_id: str
     participant_id: str
@@ -120,7 +144,7 @@ def iso(timestamp_us: int) -> str:
 
 
 def micros(text: str) -> int:
-    """Raises ValueError unless it is ISO 8601 with a time zone."""
+    """Unix time in microseconds. Raises ValueError unless the text is ISO 8601 with a time zone."""
     moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
     if moment.tzinfo is None:
         raise ValueError(text)
@@ -128,5 +152,6 @@ def micros(text: str) -> int:
 
 
 def session_id(now_us: int, participant: str) -> str:
+    """A packet's id, which is safe as its folder's name."""
     safe = re.sub(r"[^A-Za-z0-9_.-]+", "-", participant).strip("-._") or "participant"
     return f"{EPOCH + timedelta(microseconds=now_us):%Y%m%dT%H%M%S%fZ}-{safe[:48]}"

@@ -1,4 +1,4 @@
-"""Going on with, or sealing, a packet that a crash left open."""
+"""Continues or seals a packet that a crash left open."""
 
 import os
 import re
@@ -42,7 +42,7 @@ def take_up(root: Path, participant: str) -> writer.PacketWriter | None:
 
 
 def seal(folder: Path) -> Packet:
-    """As incomplete. Every whole record is kept, and what is not whole moves to errors.jsonl."""
+    """Seals the packet as incomplete. Every whole record is kept, and what is not whole moves to errors.jsonl."""
     try:
         _mend(read_packet(folder), "the recording was cut off, and the packet was sealed afterwards")
         packet = read_packet(folder)

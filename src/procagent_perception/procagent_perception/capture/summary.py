@@ -1,4 +1,4 @@
-"""Captions grouped into activities and phases, and the page that shows them to people."""
+"""Groups captions into activities and phases, and writes summary.md, which shows them to people."""
 
 import re
 from collections.abc import Sequence
@@ -36,8 +36,8 @@ def page(manifest: Manifest) -> str:
         lines.append(f"| Activity | {_range(activity, origin_us)} | **{_text(activity.name)}** | | |")
         for phase in activity.phases:
             link = f"[frame {phase.evidence_frame_id}]({quote(phase.evidence_path)})"
-            told = f"{_text(phase.name)}: {_text(phase.summary)} | {_text(phase.latest_delta)}"
-            lines.append(f"| Phase | {_range(phase, origin_us)} | {told} | {link} |")
+            cells = f"{_text(phase.name)}: {_text(phase.summary)} | {_text(phase.latest_delta)}"
+            lines.append(f"| Phase | {_range(phase, origin_us)} | {cells} | {link} |")
     return "\n".join([*lines, ""])
 
 
@@ -63,5 +63,5 @@ def _range(stretch: Stretch, origin_us: int) -> str:
 
 
 def _text(text: str) -> str:
-    """It can make no link, tag or table cell."""
+    """The text escaped for Markdown, so that it can make no link, tag or table cell."""
     return re.sub(r"[\\`*_\[\]<>|&]", r"\\\g<0>", " ".join(text.split()))

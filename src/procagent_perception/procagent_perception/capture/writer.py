@@ -1,4 +1,4 @@
-"""Writing one packet. Every record is on the disk before its call returns; failures raise OSError."""
+"""Writes a packet's files."""
 
 import fcntl
 import json
@@ -34,6 +34,8 @@ from .records import (
 
 
 class PacketWriter:
+    """Writes one packet. Every record is on the disk before its call returns; failures raise OSError."""
+
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self._manifest, self._files = folder, manifest, manifest.files
         self._frames = self._last_frame_id = self._transcripts = 0
@@ -42,7 +44,7 @@ class PacketWriter:
 
     @classmethod
     def new(cls, root: Path, participant: str, rates: Rates, started_us: int, now_us: int) -> "PacketWriter":
-        """Nothing is written until `open`."""
+        """A writer for a new packet. Nothing is written until `open`."""
         while (root / "sessions" / session_id(now_us, participant)).exists():
             now_us += 1
         manifest = Manifest(
@@ -63,7 +65,7 @@ class PacketWriter:
 
     @classmethod
     def continuing(cls, packet: Packet) -> "PacketWriter":
-        """It is open already."""
+        """A writer, already open, that adds to an unsealed packet."""
         writer = cls(packet.folder, packet.manifest)
         writer._lock = lock(packet.folder)
         writer._frames, writer._transcripts = packet.counts.frames, packet.counts.transcripts
@@ -157,7 +159,7 @@ def lock(folder: Path) -> int:
 
 
 def append(path: Path, row: Record) -> None:
-    """The whole line or none of it."""
+    """Appends a record to a log: the whole line or none of it."""
     with path.open("ab", buffering=0) as file:
         size, line = file.tell(), _encoded(row, separators=(",", ":"))
         try:
@@ -170,7 +172,7 @@ def append(path: Path, row: Record) -> None:
 
 
 def publish(folder: Path, manifest: Manifest) -> None:
-    """packet.json goes last, since it vouches for the rest. Without its summary, a packet is incomplete."""
+    """Writes the summary, then packet.json, which vouches for the rest. Without its summary, a packet is incomplete."""
     try:
         replace_whole(folder / manifest.files.summary, summary.page(manifest).encode(errors="replace"))
     except OSError:

@@ -10,7 +10,7 @@ from onnxruntime.quantization import quantize_dynamic
 
 from procagent_runtime.models.catalog import ModelSpec
 
-from .loading import as_batch
+from .preprocessing import as_batch
 from .torch_encoder import Encoder, pooled
 
 

@@ -9,18 +9,20 @@ import numpy as np
 import onnxruntime
 from filelock import FileLock
 
-from procagent_perception.proposer.head import Vectors
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.store import ensure, loading
 
-from .loading import as_batch
+from .preprocessing import as_batch
+from .vectors import Vectors
 
 VERSION = 2  # of the features; a file of another version is left alone
 
 
 class QuantizedEncoder:
+    """An `ImageEncoder` for the CPU."""
+
     def __init__(self, spec: ModelSpec, threads: int) -> None:
         self._spec, path = spec, ensure_quantized(spec)
         options = onnxruntime.SessionOptions()
@@ -41,6 +43,7 @@ class QuantizedEncoder:
 
 
 def ensure_quantized(spec: ModelSpec) -> Path:
+    """The path of the model's 8-bit ONNX file, which is made if it is missing."""
     assert spec.encoder is not None
     clip = f"-{video.frames}f-{video.layers}l" if (video := spec.encoder.video) else ""
     path = ensure(spec) / f"int8-{spec.encoder.size}px{clip}-v{VERSION}.onnx"

@@ -1,4 +1,4 @@
-"""Google publishes SigLIP with the tensor names of transformers; open_clip wants its own."""
+"""Renames SigLIP's tensors from the names of transformers, with which Google publishes it, to those of open_clip."""
 
 import torch
 

@@ -12,21 +12,21 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from procagent_perception.proposer.head import Vectors
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.store import ensure
 
-from .loading import as_batch
+from .preprocessing import as_batch
 from .siglip import to_open_clip
+from .vectors import Vectors
 
 # Where a thing is in the picture tells left from right, so patch features are pooled to a grid, not to one mean.
 GRID = 4
 
 
 class SkippingRandomness(torch.overrides.TorchFunctionMode):
-    """Drawing weights that are about to be replaced is most of the time that loading takes."""
+    """Skips drawing the random weights that are about to be replaced, which is most of the time of loading."""
 
     def __torch_function__(self, function: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
         if getattr(function, "__name__", "") in ("normal_", "uniform_", "kaiming_uniform_", "erfinv_"):
@@ -35,6 +35,8 @@ class SkippingRandomness(torch.overrides.TorchFunctionMode):
 
 
 class Encoder(torch.nn.Module):
+    """An `ImageEncoder` over an open_clip, timm or transformers model. With open_clip it also encodes text."""
+
     def __init__(self, spec: ModelSpec, threads: int, tuned: Mapping[str, Vectors] | None = None) -> None:
         super().__init__()
         assert spec.encoder is not None
@@ -74,7 +76,7 @@ class Encoder(torch.nn.Module):
         return pooled(self.patch_grid(batch))
 
     def patch_grid(self, batch: torch.Tensor) -> torch.Tensor:
-        """By image, row, column and channel."""
+        """The patches of a batch, by image, row, column and channel."""
         if self._settings.library == "open_clip":
             return self.model.encode_image(batch)[:, None, None]
         if video := self._settings.video:

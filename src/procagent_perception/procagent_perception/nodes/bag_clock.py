@@ -13,6 +13,8 @@ JUMP_S = 0.5
 
 
 class BagClock:
+    """Publishes `clock` for the camera node while it plays a bag."""
+
     def __init__(self, node: BaseNode, first_s: float) -> None:
         self._first_s = first_s
         self._offset_s: float | None = None  # from the monotonic clock, while it runs
@@ -20,7 +22,7 @@ class BagClock:
         node.create_timer(PERIOD_S, self._publish)
 
     def run_from(self, t_s: float) -> None:
-        """A frame that is merely late does not set the clock back."""
+        """Lets the clock run on from that stamp. A frame that is merely late does not set it back."""
         offset_s = t_s - time.monotonic()
         if self._offset_s is None or abs(offset_s - self._offset_s) > JUMP_S:
             self._offset_s = offset_s

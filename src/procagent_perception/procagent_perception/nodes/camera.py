@@ -20,14 +20,15 @@ from procagent_perception.sources.liveness import Liveness
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import through_replugging
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.images import fit_within
+from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import IMAGE_TYPES, to_image, to_pixels
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Mailbox
-from procagent_runtime.vocabulary import BROWSER
 
 from .bag_clock import BagClock
 
@@ -36,6 +37,8 @@ LONGEST_PAUSE_S = 5.0  # a longer jump of a bag's stamps is not sat through
 
 
 class CameraNode(BaseNode):
+    """Reads the source on a thread of its own, and publishes its frames."""
+
     def __init__(self) -> None:
         super().__init__("camera")
         self._settings = self.profile().camera
@@ -117,7 +120,7 @@ class CameraNode(BaseNode):
             self._mailbox.fail(error)
 
     def _paced(self, frames: Iterator[Frame], played_s: float) -> Iterator[Frame]:
-        """In real time. A bag keeps its stamps; a video's times count from now."""
+        """The frames in real time. A bag keeps its stamps; a video's times count from the present."""
         shift_s, due_s, last_s = 0.0, 0.0, None
         for frame in frames:
             if last_s is None:  # only now, since finding the place may have taken a while
@@ -188,7 +191,7 @@ class CameraNode(BaseNode):
             except InputError as error:
                 self.get_logger().warning(f"{self._topic}: {error}", throttle_duration_sec=30)
                 if self._liveness:
-                    self._liveness.refuse("the camera's frames cannot be read")
+                    self._liveness.refuse(sentence("camera_faults.unreadable"))
             else:
                 self._publish(Frame(t_s, pixels), message.header.frame_id)
 

@@ -19,10 +19,12 @@ from std_msgs.msg import Empty
 from procagent_msgs.msg import CaptureStatus, Speech, TaskState, Utterance
 from procagent_msgs.srv import Control
 from procagent_perception.capture import captioning
-from procagent_perception.capture.recorder import Pair, Recorder, Sealed
+from procagent_perception.capture.recorder import CaptionRequest, Recorder, Sealed
 from procagent_perception.frames import Frame
+from procagent_runtime.capture_commands import capture_command
 from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.io.images import read_image
+from procagent_runtime.language import sentence
 from procagent_runtime.models.chat.model import ChatModel
 from procagent_runtime.models.chat.watched import open_patiently
 from procagent_runtime.ros import names, qos
@@ -31,16 +33,13 @@ from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Mailbox, Worker
-from procagent_runtime.vocabulary import CAPTURE_COMMAND
 
-from .feed import Feed
-
-READY = "Ready. Say start capture, show and tell, then say stop capture."
-RECOVERED = "I was interrupted, and am still capturing. Please repeat your last few seconds."
-BUSY = "I cannot capture while a task is running. End that first."
+from .frame_feed import FrameFeed
 
 
 class CaptureNode(BaseNode):
+    """Feeds a `Recorder` on the disk thread, and is its listener."""
+
     def __init__(self) -> None:
         super().__init__("capture")
         profile = self.profile()
@@ -59,10 +58,10 @@ class CaptureNode(BaseNode):
         self._status = self.create_publisher(CaptureStatus, names.CAPTURE_STATUS, qos.TRANSCRIPT)
         self._speech = self.create_publisher(Speech, names.SPEECH, qos.TRANSCRIPT)
         self._status.publish(CaptureStatus(status=CaptureStatus.LOADING))
-        self._feed = Feed(self, self._on_frame)
+        self._feed = FrameFeed(self, self._on_frame)
         self.create_subscription(Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
         self.create_subscription(Empty, names.LEFT, lambda _: self._do(self._recorder.close), qos.EVENTS)
-        self._devices = DeviceWatch(self, self._tell)
+        self._devices = DeviceWatch(self, self._say_outage)
         self.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_service(Control, names.CAPTURE_START, self._serve_start)
         self.create_service(Control, names.CAPTURE_STOP, self._serve_stop)
@@ -106,7 +105,7 @@ class CaptureNode(BaseNode):
 
     def _serve_start(self, _: Control.Request, response: Control.Response) -> Control.Response:
         if self._task_runs:
-            response.code, response.message = response.REFUSED, BUSY
+            response.code, response.message = response.REFUSED, sentence("capture.task_is_running")
         else:
             self._do(self._recorder.start, time.time())
         return response
@@ -121,14 +120,14 @@ class CaptureNode(BaseNode):
     def _on_loaded(self, loaded: Future[ChatModel]) -> None:
         self._model = loaded.result()
 
-    def _tell(self, text: str) -> None:
+    def _say_outage(self, text: str) -> None:
         if self._ready and not self._task_runs:
             self.say(text, Speech.NOTICE if self._recorder.recording else Speech.WARNING)
 
     def _on_utterance(self, message: Utterance) -> None:
         if self._task_runs and not self._recorder.recording:
-            if CAPTURE_COMMAND.fullmatch(message.text.strip()):
-                self.say(BUSY)
+            if capture_command(message.text.strip()):
+                self.say(sentence("capture.task_is_running"))
         elif not message.indistinct:
             # Narration is dated by its first word, which is what lines up with the picture.
             self._do(self._recorder.hear, message.text, to_seconds(message.header.stamp) - message.duration_s)
@@ -138,14 +137,14 @@ class CaptureNode(BaseNode):
             self._do(self._recorder.see, frame.t_s, self._feed.newest.sequence, frame.pixels)
 
     def _is_keeping_up(self) -> bool:
-        """Frames do not pile up behind a slow disk. Narration is never dropped."""
+        """Whether the disk has no backlog. Frames are dropped behind a slow disk; narration never is."""
         return self._last_job is None or self._last_job.done() or self._last_job.running()
 
     def _on_tick(self) -> None:
         if not self._ready and self._model and not self._devices.loading:
             self._ready = True
             for problem in self._devices.outages.problems:
-                self._tell(problem)
+                self._say_outage(problem)
             self._do(self._announce)
         if self._ready and self._recorder.recording and self._is_keeping_up():
             self._feed.keep_up(1 / self._settings.fps)
@@ -153,26 +152,26 @@ class CaptureNode(BaseNode):
 
     def _announce(self) -> None:
         if self._recovered and self._recorder.recording:
-            self.say(RECOVERED)
+            self.say(sentence("capture.recovered"))
         elif self._autostart and not self._recovered:
             self._recorder.start(time.time())
         if not self._recorder.recording:
             self._status.publish(CaptureStatus(status=CaptureStatus.WAITING))
-            self.say(READY, Speech.WARNING)
+            self.say(sentence("capture.ready"), Speech.WARNING)
 
     def _look_for_work(self) -> None:
         def then(done: Future[captioning.Caption | str]) -> None:
-            self._do(self._recorder.captioned, pair, done.result())
+            self._do(self._recorder.captioned, request, done.result())
 
-        if pair := self._recorder.tick():
-            self._mailbox.post(partial(self._captions.submit, partial(self._caption, pair), then))
+        if request := self._recorder.tick():
+            self._mailbox.post(partial(self._captions.submit, partial(self._caption, request), then))
 
-    def _caption(self, pair: Pair) -> captioning.Caption | str:
+    def _caption(self, request: CaptionRequest) -> captioning.Caption | str:
         assert self._model is not None
-        last = (pair.previous.activity, pair.previous.phase) if pair.previous else None
+        last = (request.previous.activity, request.previous.phase) if request.previous else None
         try:
-            earlier = read_image(pair.folder / pair.earlier.path) if pair.earlier else None
-            current, wanted = read_image(pair.folder / pair.current.path), partial(self._recorder.wants, pair)
+            earlier = read_image(request.folder / request.earlier.path) if request.earlier else None
+            current, wanted = read_image(request.folder / request.current.path), partial(self._recorder.wants, request)
             return captioning.parse(captioning.ask(self._model, earlier, current, last, wanted))
         except (ModelError, InputError) as error:
             return str(error)

@@ -1,4 +1,4 @@
-"""Between messages and perception's own types."""
+"""Converts between messages and perception's own types."""
 
 from pathlib import Path
 

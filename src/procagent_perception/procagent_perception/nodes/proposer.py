@@ -30,6 +30,8 @@ MOST_UNWATCHED = 30  # frames kept for their motion while the encoder is busy
 
 
 class ProposerNode(BaseNode):
+    """Runs a `Proposer` on a worker, and publishes each proposal as candidates."""
+
     def __init__(self) -> None:
         super().__init__("proposer")
         self._settings = self.profile().proposer

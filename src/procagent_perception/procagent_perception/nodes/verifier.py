@@ -21,6 +21,7 @@ from procagent_perception.proposer.proposer import WHOLE, cropped
 from procagent_perception.verifier.clip_verifier import ClipVerifier, clip_at, open_clip_verifier
 from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.language import sentence
 from procagent_runtime.models.chat.watched import open_patiently
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
@@ -29,7 +30,7 @@ from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Worker
 
 from .convert import to_proposer_task
-from .feed import Feed
+from .frame_feed import FrameFeed
 
 Result = TypeVar("Result")
 DEFAULT_WINDOW_S = 2.0
@@ -37,11 +38,13 @@ MOST_CHECKS = 3
 
 
 class VerifierNode(BaseNode):
+    """Keeps the recent frames, and answers requests about them on two bounded workers."""
+
     def __init__(self) -> None:
         super().__init__("verifier")
         self._profile = self.profile()
         self._settings, self._frames = self._profile.verifier, RecentFrames()
-        self._feed = Feed(self, self._frames.add)
+        self._feed = FrameFeed(self, self._frames.add)
         self._looks: dict[str, str] = {}
         self._crop = WHOLE
         self._clip_verifier: ClipVerifier | None = None
@@ -136,7 +139,7 @@ class VerifierNode(BaseNode):
         if not question.strip():
             _fail(response, response.BAD_REQUEST, "the question is empty")
         elif not await self._feed.freshen():
-            _fail(response, response.NO_FRAME, "no picture is coming from the camera")
+            _fail(response, response.NO_FRAME, sentence("camera_faults.absent"))
         else:
             return self._feed.newest.frame
         return None

@@ -11,7 +11,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from .head import Vectors
+from procagent_perception.encoders.vectors import Vectors
+
 from .motion import GRID, Motion
 
 LOOK_CELLS, FLOW_CELLS = 2, 4  # along each side
@@ -56,6 +57,8 @@ class RunningMean:
 
 
 class Features:
+    """Keeps running means of the flow, and joins them with a frame's patches into the motion head's input."""
+
     def __init__(self, viewpoint: Viewpoint | None = None) -> None:
         self._viewpoint = viewpoint or Viewpoint()
         cells, pace = FLOW_CELLS**2, self._viewpoint.pace

@@ -9,12 +9,13 @@ import numpy as np
 import torch
 
 from procagent_perception.encoders.torch_encoder import Encoder
+from procagent_perception.encoders.vectors import Vectors
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
 
 from .frame_head import Shots, scenes_of
-from .head import Head, HeadInfo, Vectors
+from .head import Head, HeadInfo
 from .proposer import ProposerTask, captions
 
 TUNED_BLOCKS = 2
@@ -31,6 +32,8 @@ class Recalled(torch.nn.Module):
 
 
 class FineTuner:
+    """Trains the last blocks of the encoder, with the others frozen."""
+
     def __init__(self, spec: ModelSpec, threads: int) -> None:
         self._spec, self._encoder = spec, Encoder(spec, threads)
         tower = self._encoder.model.visual
@@ -48,7 +51,7 @@ class FineTuner:
         return np.asarray(taken[0].half().cpu().numpy())
 
     def fit(self, shots: Shots, proposer_task: ProposerTask, progress: Callable[[range], Iterable[int]]) -> Head:
-        """`shots` hold what `embed` gave."""
+        """The head, with the tuned weights. `shots` hold what `embed` gave."""
         texts = self._encoder.embed_texts(captions(proposer_task))
         tuned = self._unfreeze()
         recalled, blank = Recalled(), self._encoder.batch([np.zeros((8, 8, 3), np.uint8)])

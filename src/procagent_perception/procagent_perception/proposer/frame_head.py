@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from procagent_perception.encoders.vectors import Vectors
 from procagent_runtime.models.catalog import ModelSpec
 
-from .head import Crop, Head, HeadInfo, Vectors, softmax
+from .head import Crop, Head, HeadInfo, softmax
 from .regression import NOTHING_LEVEL, Indices, best_sharpness
 
 PENALTY = 0.1  # relative to the vectors' variance
@@ -16,6 +17,8 @@ MOST_FOLDS = 8
 
 @dataclass(frozen=True)
 class Shots:
+    """The encoded frames that a head learns from, one row each."""
+
     vectors: Vectors
     classes: Indices  # a step's index, or the number of steps for nothing
     demos: Indices
@@ -24,6 +27,8 @@ class Shots:
 
 @dataclass(frozen=True)
 class Fitted:
+    """A single-frame head, and its held-out scores."""
+
     head: Head
     held_out: Vectors | None  # each plain shot's scores from a head that never saw its demonstration
 

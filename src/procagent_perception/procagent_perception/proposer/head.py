@@ -5,22 +5,23 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import ValidationError
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
+from procagent_perception.encoders.vectors import Vectors
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.documents import Strict
 from procagent_runtime.models.catalog import ModelSpec
 
 FORMAT = 2
 TUNED, RESULTS, CLIPS = "encoder.", "results.", "clips."
-Vectors = NDArray[np.float32]
 Crop = tuple[float, float, float, float]
 
 
 class HeadInfo(Strict):
+    """The metadata in a head's file: what it was trained on, and its thresholds."""
+
     encoder: ModelSpec
     steps: tuple[str, ...]
     crop: Crop
@@ -32,7 +33,7 @@ class HeadInfo(Strict):
 
 @dataclass(frozen=True)
 class Head:
-    """Its columns are the steps, then nothing."""
+    """A linear classifier, whose columns are the steps and then nothing."""
 
     info: HeadInfo
     weights: Vectors
@@ -45,10 +46,11 @@ class Head:
         return softmax(with_floor(vectors @ self.weights + self.bias, self.info.least_logit))
 
     def similarity(self, scenes: Vectors) -> Vectors:
-        """Of each scene to the nearest that the demonstrations show."""
+        """The similarity of each scene to the nearest that the demonstrations show."""
         return np.asarray((scenes @ self.scenes.T).max(axis=1))
 
     def part(self, prefix: str) -> dict[str, Vectors]:
+        """The tensors of the result reader or of the clip head, without that prefix."""
         return {name.removeprefix(prefix): one for name, one in self.parts.items() if name.startswith(prefix)}
 
     def write(self, path: Path) -> None:
@@ -78,7 +80,7 @@ class Head:
 
 
 def with_floor(logits: Vectors, least: float | None) -> Vectors:
-    """With the last class, for nothing, raised to at least that."""
+    """The logits with the last class, for nothing, raised in place to at least `least`."""
     if least is not None:
         logits[..., -1] = np.maximum(logits[..., -1], least)
     return logits

@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Frame, Thinner
 from procagent_runtime.io.images import resize
-
-from .head import Vectors
 
 SIDE, GRID = 128, 32  # flow is found at the first size, and kept at the second
 MOST_FPS = 10.0
@@ -32,6 +31,8 @@ class Motion:
 
 
 class MotionMeter:
+    """Measures the optical flow of one camera's frames, in their order."""
+
     def __init__(self) -> None:
         self._finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
         self._finder.setFinestScale(1)
@@ -41,11 +42,11 @@ class MotionMeter:
 
     @property
     def is_still(self) -> bool:
-        """Nothing has moved for some seconds, or ever."""
+        """Whether nothing has moved for some seconds, or ever."""
         return self._still_s >= STILL_S
 
     def add(self, frame: Frame) -> Motion | None:
-        """None for the first frame, and for those of a fast camera that are not needed."""
+        """What moved since the frame before. None for the first frame, and for a fast camera's spare ones."""
         if not self._thinner.admits(frame.t_s):
             return None
         grey = np.asarray(cv2.cvtColor(resize(frame.pixels, SIDE, SIDE), cv2.COLOR_RGB2GRAY), np.uint8)

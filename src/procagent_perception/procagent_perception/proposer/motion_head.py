@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent_perception.frames import Frame, Thinner
-from procagent_perception.stillness import Stillness
+from procagent_perception.encoders.vectors import Vectors
+from procagent_perception.frames import Frame, Stillness, Thinner
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
 
 from .features import Features, scene_vector, viewpoints
-from .head import Crop, Head, HeadInfo, Vectors, softmax, with_floor
+from .head import Crop, Head, HeadInfo, softmax, with_floor
 from .motion import MotionMeter
 from .regression import Examples, Indices, regress
 from .scorers import LastEncoded
@@ -30,7 +30,7 @@ HINDSIGHT_S = 1.0
 
 @dataclass(frozen=True)
 class EncodedTake:
-    """One row for each frame that the proposer would score."""
+    """A take's features, with one row for each frame that the proposer would score."""
 
     times_s: NDArray[np.float64]
     still: NDArray[np.bool_]
@@ -40,7 +40,10 @@ class EncodedTake:
 
 
 def encode_take(frames: Iterable[Frame], patches_of: Callable[[Pixels], Vectors], fps: float, seed: int) -> EncodedTake:
-    """The encoder sees each frame once. Other viewpoints only pool its patches and the flow differently."""
+    """Encodes a take from several viewpoints.
+
+    The encoder sees each frame once. Other viewpoints only pool its patches and the flow differently.
+    """
     views, meter, thinner = [Features(one) for one in viewpoints(VIEWPOINTS, seed)], MotionMeter(), Thinner(fps)
     stillness, encode = Stillness(), LastEncoded(patches_of)
     times_s, still, scenes, rows = [], [], [], []
@@ -62,7 +65,7 @@ def encode_take(frames: Iterable[Frame], patches_of: Callable[[Pixels], Vectors]
 def fit_motion_head(
     takes: Sequence[EncodedTake], classes: Sequence[Indices], encoder: ModelSpec, steps: tuple[str, ...], crop: Crop
 ) -> tuple[Head, list[Vectors]]:
-    """With each take's scores from a head that never saw it, if there are several. A class of -1 is not learnt."""
+    """The head, and if there are several takes each one's held-out scores. A class of -1 is not learnt."""
     examples = [Examples(take.features, own) for take, own in zip(takes, classes, strict=True)]
     weights, bias, logits = regress(examples, takes[0].group_sizes, len(steps) + 1)
     scenes = [take.scenes[np.linspace(0, len(take.scenes) - 1, SCENES_A_TAKE).astype(int)] for take in takes]
@@ -86,7 +89,7 @@ def _least_logit(logits: Vectors, classes: Indices) -> float | None:
 
 
 def _least_similarity(scenes: Vectors) -> float:
-    """Lower than usual where the takes are unlike one another. A single take's halves understate that."""
+    """The threshold for a familiar scene: lower where the takes are unlike. A single take's halves understate that."""
     parts = 2 if len(scenes) == SCENES_A_TAKE else 1
     group = np.arange(len(scenes)) // (SCENES_A_TAKE // parts)
     nearest = np.where(group[:, None] == group, -1, scenes @ scenes.T).max(axis=1)

@@ -1,4 +1,4 @@
-"""From a camera's frames to a score for each step."""
+"""Turns a camera's frames into candidates: a score for each step, and now and then a vote."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from procagent_perception.frames import Frame
-from procagent_perception.stillness import Stillness
+from procagent_perception.frames import Frame, Stillness
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.io.text import listed
@@ -34,6 +33,8 @@ class ProposerTask:
 
 @dataclass(frozen=True)
 class Proposal:
+    """What the proposer makes of one frame. It is published as a Candidates message."""
+
     t_s: float
     scores: tuple[float, ...]  # one for each step, then one for nothing
     majority: Majority | None
@@ -41,7 +42,7 @@ class Proposal:
 
 
 class Proposer:
-    """`watch` takes every frame of the camera, and `score` those that there is time to encode."""
+    """Scores frames for one task. `watch` takes every frame, and `score` those that there is time to encode."""
 
     def __init__(self, proposer_task: ProposerTask, settings: ProposerSettings) -> None:
         self.steps, self._task, self._settings = proposer_task.steps, proposer_task, settings
@@ -60,11 +61,12 @@ class Proposer:
         self._scorer.restart()
 
     def watch(self, frame: Frame) -> None:
+        """Measures the frame's motion."""
         if motion := self._meter.add(Frame(frame.t_s, cropped(frame.pixels, self._task.crop))):
             self._scorer.add(motion)
 
     def score(self, frame: Frame) -> tuple[float, ...]:
-        """One for each step, then one for nothing. The frame must have been watched."""
+        """A score for each step, then one for nothing. The frame must have been watched."""
         pixels = cropped(frame.pixels, self._task.crop)
         if self._settings.reuse_still:
             pixels = self._stillness.settle(pixels)
@@ -72,7 +74,7 @@ class Proposer:
         return tuple(float(score) for score in (scores if self.is_familiar else nothing(len(scores))))
 
     def propose(self, frames: Sequence[Frame]) -> Proposal:
-        """For the last of the frames that have come since the call before."""
+        """Watches the frames that have come since the call before, and scores the last."""
         for frame in frames:
             self.watch(frame)
         scores = self.score(frame)
@@ -80,15 +82,18 @@ class Proposer:
 
 
 def voting(task_window_s: float, settings: ProposerSettings) -> WindowVote:
+    """A vote with the profile's window, or else the task's."""
     return WindowVote(settings.window_s or task_window_s, settings.stride_s)
 
 
 def favourite(scores: tuple[float, ...]) -> int | None:
+    """The step with the highest score, or None if that is nothing's."""
     best = int(np.argmax(scores))
     return None if best == len(scores) - 1 else best
 
 
 def captions(proposer_task: ProposerTask) -> list[str]:
+    """The texts that CLIP compares a frame with: one for each step, then one for nothing."""
     return [f"a photo of {text}" for text in proposer_task.looks_like]
 
 
@@ -105,6 +110,7 @@ def load_head(proposer_task: ProposerTask) -> Head | None:
 
 
 def cropped(pixels: Pixels, crop: Crop) -> Pixels:
+    """The part of the picture within left, top, right and bottom, which are shares of its size."""
     height, width = pixels.shape[:2]
     left, top = int(crop[0] * width), int(crop[1] * height)
     return pixels[top : max(top + 1, round(crop[3] * height)), left : max(left + 1, round(crop[2] * width))]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .head import Vectors, softmax
+from procagent_perception.encoders.vectors import Vectors
+
+from .head import softmax
 
 Indices = NDArray[np.int64]
 FEW_ROWS = 400  # with fewer, the whole penalty would leave every score flat
@@ -21,7 +23,7 @@ MOST_FOLDS = 6
 
 @dataclass(frozen=True)
 class Examples:
-    """One take."""
+    """One take's features, and the true class of each frame."""
 
     features: NDArray[np.float16]  # by viewpoint and frame. The first viewpoint is as it was filmed
     classes: Indices  # by frame; -1 for one that is not to be learnt
@@ -52,7 +54,7 @@ def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple
 
 
 def best_sharpness(raw: Vectors, truth: Indices) -> float:
-    """By Brier's score, because one unfamiliar take would dominate a log loss and flatten every score."""
+    """The best factor for the logits, by Brier's score: one unfamiliar take would dominate a log loss."""
     targets = np.eye(raw.shape[1])[truth]
     return float(min(SHARPNESSES, key=lambda sharpness: ((softmax(raw * sharpness) - targets) ** 2).sum()))
 

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from procagent_perception.encoders.loading import open_encoder
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Frame
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.profiles import ProposerSettings
 
 from .features import Features, RunningMean, scene_vector
-from .head import RESULTS, Head, Vectors, softmax
+from .head import RESULTS, Head, softmax
 from .motion import Motion
 from .results import ResultProgress, ResultReader
 
@@ -21,6 +22,8 @@ WORKPIECE_S = 30.0  # for this long after the workpiece was read, the scene is t
 
 
 class Scorer(ABC):
+    """One way to turn a frame into a score for each step."""
+
     is_familiar = True  # whether the last frame showed a scene in which it can tell the steps apart
 
     def restart(self) -> None:  # noqa: B027
@@ -31,14 +34,19 @@ class Scorer(ABC):
 
     @abstractmethod
     def score(self, frame: Frame, moving: bool) -> Vectors:
-        """One for each step, then one for nothing. However like a step a picture looks, none begins unless `moving`."""
+        """A score for each step, then one for nothing.
+
+        However like a step a picture is, none begins unless `moving`.
+        """
 
 
 def nothing(size: int) -> Vectors:
+    """The scores that say that no step is being done."""
     return np.asarray(np.eye(size, dtype=np.float32)[-1])
 
 
 def open_scorer(head: Head | None, steps: Sequence[str], captions: Sequence[str], settings: ProposerSettings) -> Scorer:
+    """The scorer that suits the task's head, or its lack of one."""
     if head is None:
         return ZeroShotScorer(captions, settings) if settings.untrained == "zero_shot" else BlindScorer(len(steps))
     columns = [*(head.info.steps.index(step) for step in steps), -1]
@@ -61,6 +69,8 @@ class LastEncoded:
 
 
 class MotionScorer(Scorer):
+    """Scores by how the moving parts look and move."""
+
     def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
         self._head, self._columns = head, columns
         self._patches = LastEncoded(open_encoder(head.info.encoder, settings.threads, settings.int8).patches)
@@ -76,7 +86,7 @@ class MotionScorer(Scorer):
         return self._head.scores(np.concatenate(groups))[self._columns] if moving else nothing(len(self._columns))
 
     def _look_at(self, frame: Frame) -> Vectors:
-        """Its patches. They also tell whether the scene is familiar."""
+        """The frame's patches. They also tell whether the scene is familiar."""
         patches = self._patches(frame.pixels)
         [similarity] = self._similarity.add(frame.t_s, self._head.similarity(scene_vector(patches)[None]))
         self.is_familiar = bool(similarity >= self._head.info.least_similarity)
@@ -84,7 +94,7 @@ class MotionScorer(Scorer):
 
 
 class ResultScorer(MotionScorer):
-    """For steps that differ only in what they leave behind."""
+    """Scores by the result that shows, for steps that differ only in what they leave behind."""
 
     def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
         super().__init__(head, columns, settings)
@@ -103,7 +113,7 @@ class ResultScorer(MotionScorer):
 
 
 class BlindScorer(Scorer):
-    """For a task that has not been trained. It needs no model."""
+    """Always reports nothing, for a task that has not been trained. It needs no model."""
 
     def __init__(self, steps: int) -> None:
         self._nothing, self.is_familiar = nothing(steps + 1), False
@@ -113,6 +123,8 @@ class BlindScorer(Scorer):
 
 
 class FrameScorer(Scorer):
+    """Scores each frame on its own, with a trained head."""
+
     def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
         encoder = open_encoder(head.info.encoder, settings.threads, settings.int8, head.tuned)
         self._head, self._columns, self._needs_motion = head, columns, settings.sees == "motion"
@@ -126,6 +138,8 @@ class FrameScorer(Scorer):
 
 
 class ZeroShotScorer(Scorer):
+    """Scores each frame by its likeness to the steps' descriptions, with an untrained CLIP."""
+
     def __init__(self, captions: Sequence[str], settings: ProposerSettings) -> None:
         from procagent_perception.encoders.torch_encoder import Encoder
 

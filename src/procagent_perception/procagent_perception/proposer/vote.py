@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Majority:
+    """The outcome of one vote."""
+
     step: int | None  # None: the majority is for nothing, or there is none
     share: float
     window_start_s: float
 
 
 class WindowVote:
-    """By default it votes every half window, as the paper does with 30 frames and a stride of 15."""
+    """A majority vote, by default every half window, as the paper's is with 30 frames and a stride of 15."""
 
     def __init__(self, window_s: float, stride_s: float | None = None) -> None:
         self._window_s, self._stride_s = window_s, stride_s or window_s / 2
@@ -21,6 +23,7 @@ class WindowVote:
         self._due_s = math.inf
 
     def add(self, t_s: float, step: int | None) -> Majority | None:
+        """Counts a frame's favourite step, and gives the outcome if a vote is due."""
         if not self._frames or t_s < self._frames[-1][0]:
             self._frames.clear()
             self._due_s = t_s + self._window_s

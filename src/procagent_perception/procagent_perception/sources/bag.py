@@ -1,4 +1,4 @@
-"""Images from a rosbag, read directly, so that no ROS install and no playback speed is involved."""
+"""Reads images and labels from a rosbag directly, so that no ROS install and no playback speed is involved."""
 
 import logging
 import re
@@ -14,9 +14,9 @@ from rosbags.typesys.store import Typestore
 
 from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
 from procagent_runtime.io.images import Pixels, decode_image
 from procagent_runtime.io.text import hint, listed
-from procagent_runtime.vocabulary import BAG_FORMAT, BAG_FORMAT_KEY
 
 from .broken_bag import BrokenBag
 
@@ -27,6 +27,8 @@ SUFFIXES = (".mcap", ".db3", ".bag")
 
 
 class WholeBag:
+    """An undamaged rosbag, with the same interface as `BrokenBag`."""
+
     def __init__(self, reader: AnyReader) -> None:
         self._reader, self.end_ns = reader, reader.end_time
         self.topics = {connection.topic: connection.msgtype for connection in reader.connections}
@@ -41,7 +43,7 @@ Bag = WholeBag | BrokenBag
 
 
 def read_bag(path: Path, topic: str = "") -> Iterator[RawFrame]:
-    """Times are the images' own stamps, or the time of recording where a driver left those at zero."""
+    """A bag's frames. Times are the images' own stamps, or the time of recording where a driver left those at zero."""
     count = 0
     with _opened(path) as bag:
         for recorded_ns, message in _messages(path, bag, [_images(path, bag, topic)]):
@@ -53,7 +55,10 @@ def read_bag(path: Path, topic: str = "") -> Iterator[RawFrame]:
 
 
 def read_labels(path: Path, topic: str = "") -> list[tuple[float, str]]:
-    """Each holds until the next, and is timed from the first image. The last marks the end of the bag."""
+    """The messages on a bag's labels topic, timed from its first image.
+
+    Each holds until the next, and the last marks the end of the bag.
+    """
     with _opened(path) as bag:
         labelled = [name for name, kind in bag.topics.items() if kind == TEXT and name.rpartition("/")[2] == LABELS]
         first = next(_messages(path, bag, [_images(path, bag, topic)]), None)
@@ -84,7 +89,7 @@ def _opened(path: Path) -> Iterator[Bag]:
 
 
 def _require_known_format(path: Path) -> None:
-    """By a search, since the metadata of a bag that can be salvaged need not be whole."""
+    """Refuses a bag of a newer format. It searches the text, since a salvageable bag's metadata need not be whole."""
     with suppress(OSError):
         found = re.search(rf"{BAG_FORMAT_KEY}: ['\"]?(\d{{1,9}})", (path / "metadata.yaml").read_text("latin-1"))
         if found and int(found[1]) > BAG_FORMAT:
@@ -115,7 +120,7 @@ def _messages(path: Path, bag: Bag, topics: Collection[str]) -> Iterator[tuple[i
 
 @cache
 def _warn(text: str) -> None:
-    """Once, though a command opens a bag several times."""
+    """Logs a warning once, though a command opens a bag several times."""
     log.warning(text)
 
 

@@ -1,4 +1,4 @@
-"""A rosbag whose recorder was cut off: it has no metadata or no index, and its last file may end anywhere."""
+"""Reads a rosbag whose recorder was cut off: it has no metadata or no index, and its last file may end anywhere."""
 
 import re
 import shutil
@@ -23,6 +23,8 @@ PIECE = re.compile(r"(?:.*?_(\d+)|.*)\.(?:mcap|db3)(?:\.zstd)?", re.DOTALL)
 
 
 class BrokenBag:
+    """The whole messages of a damaged rosbag, read piece by piece."""
+
     def __init__(self, path: Path, types: Typestore) -> None:
         files = [file for file in (path.iterdir() if path.is_dir() else [path]) if PIECE.fullmatch(file.name)]
         # A piece that was being compressed is still there whole.

@@ -7,9 +7,9 @@ from pathlib import Path
 from procagent_perception.capture.reader import is_packet
 from procagent_perception.frames import RawFrame, as_published
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.text import listed
 from procagent_runtime.models.profiles import CameraSettings
-from procagent_runtime.vocabulary import BROWSER
 
 from .bag import SUFFIXES, is_rendered_bag, read_bag
 from .packet import read_packet_frames
@@ -19,7 +19,10 @@ from .webcam import read_webcam
 
 @dataclass(frozen=True)
 class Source:
-    """With nothing given, the first camera. With a bag, `topic` chooses among its image topics. A packet is a bag."""
+    """A camera, a video, a bag or a topic. With nothing given, it is the first camera.
+
+    With a bag, `topic` chooses among its image topics. A packet is given as a bag.
+    """
 
     camera: str = ""
     video: str = ""
@@ -33,6 +36,7 @@ class Source:
 
     @classmethod
     def recording(cls, path: Path, topic: str = "") -> "Source":
+        """The source for a video, a bag or a packet, told by its path."""
         is_bag = path.is_dir() or path.suffix.lower() in SUFFIXES
         return cls(bag=str(path), topic=topic) if is_bag else cls(video=str(path))
 
@@ -54,7 +58,10 @@ class Source:
         return bool(self.bag) and not is_packet(Path(self.bag)) and is_rendered_bag(Path(self.bag))
 
     def read(self, width: int) -> Iterator[RawFrame]:
-        """Any source but a topic. `width` is what a camera is asked for, and what a video is scaled down to."""
+        """The frames of any source but a topic.
+
+        `width` is what a camera is asked for, and what a video is scaled to.
+        """
         if self.video:
             return read_video(Path(self.video).expanduser(), width)
         if self.bag and is_packet(Path(self.bag).expanduser()):

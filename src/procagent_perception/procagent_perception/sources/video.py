@@ -1,4 +1,4 @@
-"""Video files, by their own timestamps and the right way up."""
+"""Reads video files, by their own timestamps and the right way up."""
 
 import logging
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
-    """Times count from the first frame. A file that is cut short gives what is whole."""
+    """A video's frames, timed from the first. A file that is cut short gives what is whole."""
     origin_s: float | None = None
     t_s = 0.0
     with _open(path) as container:
@@ -39,7 +39,7 @@ def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
 
 
 def is_rendered(path: Path) -> bool:
-    """Whether the file's `comment` tag says so."""
+    """Whether the video's `comment` tag says that it was rendered, and not filmed."""
     with _open(path) as container:
         return container.metadata.get("comment", "").strip().lower() == "rendered"
 
@@ -53,7 +53,10 @@ def _open(path: Path) -> av.container.InputContainer:
 
 
 def _upright(frame: av.VideoFrame, side: int) -> Pixels:
-    """Scaling along with the change of colour space takes a fifth of the time of scaling after it."""
+    """The frame, scaled and turned.
+
+    Scaling along with the change of colour space takes a fifth of the time of scaling after it.
+    """
     size = size_within(frame.width, frame.height, side)
     method = None if size == (frame.width, frame.height) else "AREA"
     pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation=method)

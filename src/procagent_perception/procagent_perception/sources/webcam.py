@@ -19,7 +19,7 @@ RETRY_S = 1.0
 
 
 def find_device(name: str) -> Path:
-    """From a number or a device's path."""
+    """The camera device for a number or a path. Raises InputError if it cannot be used."""
     device = Path(f"/dev/video{name}" if name.isdigit() else name)
     if not device.exists():
         found = sorted(str(path) for path in Path("/dev").glob("video*"))
@@ -47,7 +47,10 @@ def read_webcam(name: str, width: int) -> Iterator[RawFrame]:
 
 
 def through_replugging(read: Callable[[], Iterator[RawFrame]], retry_s: float = RETRY_S) -> Iterator[RawFrame]:
-    """For ever. `read` must let go of the device when it fails, or it would come back under another number."""
+    """Frames for ever, opening the camera again whenever it fails.
+
+    `read` must let go of the device when it fails, or it would come back under another number.
+    """
     while True:
         with suppress(InputError):
             yield from read()

@@ -1,1 +1,1 @@
-"""The costly second stage: a vision-language model, asked only when needed."""
+"""The verifier, the costly second stage: a vision-language model or a clip model, asked only when needed."""

@@ -1,4 +1,4 @@
-"""Bringing a small model's answer into the form that its question asks for.
+"""Brings a small model's answer into the form that its question asks for.
 
 Nothing here knows which answers a step accepts, so nothing can lean towards them.
 """
@@ -9,20 +9,16 @@ import re
 from collections.abc import Sequence
 
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import word_pattern
 from procagent_runtime.models.chat.model import ChatModel, Turn
 
 ABSTAIN = "UNKNOWN"
-DOUBT = re.compile(
-    r"\?|n\Wt\b|\b(?:but|or|if|(?:al)?though|however|except|no|not|none|nothing|never|without|cannot|unable|"
-    r"unclear|unknown|unsure|maybe|perhaps|possibly|probably|likely|may|might|seems?|appears?)\b",
-    re.IGNORECASE,
-)
 MOST_SPLITS = 30
 SPLIT_TOKENS = 96
 
 
 def tidy(answer: str) -> str:
-    """Without the quotes, emphasis and full stop round it."""
+    """The answer without the quotes, emphasis and full stop round it."""
     text = " ".join(answer.split())
     while (inner := re.sub(r"""^(["'`]|\*\*?)(.*)\1$""", r"\2", re.sub(r"(?<!\.)[.!]$", "", text)).strip()) != text:
         text = inner
@@ -30,21 +26,24 @@ def tidy(answer: str) -> str:
 
 
 def as_choice(model: ChatModel, turn: Turn, answer: str, choices: Sequence[str]) -> str:
-    """An answer that hedges is left as it is."""
+    """The one of `choices` that the answer means. An answer that hedges is left as it is."""
     for choice in sorted(choices, key=len, reverse=True):
         if match := re.fullmatch(rf"{re.escape(choice)}(?:[,.;:!] (.*))?", answer, re.IGNORECASE):
             rest = match[1] or ""
-            return answer if DOUBT.search(rest) and not DOUBT.search(choice) else choice
+            return answer if _hedges(rest) and not _hedges(choice) else choice
     options = list(dict.fromkeys([*choices, ABSTAIN]))
     first_words = [option.split()[0] for option in options]
-    if DOUBT.search(answer) or len({word.casefold() for word in first_words}) < len(options):
+    if _hedges(answer) or len({word.casefold() for word in first_words}) < len(options):
         return answer
     odds = model.choose([turn], first_words)
     return options[odds.index(max(odds))]
 
 
 def in_slots(model: ChatModel, turn: Turn, answer: str, slots: Sequence[str]) -> str:
-    """Only the bars are put in. Made to fill each slot, the model invents a label that the picture lacks."""
+    """The answer with bars between its slots, and no other change.
+
+    Made to fill each slot, the model invents a label that the picture lacks.
+    """
     words = answer.split()
     if "|" in answer or len(words) < len(slots):
         return answer
@@ -64,6 +63,10 @@ def in_slots(model: ChatModel, turn: Turn, answer: str, slots: Sequence[str]) ->
     except ValueError:
         raise ModelError("the answer was cut off") from None
     return next((" | ".join(split.values()) for split in splits if split == chosen), answer)
+
+
+def _hedges(text: str) -> bool:
+    return bool(word_pattern("visual_answers.hedge").search(text))
 
 
 def _split(words: Sequence[str], cuts: Sequence[int]) -> list[str]:

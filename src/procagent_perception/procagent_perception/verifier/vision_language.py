@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from procagent_perception.stillness import Stillness
+from procagent_perception.frames import Stillness
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.images import Pixels, resize
+from procagent_runtime.io.sentence_splitter import sentences
 from procagent_runtime.language import prompt
 from procagent_runtime.models.chat.loading import open_chat
-from procagent_runtime.models.chat.model import ChatModel, Turn, sentences
+from procagent_runtime.models.chat.model import ChatModel, Turn
 from procagent_runtime.models.profiles import VerifierSettings
 
 from . import answers
@@ -19,6 +20,8 @@ READ_TOKENS = 48
 
 
 class Verifier:
+    """Asks the vision-language model to verify a step, describe the scene or read something in it."""
+
     def __init__(self, settings: VerifierSettings, model: ChatModel | None = None) -> None:
         self._settings = settings
         self._model = model or open_chat(settings)
@@ -33,6 +36,7 @@ class Verifier:
         return self._model.choose([Turn("user", question, images)], ("yes", "no"))[0]
 
     def describe(self, frame: Pixels, question: str, context: str, earlier: Sequence[Pixels] = ()) -> str:
+        """The answer to a person's question about the picture."""
         text = prompt("describe").format(context=context, question=question).strip()
         pieces = self._model.stream([Turn("user", text, (*earlier, self._settled(frame)))], self._settings.max_tokens)
         answer = " ".join(sentences(pieces))
@@ -41,7 +45,7 @@ class Verifier:
         return answer
 
     def read(self, frame: Pixels, question: str, choices: Sequence[str] = (), slots: Sequence[str] = ()) -> str:
-        """A step's own question. Decoding is greedy, so the same pixels need not be asked about twice."""
+        """The answer to a step's own question. Decoding is greedy, so the same pixels are not asked about twice."""
         asked = (frame.shape, frame.tobytes(), question, tuple(choices), tuple(slots))
         if asked != self._last_read[0]:
             turn, most = Turn("user", question, (frame,)), max(READ_TOKENS, self._settings.max_tokens)
@@ -57,7 +61,7 @@ class Verifier:
         self._model.close()
 
     def _settled(self, image: Pixels) -> Pixels:
-        """The model still holds the last image, and need not encode it again."""
+        """The last image if the scene is still, since the model holds that one and need not encode it again."""
         return self._stillness.settle(image) if self._settings.reuse_still else image
 
 

@@ -25,7 +25,7 @@ def proposer(
     as_json: Json = False,
 ) -> None:
     """Top-1, top-3 and macro-F1 of the profile's two encoders, by shots."""
-    from procagent.evaluation.study import proposing, report
+    from procagent.evaluation.study import proposer_accuracy, report
     from procagent.evaluation.study.setups import names_in
 
     loaded, settings = load(task, profile)
@@ -36,8 +36,8 @@ def proposer(
         raise InputError(f"{bare[0]}: give the recording that it labels")
     if both := {demo.labels.resolve() for demo in taught} & {demo.labels.resolve() for demo in unseen}:
         raise InputError(f"{min(both)} is given both to learn from and to score")
-    wanted = proposing.variants(settings, [int(word) for word in names_in(shots)], finetune)
+    wanted = proposer_accuracy.variants(settings, [int(word) for word in names_in(shots)], finetune)
     memo = report.open_output(output, f"proposer_{loaded.procedure.id}")
-    rows = list(proposing.Comparison(loaded, taught, unseen, settings).rows(wanted, memo))
+    rows = list(proposer_accuracy.Comparison(loaded, taught, unseen, settings).rows(wanted, memo))
     report.write_proposers(output, rows)
     print_results(rows, [{name: str(value) for name, value in row.items()} for row in rows], output, as_json)

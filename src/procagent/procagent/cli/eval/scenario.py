@@ -25,7 +25,7 @@ def scenario(
     """Play images and typed requests to the real nodes that replay a guide. Exits 1 if a check fails."""
     from procagent.bringup.preflight import prepare
     from procagent.evaluation.scenarios.manifest import load_scenario
-    from procagent.evaluation.scenarios.player import Play
+    from procagent.evaluation.scenarios.player import ScenarioPlayer
     from procagent.nodes.launcher import run_graph
     from procagent.nodes.scenario import ScenarioNode
 
@@ -33,7 +33,7 @@ def scenario(
     prepare(GraphOptions(str(loaded.guide.path), profile=profile, mode=SCENARIO))
     guide = loaded.save(output)
     graph = describe_graph(GraphOptions(str(guide.path), profile=profile, autostart=False, mode=SCENARIO))
-    play = Play(loaded, guide.sha256, output, partial(_print_event, as_json))
+    play = ScenarioPlayer(loaded, guide.sha256, output, partial(_print_event, as_json))
     note("loading the models")
     status, _ = run_graph(graph, f"scenario_{uuid.uuid4().hex[:8]}", partial(ScenarioNode, play))
     result = play.conclude()

@@ -30,10 +30,10 @@ def run_and_report(
     options: StudyOptions, subject: str, find_cases: Callable[[Memo], list["Case"]], caveat: str
 ) -> None:
     from procagent.evaluation.study import report
-    from procagent.evaluation.study.cases import with_mistakes
-    from procagent.evaluation.study.following import Conditions
+    from procagent.evaluation.study.cases import cut_cases
+    from procagent.evaluation.study.offline_trial import Conditions
     from procagent.evaluation.study.questions import read_questions
-    from procagent.evaluation.study.running import PlayLive, Study, run_study
+    from procagent.evaluation.study.runner import PlayLive, Study, run_study
     from procagent.evaluation.study.setups import chosen_setups, language_model, names_in
 
     setups = chosen_setups(options.profile, options.configs, options.agents, options.sweep)
@@ -58,7 +58,7 @@ def run_and_report(
     if (judges or options.agents) and (not sources or options.ask == 0):
         raise InputError("--agents and --judges are about answers, so they need recordings and questions")
     if options.mistakes:
-        cases += [cut for case in cases for cut in with_mistakes(case)]
+        cases += [cut for case in cases for cut in cut_cases(case)]
     ask = len(bank) if options.ask is None else options.ask
     entries = run_study(Study(cases, setups, conditions, bank, ask, judges, play_live), memo)
     rendered = any(source.is_rendered() for source in sources)

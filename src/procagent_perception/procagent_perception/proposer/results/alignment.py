@@ -30,7 +30,7 @@ _COSTS = np.array([0, 0, 0, 0, STIFFNESS, STIFFNESS])
 
 @dataclass(frozen=True)
 class Fit:
-    """`error` is 1 less the correlation; `worst_spot` is the most of it in one small part of the view."""
+    """How well a view fits. `error` is 1 less the correlation; `worst_spot` is the most of it in one small part."""
 
     error: float
     worst_spot: float

@@ -35,7 +35,7 @@ def blurred(image: Floats, sigma: float) -> Floats:
 
 
 def filled(image: Floats) -> Floats:
-    """With the image's usual colour where it is NaN."""
+    """The image with its usual colour where it is NaN."""
     seen = np.isfinite(image[..., :1])
     usual = np.median(image[seen[..., 0]][::7], axis=0) if seen.any() else np.zeros(3, np.float32)
     return cast(Floats, np.where(seen, image, usual))
@@ -48,7 +48,7 @@ def square_pose(x: float, y: float, side: float, degrees: float = 0) -> Floats:
 
 
 def cut_view(image: Floats, pose: Floats) -> Floats:
-    """The image must be blurred to the size of a cell already."""
+    """The view at that pose. The image must be blurred to the size of a cell already."""
     middle = (VIEW_SIDE - 1) / 2
     matrix = (pose @ np.array([[1, 0, -middle], [0, 1, -middle], [0, 0, 1]]))[:2]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -65,6 +65,6 @@ def contrast(view: Floats, mask: Floats) -> float:
 
 
 def unit_view(view: Floats) -> Floats:
-    """With zero mean and unit length, so that the product of two views is their correlation."""
+    """The view with zero mean and unit length, so that the product of two views is their correlation."""
     view = centred(view)
     return cast(Floats, view / np.float32(np.linalg.norm(view) + 1e-6))

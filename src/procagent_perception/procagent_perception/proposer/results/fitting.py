@@ -33,7 +33,7 @@ class _TakeViews:
 
 
 def fit_results(takes: Sequence[ResultTake], step_count: int) -> ResultReader | None:
-    """None when the takes show no work area with a lasting result that tells steps apart."""
+    """A result reader, or None if the takes show no work area with a lasting result that tells steps apart."""
     kept, to_spare = [], len(takes) // 2  # at least half of the takes must show lasting results
     for take in takes:
         found = None if is_cyclic([step for _, step in take.ends]) else _take_views(take, step_count)
@@ -45,7 +45,7 @@ def fit_results(takes: Sequence[ResultTake], step_count: int) -> ResultReader | 
 
 
 def is_cyclic(steps: Sequence[int]) -> bool:
-    """Where steps keep coming round, a result does not tell which was last."""
+    """Whether the steps keep coming round, so that a result does not tell which was last."""
     return len(set(steps)) < max(2, 2 / 3 * len(steps))
 
 

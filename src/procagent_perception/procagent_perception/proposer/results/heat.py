@@ -1,4 +1,4 @@
-"""Where a frame looks like the work area to the image encoder. It keeps look-alikes elsewhere from being read."""
+"""A heat map of where a frame looks like the work area, which keeps look-alikes elsewhere from being read."""
 
 from collections.abc import Sequence
 from typing import Any, cast
@@ -28,12 +28,12 @@ def fit_heat(examples: Sequence[tuple[NDArray[Any], tuple[float, float]]]) -> Fl
 
 
 def heat_map(weights: Floats, patches: NDArray[Any], size: tuple[int, int]) -> Floats:
-    """About 1 at the work area and 0 elsewhere, at a width and height."""
+    """A map of that width and height, which is about 1 at the work area and 0 elsewhere."""
     return cast(Floats, cv2.resize((_features(patches) @ weights).reshape(patches.shape[:2]), size))
 
 
 def _features(patches: NDArray[Any]) -> Floats:
-    """Less the frame's mean, which holds much of what the light and the room add."""
+    """Unit patches less the frame's mean, which holds much of what the light and the room add."""
     vectors = patches.reshape(-1, patches.shape[-1]).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6
     return cast(Floats, vectors - vectors.mean(axis=0))

@@ -11,7 +11,7 @@ PROPOSED_S = 4.0
 
 
 class ResultProgress:
-    """Hands that come and go propose nothing, since only a result tells that a step has been done."""
+    """Smooths the readings over time. Hands that come and go propose nothing, since only a result tells of a step."""
 
     def __init__(self, step_count: int) -> None:
         self._certain: Floats = np.eye(step_count + 1, dtype=np.float32)

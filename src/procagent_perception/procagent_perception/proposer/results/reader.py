@@ -21,7 +21,7 @@ NOISE = 0.005  # the error of a perfect fit
 
 
 class ResultReader:
-    """`results` names the result in each of `views`, which are about `side` pixels wide in a frame."""
+    """The taught views of each result. `results` names the one in each of `views`, about `side` pixels wide."""
 
     def __init__(
         self, views: Floats, masks: Floats, results: NDArray[np.int64], heat: Floats, side: float, step_count: int

@@ -15,7 +15,7 @@ FAINTEST = 0.4  # of a view's contrast; anything flatter would correlate by its 
 
 
 class Search:
-    """`side` is the usual width of the views in a frame."""
+    """Template matching for the views. `side` is their usual width in a frame."""
 
     def __init__(self, views: Floats, side: float) -> None:
         self._side, middle = side, (VIEW_SIDE - 1) / 2

@@ -28,7 +28,10 @@ class Frame:
 
 @dataclass(frozen=True)
 class Still:
-    """`image` is the median of `frames`, which show one result; `before` shows the work on it. NaN is out of view."""
+    """One result's picture: `image` is the median of `frames`, and `before` shows the work on it.
+
+    NaN is out of view.
+    """
 
     result: int
     image: Floats
@@ -38,12 +41,14 @@ class Still:
 
 @dataclass(frozen=True)
 class _Keypoints:
+    """A frame's SIFT features."""
+
     points: Floats
     descriptors: NDArray[Any] | None
 
 
 def find_stills(take: ResultTake, nothing_built: int) -> list[Still]:
-    """One for the start and one for each step, in order, less those that do not line up with the others."""
+    """A still for the start and one for each step, in order, less those that do not line up with the others."""
     ends = [(end, step) for end, step in take.ends if take.between(end + AFTER_S[0], end + AFTER_S[1])]
     if not ends:
         return []
@@ -77,7 +82,7 @@ def _warped(take: ResultTake, frame: Frame) -> Floats:
 
 
 def _median(frames: list[Floats]) -> Floats:
-    """Of the frames that show each pixel. NumPy's nanmedian is several times slower."""
+    """Each pixel's median over the frames that show it. NumPy's nanmedian is several times slower."""
     ordered = np.sort(frames, axis=0)  # NaN goes last
     middle = np.isfinite(ordered).sum(axis=0, keepdims=True) // 2
     return cast(Floats, np.take_along_axis(ordered, middle, axis=0)[0])

@@ -11,7 +11,7 @@ from procagent_runtime.io.images import Pixels
 
 @dataclass(frozen=True)
 class ResultTake:
-    """About three frames a second. `ends` has the end time and the index of each step done, in order.
+    """A take at about three frames a second. `ends` has the end time and the index of each step done, in order.
 
     Only a few frames around each end, and at most 60 others, are looked at; the sequences may load on demand.
     """

@@ -41,7 +41,7 @@ def follow(stills: list[Still], area: WorkArea) -> list[WorkArea]:
 
 
 def pose_in(frame: Frame, area: WorkArea) -> Floats:
-    """Moved, turned and scaled with the frame, but not skewed: a homography is unsure far from its keypoints."""
+    """The work area's pose in a frame. It is never skewed, since a homography is unsure far from its keypoints."""
     corners = np.array([[[-1, 0], [1, 0], [0, -1], [0, 1]]]) * area.side / 2 + (area.x, area.y)
     left, right, top, bottom = cv2.perspectiveTransform(corners, frame.homography)[0]
     (x, y), across = (left + right + top + bottom) / 4, right - left
@@ -50,7 +50,7 @@ def pose_in(frame: Frame, area: WorkArea) -> Floats:
 
 
 def view_of(take: ResultTake, still: Still, area: WorkArea) -> Floats:
-    """From the frame nearest to the median, which is as free of hands and is sharper."""
+    """The work area in the frame nearest to the median, which is as free of hands and is sharper."""
     sigma = BLUR * area.side / VIEW_SIDE
     images = (blurred(log_colours(standard_size(take.pixels[frame.index])), sigma) for frame in still.frames)
     views = [cut_view(image, pose_in(frame, area)) for image, frame in zip(images, still.frames, strict=True)]

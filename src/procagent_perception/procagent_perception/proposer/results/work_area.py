@@ -32,7 +32,7 @@ class WorkArea:
 
     @property
     def side(self) -> float:
-        """Of a square view, with its margin."""
+        """The side of a square view of it, with its margin."""
         return max(self.width, self.height) * (1 + 2 * MARGIN)
 
 

@@ -1,59 +1,16 @@
-"""Images, their sources, and what is done with their times."""
+"""Reading frames from videos, bags and cameras."""
 
 import time
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from procagent_perception.frames import Frame, RecentFrames, Thinner
-from procagent_perception.proposer.vote import WindowVote
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import read_capture, read_webcam
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.images import decode_image, fit_within
+from procagent_runtime.io.images import fit_within
 from tests.helpers.support import draw, film, write_bag, write_video
-
-ORANGE = (200, 100, 30)
-Y, U, V = 121, 82, 177
-
-
-@pytest.mark.parametrize(
-    ("encoding", "two_pixels"),
-    [
-        ("rgb8", ORANGE * 2),
-        ("bgr8", ORANGE[::-1] * 2),
-        ("rgba8", (*ORANGE, 9) * 2),
-        ("bgra8", (*ORANGE[::-1], 9) * 2),
-        ("yuyv", (Y, U, Y, V)),
-        ("yuv422_yuy2", (Y, U, Y, V)),
-        ("uyvy", (U, Y, V, Y)),
-        ("yuv422", (U, Y, V, Y)),
-    ],
-)
-def test_every_common_encoding_with_padded_rows(encoding, two_pixels):
-    row = bytes(two_pixels) + b"\xff" * 3
-    pixels = decode_image(SimpleNamespace(encoding=encoding, width=2, height=2, step=len(row), data=row * 2))
-    assert pixels.shape == (2, 2, 3) and np.abs(pixels.astype(int) - ORANGE).max() <= 4
-
-
-def test_a_compressed_frame_is_read_by_its_content():
-    png = cv2.imencode(".png", np.full((2, 2, 3), ORANGE[::-1], np.uint8))[1].tobytes()
-    assert tuple(decode_image(SimpleNamespace(format="jpeg", data=png))[0, 0]) == ORANGE
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        SimpleNamespace(format="jpeg", data=b"junk"),
-        SimpleNamespace(encoding="rgb8", width=4, height=4, step=12, data=b"short"),
-        SimpleNamespace(encoding="32FC1", width=1, height=1, step=4, data=b"1234"),
-    ],
-)
-def test_an_unreadable_frame_is_an_input_error(message):
-    with pytest.raises(InputError):
-        decode_image(message)
 
 
 def test_a_video_keeps_its_own_uneven_times_and_is_turned_upright(tmp_path):
@@ -91,28 +48,6 @@ def test_a_device_is_opened_with_an_opencv_that_has_no_logging_module(monkeypatc
     monkeypatch.delattr(cv2.utils, "logging", raising=False)  # as in 4.11, which pip picks beside NumPy 1
     with pytest.raises(InputError, match="cannot be opened as a camera"):
         next(read_webcam("/dev/null", 640))
-
-
-def test_thinning_goes_by_time_and_survives_a_loop():
-    thinner = Thinner(3)
-    assert sum(thinner.admits(i / 30) for _ in range(2) for i in range(300)) == 60
-
-
-def test_the_verifier_gets_the_middle_third_quarter_and_last_frames():
-    recent = RecentFrames()
-    for i in range(500):
-        recent.add(Frame(i / 10, None))
-    assert [frame.t_s for frame in recent.window(40, 44)] == [42, 43, 44]
-    assert recent.window(1, 5) == []
-
-
-def test_the_vote_is_the_papers_at_25_fps():
-    vote = WindowVote(1.2)
-    labels = [0] * 20 + [1] * 3 + [0] * 15 + [2] * 38
-    votes = {i: cast for i, label in enumerate(labels) if (cast := vote.add(i / 25, label))}
-    assert {i: cast.step for i, cast in votes.items()} == {30: 0, 45: 0, 60: 2, 75: 2}
-    assert votes[30].share == 27 / 30
-    assert vote.add(0.0, 1) is None
 
 
 def test_a_large_video_is_scaled_as_it_is_decoded_to_what_scaling_afterwards_gives(tmp_path):

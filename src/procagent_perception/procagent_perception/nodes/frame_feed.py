@@ -17,7 +17,9 @@ FRESH_S = 2.0
 WAIT_S = 3.0
 
 
-class Feed:
+class FrameFeed:
+    """Subscribes to camera/image, and publishes camera/still_wanted when frames do not come by themselves."""
+
     def __init__(self, node: BaseNode, on_frame: Callable[[Frame], object]) -> None:
         self._node, self._on_frame = node, on_frame
         self.newest = NewestFrame()
@@ -38,6 +40,8 @@ class Feed:
             self._stills.publish(Empty())
 
     async def freshen(self) -> bool:
+        """Waits a little for a fresh frame if there is none, and says whether there is one."""
+
         if not self.is_fresh:
             self.keep_up(FRESH_S)
             arrival = Future(executor=self._node.executor)

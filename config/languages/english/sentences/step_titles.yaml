@@ -1,0 +1,3 @@
+# Titles that `procagent teach` makes for a step from the narrator's words.
+on_side: "{step} on the {side}"
+later_part: "{title}, part {number}"

@@ -1,4 +1,4 @@
-"""The camera, the microphone and the loudspeaker."""
+"""Checks that the camera, the microphone and the loudspeaker work."""
 
 import itertools
 import time
@@ -7,13 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from procagent.bringup.graph import OFF
-from procagent_agent.speech.audio import FRAME_S, Loudspeaker, Unavailable, open_source
+from procagent_agent.speech.audio import FRAME_S
+from procagent_agent.speech.devices import Loudspeaker
+from procagent_agent.speech.opening import open_source
+from procagent_agent.speech.streams import Unavailable
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import NO_CAMERA
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.profiles import Profile
-from procagent_runtime.vocabulary import BROWSER
 
 from .findings import Finding
 
@@ -38,6 +41,7 @@ def check_camera(name: str, profile: Profile) -> Iterator[Finding]:
 
 
 def judge_frames(name: str, last: Pixels, fps: float, profile: Profile) -> Finding:
+    """Whether a camera is bright and fast enough, by its last frame and its rate."""
     text = f"{name} gives {last.shape[1]}x{last.shape[0]} at {fps:.0f} frames a second"
     if last.mean() < DARK:
         return Finding("camera", "warn", f"{text}, but the picture is black", "Uncover the lens, or add light.")
@@ -72,6 +76,6 @@ def check_loudspeaker(name: str) -> Iterator[Finding]:
 
 
 def _no_device(role: str, name: str, error: Exception) -> Finding:
-    """Without the default device a run goes on in text."""
+    """A failure for a named device, and a warning for the default one, without which a run goes on in text."""
     mend = f"Plug one in and join the audio group, or give --{role} NAME or --{role} browser."
     return Finding("audio", "fail" if name else "warn", str(error)[:1].lower() + str(error)[1:], mend)

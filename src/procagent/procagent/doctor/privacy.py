@@ -1,4 +1,4 @@
-"""Whether the DDS settings keep video on this device."""
+"""Checks that the DDS settings keep video on this device."""
 
 import ipaddress
 import shlex
@@ -10,7 +10,7 @@ from .findings import Finding
 
 
 def check_privacy(shell: Mapping[str, str], bound: set[str]) -> Iterator[Finding]:
-    """`bound` has the addresses on which a node with our settings was found to listen."""
+    """Judges the shell's environment, and `bound`: the addresses on which a node with our settings listened."""
     exposed = sorted(address for address in bound if not ipaddress.ip_address(address).is_loopback)
     if shell.get(SETTING) == "lan":
         text = f"{SETTING} is lan, so any host on the network can see the video and give commands"

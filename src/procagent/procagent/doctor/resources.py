@@ -1,4 +1,4 @@
-"""Whether the models are there, and whether they fit."""
+"""Checks that the models are on this machine, and that they fit in its memory."""
 
 import shutil
 from collections.abc import Iterator

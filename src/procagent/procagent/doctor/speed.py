@@ -1,4 +1,4 @@
-"""Whether the GPU is used, and how fast the models really are."""
+"""Checks that the GPU is used, and measures how fast the models are."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -24,13 +24,14 @@ FASTER = "Stop other work on this machine; on a Jetson, run `sudo nvpmodel -m 0`
 
 
 def check_gpu() -> Iterator[Finding]:
-    import llama_cpp
+    from procagent_runtime.models.chat.llama_internals import supports_gpu
 
     found = has_gpu()
-    yield from judge_gpu(found, bool(llama_cpp.llama_supports_gpu_offload()), _torch_problem() if found else "")
+    yield from judge_gpu(found, supports_gpu(), _torch_problem() if found else "")
 
 
 def judge_gpu(found: bool, offloads: bool, torch_problem: str) -> Iterator[Finding]:
+    """The findings, given whether a GPU is `found`, whether llama.cpp `offloads`, and torch's error if any."""
     if not (found or offloads):
         yield Finding("gpu", "ok", "there is no NVIDIA GPU, so the models run on the CPU")
         return
@@ -49,7 +50,7 @@ def judge_gpu(found: bool, offloads: bool, torch_problem: str) -> Iterator[Findi
 
 
 def check_speed(profile: Profile) -> Iterator[Finding]:
-    """A model that is not here is not fetched."""
+    """Times each model that is on this machine or on a server. None is fetched."""
     for trained, spec in ((True, profile.proposer.few_shot), (False, profile.proposer.zero_shot)):
         if store.is_ready(spec) and (trained or profile.proposer.untrained == "zero_shot"):
             yield _attempt("proposer", partial(_time_proposer, profile.proposer, trained))
@@ -112,5 +113,5 @@ def _judged(text: str, fast_enough: bool, mend: str = FASTER) -> Finding:
 
 
 def _picture() -> Pixels:
-    """New each time, or a server would answer from its cache."""
+    """A random picture, new each time, or a server would answer from its cache."""
     return np.random.default_rng().integers(0, 256, (360, 640, 3), np.uint8)

@@ -1,4 +1,4 @@
-"""The source release of llama-cpp-python, which also holds llama.cpp's converter and server.
+"""The pinned source release of llama-cpp-python, which also holds llama.cpp's converter and server.
 
 `make setup` uses this before anything is installed, so it needs the standard library only.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import cache_dir
 
+# After changing this, check chat/llama_internals.py.
 VERSION = "0.3.38"
 LLAMA_CPP = "vendor/llama.cpp"
 

@@ -1,4 +1,4 @@
-"""Picks the back end that a profile asks for."""
+"""Opens the chat back end that a profile asks for."""
 
 from procagent_runtime.models.profiles import ChatSettings
 
@@ -6,6 +6,7 @@ from .model import ChatModel
 
 
 def open_chat(settings: ChatSettings) -> ChatModel:
+    """The server at `settings.url`, or else a model in this process. Only that back end is imported."""
     if settings.url:
         from .server import ServerChat
 

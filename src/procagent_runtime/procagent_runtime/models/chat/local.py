@@ -1,4 +1,4 @@
-"""A GGUF model in this process. It evaluates only the part of a prompt that differs from the last one."""
+"""The chat back end that runs a GGUF model in this process, with llama-cpp-python."""
 
 import codecs
 import itertools
@@ -10,15 +10,15 @@ from contextlib import ExitStack, closing, nullcontext
 import llama_cpp
 import numpy as np
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
-from numpy.typing import NDArray
 
 from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.models.profiles import ChatSettings
 from procagent_runtime.models.store import ensure
 
-from .grammar import Grammar
+from .decoding import next_token
+from .llama_internals import IMAGE_MARKER, Context, GrammarSampler, supports_gpu
 from .model import Schema, Turn, Wanted, always
-from .projector import MARKER, ImagePiece, Piece, Projector
+from .projector import ImagePiece, Piece, Projector
 from .snapshots import Snapshot, SnapshotFile
 
 BATCH_TOKENS = 48  # a call can be given up between batches
@@ -26,6 +26,8 @@ PARKED_CONVERSATIONS = 2
 
 
 class LocalChat:
+    """A `ChatModel` in this process. It evaluates only the part of a prompt that differs from the last one."""
+
     def __init__(self, settings: ChatSettings) -> None:
         gguf, folder = settings.model.gguf, ensure(settings.model)
         assert gguf is not None
@@ -37,7 +39,7 @@ class LocalChat:
                 n_threads=settings.threads,
                 n_threads_batch=settings.threads,
                 n_gpu_layers=-1,
-                flash_attn=llama_cpp.llama_supports_gpu_offload(),
+                flash_attn=supports_gpu(),
                 verbose=False,
             )
         except ValueError:
@@ -45,13 +47,13 @@ class LocalChat:
                 f"{folder / gguf.weights}: llama.cpp cannot load this model; delete it and fetch it again"
             ) from None
         logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)
-        self._vocab = llama_cpp.llama_model_get_vocab(self._llama.model)
+        self._context = Context(self._llama)
         eos, bos = (self._text_of(token) for token in (self._llama.token_eos(), self._llama.token_bos()))
         self._format = Jinja2ChatFormatter(self._llama.metadata["tokenizer.chat_template"], eos, bos)
         self._projector: Projector | None = None
         if gguf.projector:
             self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, bool(gguf.tile_px))
-        self._held: list[Piece] = []
+        self._held: list[Piece] = []  # what the context has read
         self._conversation = ""
         self._parked: dict[str, Snapshot] = {}
 
@@ -60,29 +62,29 @@ class LocalChat:
     ) -> Iterator[str]:
         self._read_prompt(turns, max_tokens, wanted)
         decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
-        with closing(Grammar(self._vocab, schema)) if schema else nullcontext() as grammar:
+        with closing(GrammarSampler(self._llama, schema)) if schema else nullcontext() as grammar:
             for _ in range(max_tokens):
-                token = grammar.take(self._logits()) if grammar else int(self._logits().argmax())
-                if llama_cpp.llama_vocab_is_eog(self._vocab, token):
+                token = next_token(self._context.logits(), grammar)
+                if self._context.ends_reply(token):
                     return
                 yield decoder.decode(self._llama.detokenize([token]))
                 self._feed([token])
 
     def choose(self, turns: Sequence[Turn], options: Sequence[str]) -> list[float]:
         self._read_prompt(turns, 0, always)
-        logits = self._logits().astype(np.float64)
+        logits = self._context.logits().astype(np.float64)
         totals = np.array([np.logaddexp.reduce(logits[self._first_tokens(word)]) for word in options])
         return [float(p) for p in np.exp(totals - np.logaddexp.reduce(totals))]
 
     def prime(self, turns: Sequence[Turn]) -> None:
         self._switch_to(turns)
-        file = SnapshotFile(self._llama, turns[0].text)
+        file = SnapshotFile(self._context, turns[0].text)
         if not self._held and (snapshot := file.read()):
-            self._held = snapshot.restore(self._llama)
+            self._held = snapshot.restore(self._context)
         before = list(self._held)
         self._read_prompt(turns, 0, always)
         if self._held != before:
-            file.write(Snapshot.of(self._llama, self._held))
+            file.write(Snapshot.of(self._context, self._held))
 
     def close(self) -> None:
         if self._projector:
@@ -92,15 +94,15 @@ class LocalChat:
     def _read_prompt(self, turns: Sequence[Turn], spare_tokens: int, wanted: Wanted) -> None:
         self._deadline, self._wanted = time.monotonic() + self._settings.deadline_s, wanted
         self._switch_to(turns)
-        messages = [{"role": turn.role, "content": MARKER * len(turn.images) + turn.plain_text} for turn in turns]
-        first, *texts = (self._format(messages=messages).prompt + self._reply_prefix).split(MARKER)
+        messages = [{"role": turn.role, "content": IMAGE_MARKER * len(turn.images) + turn.plain_text} for turn in turns]
+        first, *texts = (self._format(messages=messages).prompt + self._reply_prefix).split(IMAGE_MARKER)
         with ExitStack() as stack:
             prompt: list[Piece] = [*self._tokens(first)]
             for image, text in zip((image for turn in turns for image in turn.images), texts, strict=True):
                 if self._projector is None:
                     raise ModelError(f"{self._settings.model.name} cannot see images")
                 prompt += [*stack.enter_context(self._projector.pieces(image)), *self._tokens(text)]
-            size = sum(1 if isinstance(piece, int) else piece.tokens for piece in prompt) + spare_tokens
+            size = sum(1 if isinstance(piece, int) else piece.chunk.tokens for piece in prompt) + spare_tokens
             if size > self._settings.context:
                 raise ModelError(f"the prompt needs {size} tokens; the profile's context is {self._settings.context}")
             # The last token is always evaluated again, because its logits are not kept.
@@ -109,12 +111,11 @@ class LocalChat:
             self._feed(prompt[len(self._held) :])
 
     def _keep(self, count: int) -> None:
+        """Cuts the context back to its first `count` pieces, or to none if the model cannot go back that far."""
         self._held = self._held[:count]
-        self._llama.n_tokens = sum(1 if isinstance(piece, int) else piece.positions for piece in self._held)
-        memory, window = llama_cpp.llama_get_memory(self._llama.ctx), llama_cpp.llama_model_n_swa(self._llama.model)
-        # A snapshot of a sliding window, as in gpt-oss, holds only its end. A recurrent model cannot go back at all.
-        slid = window and llama_cpp.llama_memory_seq_pos_min(memory, 0) > max(0, self._llama.n_tokens - window + 1)
-        if (count and slid) or not llama_cpp.llama_memory_seq_rm(memory, 0, self._llama.n_tokens, -1):
+        if not self._context.rewind(
+            sum(1 if isinstance(piece, int) else piece.chunk.positions for piece in self._held)
+        ):
             self._keep(0)
 
     def _feed(self, pieces: Sequence[Piece]) -> None:
@@ -125,8 +126,7 @@ class LocalChat:
                 if time.monotonic() > self._deadline:
                     raise ModelError(f"{self._settings.model.name} took more than {self._settings.deadline_s:g} s")
                 if self._projector and isinstance(batch[0], ImagePiece):
-                    self._projector.evaluate(batch[0], self._llama.n_tokens)
-                    self._llama.n_tokens += batch[0].positions
+                    self._projector.evaluate(batch[0])
                 else:
                     try:
                         self._llama.eval(batch)
@@ -135,21 +135,18 @@ class LocalChat:
                 self._held += batch
 
     def _switch_to(self, turns: Sequence[Turn]) -> None:
-        """Park the context of one system prompt while another is in use, so that neither is read twice."""
+        """Parks the context of one system prompt while another is in use, so that neither is read twice."""
         conversation = turns[0].text if turns[0].role == "system" else ""
         if conversation == self._conversation:
             return
         wanted = self._parked.pop(conversation, None)
         if self._held:
-            self._parked[self._conversation] = Snapshot.of(self._llama, self._held)
+            self._parked[self._conversation] = Snapshot.of(self._context, self._held)
             self._parked = dict(list(self._parked.items())[-PARKED_CONVERSATIONS:])
         self._conversation = conversation
         self._keep(0)
         if wanted:
-            self._held = wanted.restore(self._llama)
-
-    def _logits(self) -> NDArray[np.float32]:
-        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._llama.ctx, -1), (self._llama.n_vocab(),))
+            self._held = wanted.restore(self._context)
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=True))

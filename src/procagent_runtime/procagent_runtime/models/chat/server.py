@@ -1,4 +1,4 @@
-"""A llama.cpp server, through its OpenAI-style chat route."""
+"""The chat back end that calls a llama.cpp server, through its OpenAI-style chat route."""
 
 import base64
 import json
@@ -24,6 +24,8 @@ LARGEST_ANSWER = 1_000_000
 
 
 class ServerChat:
+    """A `ChatModel` on a server. The server puts a model's reasoning in `reasoning_content`, which is never read."""
+
     def __init__(self, settings: ChatSettings) -> None:
         self._url = settings.url.rstrip("/").removesuffix("/v1")
         self._deadline_s = settings.deadline_s
@@ -39,7 +41,6 @@ class ServerChat:
     def stream(
         self, turns: Sequence[Turn], max_tokens: int, wanted: Wanted = always, schema: Schema | None = None
     ) -> Iterator[str]:
-        """The server parses a model's reasoning into `reasoning_content`, which is never read."""
         deadline, spoke = time.monotonic() + self._deadline_s, False
         with self._open(CHAT, self._body(turns, max_tokens, stream=True, **_form(schema))) as response:
             for line in iter(lambda: response.readline(LARGEST_ANSWER), b""):

@@ -1,4 +1,4 @@
-"""A model that may be away for a while, and that knows whether its last call failed."""
+"""A wrapper for a chat model that may be away for a while."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +11,10 @@ from .model import ChatModel, Schema, Turn, Wanted, always
 
 
 class WatchedChat:
-    """It is opened by the first call that can. So a server need not be up at the start."""
+    """A `ChatModel` that notes in `failing` whether its last call failed.
+
+    The model is opened by the first call that can, so a server need not be up at the start.
+    """
 
     def __init__(self, settings: ChatSettings) -> None:
         self._settings = settings
@@ -59,5 +62,5 @@ class WatchedChat:
 
 
 def open_patiently(settings: ChatSettings) -> ChatModel:
-    """For a node: a model of its own is loaded now, and a server may come up later."""
+    """Opens a node's model: a local one at once, and a server, which may come up later, at its first call."""
     return WatchedChat(settings) if settings.url else open_chat(settings)

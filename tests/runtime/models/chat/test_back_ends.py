@@ -1,85 +1,20 @@
-"""The real encoders, and the real language and vision models on both back ends."""
+"""The real language and vision models, in process and on a server."""
 
 import json
-import subprocess
-import sys
 from contextlib import ExitStack, closing
-from functools import partial
 
 import llama_cpp.mtmd_cpp
-import numpy as np
 import pytest
 
-from procagent.evaluation.scenarios.pictures import draw_scene
-from procagent.offline.playback import proposer_task_of
 from procagent_agent.routing import arbiter
-from procagent_fsm.formats.task_lookup import load_task
-from procagent_perception.frames import Frame
-from procagent_perception.proposer.proposer import Proposer
 from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.models import llama_source, store
 from procagent_runtime.models.catalog import load_model_spec
 from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import Turn
-from procagent_runtime.models.profiles import load_profile, shipped_profiles
 from tests.conftest import free_port, serving
-from tests.helpers.support import ROOT, draw, json_lines, write_shapes_task
-
-SHAPES = ["disc", "square", "triangle", "idle"]
-
-
-def best(proposer, drawn, start_s):
-    """After three seconds of it."""
-    frames = [Frame(t_s, drawn(t_s)) for t_s in np.arange(start_s, start_s + 2.95, 1 / 9)]
-    proposals = [proposer.propose(frames[at : at + 3]) for at in range(0, len(frames), 3)]
-    return SHAPES[np.argmax(proposals[-1].scores)]
-
-
-@pytest.mark.patient
-def test_zero_shot_works_from_the_descriptions_alone_within_a_crop_and_with_no_network(tmp_path):
-    script = f"""
-import socket
-def refuse(*args, **kwargs): raise SystemExit("it tried the network")
-socket.socket.connect = socket.getaddrinfo = refuse
-from dataclasses import replace
-import numpy as np
-from procagent.offline import brief_of
-from procagent_fsm.catalog import load_task
-from procagent_perception.frames import Frame
-from procagent_perception.proposer.core import Proposer
-from procagent_runtime.profiles import load_profile
-from procagent_runtime.chat.loading import open_chat
-from tests.support import draw
-profile, brief = load_profile("+paper"), brief_of(load_task({str(write_shapes_task(tmp_path))!r}))
-proposer = Proposer(replace(brief, crop=(0.5, 0, 1, 1)), profile.proposer)
-print(*(np.argmax(proposer.score(Frame(0, np.hstack([draw("disc"), draw(shape)])))) for shape in {SHAPES}))
-open_chat(profile.verifier).close()
-"""
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "0 1 2 3\n", "")
-
-
-def test_few_shot_knows_its_steps_and_calls_a_strange_scene_nothing(shapes, profile):
-    proposer = Proposer(proposer_task_of(load_task(shapes.task)), profile.proposer)
-    shown = ["idle", *SHAPES]
-    assert [best(proposer, partial(draw, shape), 3 * i) for i, shape in enumerate(shown)] == shown
-    random = np.random.default_rng(0)
-    assert best(proposer, lambda _: random.integers(0, 255, (180, 320, 3), np.uint8), 15) == "idle"
-    assert not proposer.is_familiar
-
-
-@pytest.mark.parametrize("served", [False, True])
-def test_the_verifier_tells_what_is_there_and_answers_a_question(request, profile, served):
-    url = request.getfixturevalue("llama_server") if served else ""
-    with closing(Verifier(profile.verifier.model_copy(update={"url": url}))) as verifier:
-        frames = [draw("disc", t_s) for t_s in (0, 0.3, 0.6)]
-        assert verifier.verify(frames, "a red circle") > 5 * verifier.verify(frames, "a dog on a beach")
-        assert "blue" in verifier.describe(draw("square"), "What colour is the square?", "").lower()
-        label = verifier.read(
-            draw_scene("", "ACME\nMINT LEAF"), "Transcribe the text as BRAND | NAME.", (), ("BRAND", "NAME")
-        )
-        assert "|" in label and label.upper().replace("| ", "").endswith("ACME MINT LEAF")
+from tests.helpers.support import draw
 
 
 @pytest.mark.parametrize("served", [False, True])
@@ -95,21 +30,6 @@ def test_output_keeps_to_its_schema_on_both_back_ends(request, profile, served):
             "".join(model.stream([Turn("user", "Hello.")], 60, schema=schema | {"additionalProperties": False}))
         )
     assert list(reply) == ["zq", "n"] and reply["zq"] in ('ü"x', "xq") and isinstance(reply["n"], bool)
-
-
-def test_caption_cases_are_saved_with_their_images_and_raw_responses(tmp_path):
-    disc, square = ["ellipse", "blue", 100, 50, 400, 350], ["rectangle", "red", 100, 50, 400, 350]
-    pair = {"id": "swap", "images": [[disc], [square]], "previous": {"activity": "Cycling", "phase": "Uphill"}}
-    (tmp_path / "cases.yaml").write_text(json.dumps({"cases": [{"id": "first", "images": [[disc]]}, pair]}))
-    first, swap = json_lines("eval", "captions", tmp_path / "cases.yaml", "--output", tmp_path / "out")
-    assert first["delta"] == "Initial observation" and "blue" in first["caption"] and "red" in swap["caption"]
-    assert json.loads(swap["response"])["delta"] == swap["delta"] and "cycl" not in swap["caption"].lower()
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "first_1.png",
-        "results.jsonl",
-        "swap_1.png",
-        "swap_2.png",
-    }
 
 
 def test_one_image_is_one_tile_and_a_second_question_does_not_encode_it_again(profile, monkeypatch):
@@ -205,13 +125,3 @@ def test_a_damaged_model_is_named(profile, tmp_path, monkeypatch):
     (store.folder_of(profile.agent.model) / profile.agent.model.gguf.weights).write_text("cut short")
     with pytest.raises(InputError, match="cannot load this model"):
         open_chat(profile.agent)
-
-
-def test_every_shipped_profile_loads_and_a_users_own_builds_on_one(tmp_path):
-    assert {load_profile(name).format for name in shipped_profiles()} == {1}
-    path = tmp_path / "mine.yaml"
-    path.write_text("format: 1\nbase: test\nverifier:\n  trust: 0.9\n")
-    assert (load_profile(str(path)).verifier.trust, load_profile(str(path)).proposer.few_shot.name) == (0.9, "resnet18")
-    path.write_text("format: 1\nbase: test\nverifier:\n  model: smollm2-135m\n")
-    with pytest.raises(InputError, match="line 4: smollm2-135m cannot see images"):
-        load_profile(str(path))

@@ -81,7 +81,7 @@ def test_a_run_comes_back_with_its_counts_its_question_and_its_error_log():
         peer.wait(lambda: peer.states[-1].status == TaskState.IDLE)
 
 
-def test_a_restarted_agent_tells_of_an_early_pause_and_repeats_only_what_a_restarted_speaker_lost():
+def test_a_restarted_agent_announces_an_early_pause_and_repeats_only_what_a_restarted_speaker_lost():
     with graph(task_model={}, agent=WAITING) as peer:
         peer.start("lack_coffee_table")
         peer.heard("I am watching")
@@ -108,7 +108,7 @@ def test_a_restarted_agent_tells_of_an_early_pause_and_repeats_only_what_a_resta
         assert times_said(peer.said, "the run is over") == 1
 
 
-def test_a_run_that_cannot_be_taken_up_is_told_of_and_can_be_started_again(tmp_path):
+def test_a_run_that_cannot_be_taken_up_is_announced_and_can_be_started_again(tmp_path):
     def start(peer):
         peer.heard("Say start replay")
         while "is running" not in peer.say("status", "Lamp Check is"):
@@ -165,7 +165,7 @@ def test_a_guide_is_taken_up_only_once_the_verifier_has_loaded(tmp_path):
         assert not any(state.verifier_failing for state in peer.states if state.recoveries)
 
 
-def test_a_run_that_ends_while_nodes_are_away_is_told_of_and_can_be_started_again(tmp_path):
+def test_a_run_that_ends_while_nodes_are_away_is_announced_and_can_be_started_again(tmp_path):
     changes = {"steps.1.trigger.arguments.duration_s": 4, "steps.1.finish_on_complete": True}
     with graph(task_model={"task": write_guide(tmp_path / "lamp.guide.yaml", changes)}, agent=WAITING) as peer:
         peer.send("")
@@ -205,7 +205,7 @@ def test_a_full_disk_and_a_clock_that_jumps_do_not_stop_a_run():
         assert not [event for event in peer.events if event.kind == TaskEvent.ALARM]
 
 
-def test_models_that_are_dead_hung_or_garbled_are_told_of_once_and_come_back(tmp_path):
+def test_models_that_are_dead_hung_or_garbled_are_announced_once_and_come_back(tmp_path):
     (tmp_path / "task.yaml").write_text(
         task_text(*({"id": name, "count": 20, "how": "Hold the disc up to the light."} for name in ("disc", "square")))
     )
@@ -252,7 +252,7 @@ def test_models_that_are_dead_hung_or_garbled_are_told_of_once_and_come_back(tmp
         assert not peer.events[events:]
 
 
-def test_a_model_that_is_stuck_in_its_own_process_is_started_again(tmp_path):
+def test_a_model_that_is_stuck_in_a_node_that_was_started_by_hand_gets_a_new_process(tmp_path):
     script = f"""
 import pathlib, threading
 from procagent_runtime.ros import node, process, worker
@@ -271,7 +271,7 @@ process.run_node(make)
     assert done.returncode == 7 and "the model has hung" in done.stderr
 
 
-def test_a_picture_that_is_lost_frozen_black_or_corrupt_is_told_of_once_and_withheld(tmp_path):
+def test_a_picture_that_is_lost_frozen_black_or_corrupt_is_announced_once_and_withheld(tmp_path):
     with (
         served(tmp_path) as (_, profile),
         graph(camera={"topic": "driver"}, capture=profile | {"output_root": tmp_path, "autostart": "true"}) as peer,

@@ -1,6 +1,11 @@
-"""The two failures that are told to the person in one sentence, never as a traceback."""
+"""The errors that the packages share, and the exit statuses by which a node reports them to its launcher.
+
+None of them is shown as a traceback.
+"""
 
 BAD_INPUT = 2  # the exit status after an InputError
+RESTART = 75  # the exit status after a RestartRequested; EX_TEMPFAIL of sysexits.h
+SUPERVISED = "PROCAGENT_SUPERVISED"  # set in the environment of a node whose launcher acts on these statuses
 
 
 class InputError(Exception):
@@ -9,3 +14,10 @@ class InputError(Exception):
 
 class ModelError(Exception):
     """A loaded model or a model server gave no usable answer."""
+
+
+class RestartRequested(Exception):
+    """The node needs a new process: a model hangs in native code, or PortAudio must list the devices again.
+
+    Raise it on the executor's thread. procagent/bringup/respawn.py says what happens next.
+    """

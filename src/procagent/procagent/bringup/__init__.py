@@ -1,1 +1,4 @@
-"""Starting the node graph and keeping it up. `ros2 launch` imports this outside .venv."""
+"""Starts the node graph and keeps it up.
+
+`ros2 launch` imports all but preflight.py outside .venv, so they must need no package from there.
+"""

@@ -17,6 +17,8 @@ REMAPPINGS = (("/clock", "clock"),)
 
 @dataclass(frozen=True)
 class GraphOptions:
+    """All that a command or a launch file chooses about a graph. Most fields become parameters of the same name."""
+
     task: str = ""
     camera: str = ""
     video: str = ""
@@ -38,17 +40,21 @@ class GraphOptions:
 
     @property
     def plays(self) -> str:
-        played = self.video or self.bag
-        return str(Path(played).expanduser().absolute()) if played else SCENARIO * (self.mode == SCENARIO)
+        """What is played in place of a live camera: a recording's path, "scenario", or else ""."""
+        if played := self.video or self.bag:
+            return str(Path(played).expanduser().absolute())
+        return SCENARIO if self.mode == SCENARIO else ""
 
     @property
     def use_sim_time(self) -> bool:
-        """Packets are dated by the wall clock, wherever their frames come from."""
+        """Whether the nodes go by a bag's clock. Capture never does: packets are dated by the wall clock."""
         return bool(self.bag) and self.mode in (TASK, REPLAY)
 
 
 @dataclass(frozen=True)
 class NodeSpec:
+    """How to start one node."""
+
     package: str
     executable: str
     parameters: dict[str, str | bool | float]
@@ -56,6 +62,7 @@ class NodeSpec:
     environment: dict[str, str]
 
 
+# Each node's package, executable and parameters.
 NODES = (
     ("procagent_perception", "camera", ("profile", "camera", "video", "bag", "topic")),
     ("procagent_perception", "proposer", ("profile",)),
@@ -69,6 +76,7 @@ NODES = (
     ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft")),
     ("procagent_console", "recorder", ("record_to",)),
 )
+# The nodes that each mode does without.
 LEFT_OUT = {
     TASK: {"capture"},
     REPLAY: {"capture", "proposer"},
@@ -79,15 +87,20 @@ LEFT_OUT = {
 
 
 def bag_folder(record: bool, record_to: str) -> str:
+    """The folder that the recorder writes to, or "" for no recording."""
     return record_to or (time.strftime("procagent_%Y-%m-%d_%H-%M-%S") if record else "")
 
 
 def describe_graph(options: GraphOptions) -> list[NodeSpec]:
+    """The nodes that these options need."""
     devices = {"camera": options.camera, "listener": options.microphone, "speaker": options.loudspeaker}
     devices |= {"console": options.console, "recorder": options.record_to or OFF}
+    dispensable = {"viewer", "recorder"}
+    if options.mode != STATION:
+        dispensable.add("console")
     # Narration and timers go on when a camera is lost. A recording that cannot be read is an error.
-    dispensable = {"camera"} if options.mode != TASK and not (options.video or options.bag) else set()
-    dispensable |= {"viewer", "recorder", *["console"] * (options.mode != STATION)}
+    if options.mode != TASK and not (options.video or options.bag):
+        dispensable.add("camera")
     return [
         NodeSpec(
             package,

@@ -1,4 +1,7 @@
-"""What the launch files share. `ros2 launch` imports this with the system's Python, outside .venv."""
+"""The graph as a launch description, which the files in launch/ share.
+
+`ros2 launch` imports this with the system's Python, outside .venv, so it needs ROS and the standard library only.
+"""
 
 import json
 import os
@@ -15,12 +18,12 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import Action, LaunchContext, LaunchDescription
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.host.network import confine
 from procagent_runtime.host.paths import config_dir
-from procagent_runtime.vocabulary import BROWSER
 
-from .graph import CAPTURE, REMAPPINGS, STATION, TASK, GraphOptions, NodeSpec, bag_folder, describe_graph
-from .respawn import Lives
+from .graph import CAPTURE, REMAPPINGS, STATION, TASK, GraphOptions, bag_folder, describe_graph
+from .respawn import Supervisor
 
 Arguments = Mapping[str, tuple[str | None, str]]  # each one's default, if it has one, and its description
 RECORDINGS: Arguments = {
@@ -51,7 +54,10 @@ VERBS = {CAPTURE: "capture", STATION: "console"}
 
 @dataclass(frozen=True)
 class Scope:
-    """What the groups round an included launch file have set. They have ended by the time that a node is respawned."""
+    """The launch configurations and the environment that the groups around an included launch file have set.
+
+    They are copied, because those groups have ended by the time that a node is respawned.
+    """
 
     configurations: dict[str, Any]
     environment: dict[str, str]
@@ -61,6 +67,8 @@ class Scope:
 
 
 def describe_launch(mode: str, own: Arguments) -> LaunchDescription:
+    """The launch description of a graph in this mode, with the common arguments and the file's `own`."""
+    # `own` comes first to be listed first, and last so that its defaults win.
     arguments = {**own, **({} if mode == STATION else RECORDINGS), **COMMON, **own}
 
     def nodes(context: LaunchContext) -> list[ExecuteProcess]:
@@ -82,11 +90,14 @@ def _nodes(mode: str, given: dict[str, Any], scope: Scope) -> list[ExecuteProces
     rviz, rqt = switches.pop("rviz"), switches.pop("rqt")
     given["record_to"] = bag_folder(switches.pop("record"), given["record_to"])
     if mode == STATION:
-        given["camera"], switches["autostart"] = given["camera"] or ("" if given["topic"] else BROWSER), False
+        switches["autostart"] = False
+        if not (given["camera"] or given["topic"]):
+            given["camera"] = BROWSER
     task = given.pop("task", None) or given.pop("guide", "")
     # The command fetches missing models, and gives one message where each node would give its own.
     flags = ["--dry-run", "--json", *(f"--{name.replace('_', '-')}={value}" for name, value in given.items())]
-    flags += ["--allow-draft"] * switches.get("allow_draft", False)
+    if switches.get("allow_draft"):
+        flags.append("--allow-draft")
     words = [VERBS[mode], *flags] if mode in VERBS else ["run", *flags, "--", task]
     done = subprocess.run(
         [f"{get_package_prefix('procagent')}/lib/procagent/procagent", *words], stdout=subprocess.PIPE
@@ -94,25 +105,35 @@ def _nodes(mode: str, given: dict[str, Any], scope: Scope) -> list[ExecuteProces
     if done.returncode:
         raise RuntimeError("the graph was not started")
     needed = json.loads(done.stdout)["nodes"]
-    mode = TASK if "proposer" in needed and mode != STATION else mode
+    if "proposer" in needed and mode != STATION:
+        mode = TASK
     if "strictness" in given:
         given["strictness"] = float(given["strictness"])
     options = GraphOptions(task, **given, **switches, mode=mode)
-    viewers = [*([_rviz(namespace, options.use_sim_time)] if rviz else []), *([_rqt(namespace)] if rqt else [])]
+    viewers = []
+    if rviz:
+        viewers.append(_rviz(namespace, options.use_sim_time))
+    if rqt:
+        viewers.append(_rqt(namespace))
     graph = [spec for spec in describe_graph(options) if spec.executable in (*needed, "proposer")]
-    return viewers + [_node(spec, namespace, scope, Lives()) for spec in graph]
+    return viewers + [_node(Supervisor(spec), namespace, scope) for spec in graph]
 
 
-def _node(spec: NodeSpec, namespace: str, scope: Scope, lives: Lives) -> ExecuteProcess:
+def _node(supervisor: Supervisor, namespace: str, scope: Scope) -> ExecuteProcess:
+    """One node, under its supervisor. Launch's own `respawn=True` cannot tell bad input from a crash."""
+
     def on_exit(event: Any, context: LaunchContext) -> list[Action]:
-        """Unlike `respawn=True`, this can tell bad input from a crash."""
         if context.is_shutdown:
             return []
-        if (wait_s := lives.wait_after(event.returncode)) is None:
-            return [Shutdown()] if spec.essential else []
-        again = GroupAction([OpaqueFunction(function=scope.enter), _node(spec, namespace, scope, lives)])
-        return [TimerAction(period=wait_s, actions=[again])]
+        decision = supervisor.on_exit(event.returncode)
+        if decision.stop_status is not None:
+            return [Shutdown()]
+        if decision.respawn_in_s is None:
+            return []
+        respawn = GroupAction([OpaqueFunction(function=scope.enter), _node(supervisor, namespace, scope)])
+        return [TimerAction(period=decision.respawn_in_s, actions=[respawn])]
 
+    spec = supervisor.spec
     return Node(
         package=spec.package,
         executable=spec.executable,
@@ -120,7 +141,7 @@ def _node(spec: NodeSpec, namespace: str, scope: Scope, lives: Lives) -> Execute
         # With its type stated, camera:=0 stays text.
         parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in spec.parameters.items()}],
         remappings=list(REMAPPINGS),
-        env=scope.environment | spec.environment,
+        env=scope.environment | supervisor.environment,
         output="screen",
         on_exit=on_exit,
     )
@@ -157,7 +178,7 @@ def _prefix_of(package: str) -> str:
 
 
 def _confined() -> dict[str, str]:
-    """Our own nodes confine themselves."""
+    """An environment that keeps a viewer's traffic on this device. Our own nodes confine themselves."""
     env = dict(os.environ)
     confine(env)
     return env

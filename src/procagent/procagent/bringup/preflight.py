@@ -5,8 +5,8 @@ from pathlib import Path
 
 from procagent.jobs.destinations import check_new, check_writable
 from procagent.jobs.progress import note
-from procagent.offline.playback import proposer_task_of
-from procagent_agent.speech.audio import check_sink, check_source
+from procagent.offline.inputs import proposer_task_of
+from procagent_agent.speech.opening import check_sink, check_source
 from procagent_console.web.address import Address
 from procagent_console.web.tls import identity_for
 from procagent_fsm.engine.run import Tracking
@@ -15,16 +15,19 @@ from procagent_perception.encoders.loading import ensure_encoder
 from procagent_perception.proposer.proposer import load_head
 from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.models import store
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.profiles import Profile, load_profile
-from procagent_runtime.vocabulary import BROWSER
 
 from .graph import CAPTURE, OFF, REPLAY, STATION, TASK, GraphOptions, describe_graph
 
 
 def prepare(options: GraphOptions) -> GraphOptions:
-    """The options as they can be met: with no proposer if nothing needs one, and no camera if there is none."""
+    """Checks the options and fetches their models. Raises InputError for whatever would stop the graph.
+
+    Returns the options as they can be met: with no proposer if nothing needs one, and no camera if there is none.
+    """
     settings = load_profile(options.profile)
     models: dict[str, list[ModelSpec]] = {"listener": [settings.listener.model], "speaker": [settings.speaker.model]}
     models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]

@@ -1,1 +1,1 @@
-"""The part of the command that joins the ROS graph."""
+"""The command's own nodes, and the launcher that runs the graph around them."""

@@ -1,4 +1,8 @@
-"""The terminal of `procagent capture`: prints what is said and each packet, and sends typed lines."""
+"""The terminal node of `procagent capture`: prints what is said and each packet, and sends typed lines.
+
+Publishes   dialogue/utterance
+Subscribes  capture/status, camera/status, listener/status, dialogue/speech, dialogue/utterance
+"""
 
 import time
 from pathlib import Path
@@ -16,8 +20,9 @@ LINGER_S = 3.0  # for the last words to be recognised
 
 
 class CaptureTerminal(BaseNode):
+    """Follows a capture. If recordings stand in for the camera or the microphone, it stops once they are over."""
+
     def __init__(self, report: Report, has_video: bool, sound_s: float | None) -> None:
-        """It stops once the recordings that stand in for the camera and the microphone, if any, are over."""
         super().__init__("terminal")
         self._report, self._playing, self._sound_s = report, has_video, sound_s
         self._is_finite = has_video or sound_s is not None
@@ -34,7 +39,7 @@ class CaptureTerminal(BaseNode):
         self.create_timer(0.1, self._on_tick)
 
     def report_end(self) -> None:
-        """The capture node seals an open packet as it stops, when nobody is left to hear of it."""
+        """Prints a packet that was still open. The capture node seals it as it stops, when nobody hears of it."""
         if self._open:
             self._report_packet(self._open)
 
@@ -46,7 +51,8 @@ class CaptureTerminal(BaseNode):
             self._report_packet(message.packet)
 
     def _on_camera(self, message: CameraStatus) -> None:
-        self._playing &= message.status != CameraStatus.ENDED
+        if message.status == CameraStatus.ENDED:
+            self._playing = False
 
     def _on_listener(self, message: ListenerStatus) -> None:
         self._hearing = message.status == ListenerStatus.HEARING
@@ -72,7 +78,8 @@ class CaptureTerminal(BaseNode):
             status, counts = manifest.status.replace("recording", "unsealed"), manifest.counts.model_dump()
         except InputError:
             status, counts = "unwritten", {}
-        self.failures += status != "complete"
+        if status != "complete":
+            self.failures += 1
         self._report.packet(folder, status, counts, self._elapsed_s())
 
     def _print(self, speaker: str, text: str) -> None:

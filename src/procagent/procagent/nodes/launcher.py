@@ -1,4 +1,7 @@
-"""Runs the graph without `ros2 launch`: each node as a child process, and one of the command's own in this one."""
+"""The command's own launcher, which runs the graph without `ros2 launch`.
+
+Each node is a child process, and one more node, such as the terminal, runs in this process.
+"""
 
 import ctypes
 import json
@@ -15,8 +18,8 @@ from typing import TypeVar
 from rclpy.validate_namespace import validate_namespace
 
 from procagent.bringup.graph import REMAPPINGS, NodeSpec
-from procagent.bringup.respawn import Lives
-from procagent_runtime.errors import BAD_INPUT, InputError
+from procagent.bringup.respawn import Supervisor
+from procagent_runtime.errors import InputError
 from procagent_runtime.host.shared_memory import sweep
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import Stop, spin
@@ -29,7 +32,7 @@ PRELUDE = "import signal, sys; del sys.path[0]; signal.signal(signal.SIGINT, sig
 
 
 def run_graph(graph: list[NodeSpec], namespace: str, make: Callable[[], Own]) -> tuple[int, Own]:
-    """Returns the exit status and the node from `make`, once that has stopped and no child is left."""
+    """Runs the graph until the node from `make` stops and no child is left. Returns the exit status and that node."""
     namespace = f"/{namespace.strip('/')}"
     try:
         validate_namespace(namespace)
@@ -38,58 +41,55 @@ def run_graph(graph: list[NodeSpec], namespace: str, make: Callable[[], Own]) ->
     ros_args = ["--ros-args", "-r", f"__ns:={namespace}", "--log-level", "warn"]
     ros_args += [word for old, new in REMAPPINGS for word in ("-r", f"{old}:={new}")]
     own_args = ["-p", f"use_sim_time:={json.dumps(graph[0].parameters['use_sim_time'])}"]
-    children: list[Child] = []
+    children: list[NodeProcess] = []
     own: list[Own] = []
 
-    def watch() -> None:
+    def poll() -> None:
         for child in children:
-            child.watch()
+            child.poll()
 
     def start() -> BaseNode:
         own.append(make())
         for spec in graph:
-            children.append(Child(spec, ros_args))
-        own[0].create_timer(0.2, watch)
+            children.append(NodeProcess(spec, ros_args))
+        own[0].create_timer(0.2, poll)
         return own[0]
 
     status = 1
     try:
         status = spin(start, ["procagent", *ros_args, *own_args])
     finally:
-        meant = status in (0, -signal.SIGINT, -signal.SIGTERM)
-        _stop([child.process for child in children if child.process], signal.SIGINT if meant else signal.SIGTERM)
+        intended = status in (0, -signal.SIGINT, -signal.SIGTERM)
+        _stop([child.process for child in children if child.process], signal.SIGINT if intended else signal.SIGTERM)
         sweep(ports=True)
     return status if status >= 0 else 128 - status, own[0]
 
 
-class Child:
+class NodeProcess:
+    """One node as a child process. It reports each exit to the node's supervisor, and does what that decides."""
+
     def __init__(self, spec: NodeSpec, ros_args: list[str]) -> None:
-        self._spec, self._ros_args, self._lives = spec, ros_args, Lives()
-        self._due_s = math.inf
-        self.process: subprocess.Popen[bytes] | None = _spawn(spec, ros_args)
+        self._supervisor, self._ros_args = Supervisor(spec), ros_args
+        self._respawn_at_s = math.inf
+        self.process: subprocess.Popen[bytes] | None = _spawn(self._supervisor, ros_args)
 
-    def watch(self) -> None:
+    def poll(self) -> None:
+        """Notices an exit, or respawns the node once that is due. Raises Stop if the graph must stop."""
         if self.process is None:
-            if time.monotonic() >= self._due_s:
-                self.process = _spawn(self._spec, self._ros_args)
+            if time.monotonic() >= self._respawn_at_s:
+                self.process, self._respawn_at_s = _spawn(self._supervisor, self._ros_args), math.inf
         elif (status := self.process.poll()) is not None:
-            self.process = None
-            self._on_exit(self._spec.executable, status)
-
-    def _on_exit(self, name: str, status: int) -> None:
-        wait_s = self._lives.wait_after(status)
-        self._due_s = math.inf if wait_s is None else time.monotonic() + wait_s
-        if wait_s is not None:
-            print(f"warning: the {name} node stopped (status {status}); starting it again", file=sys.stderr)
-            return
-        if status != BAD_INPUT:  # then the node has said why
-            print(f"error: the {name} node cannot start (status {status})", file=sys.stderr)
-        if self._spec.essential:
-            raise Stop(BAD_INPUT if status == BAD_INPUT else 1)
-        print(f"warning: going on without the {name}", file=sys.stderr)
+            self.process, decision = None, self._supervisor.on_exit(status)
+            for message in decision.messages:
+                print(message, file=sys.stderr)
+            if decision.stop_status is not None:
+                raise Stop(decision.stop_status)
+            if decision.respawn_in_s is not None:
+                self._respawn_at_s = time.monotonic() + decision.respawn_in_s
 
 
-def _spawn(spec: NodeSpec, ros_args: list[str]) -> subprocess.Popen[bytes]:
+def _spawn(supervisor: Supervisor, ros_args: list[str]) -> subprocess.Popen[bytes]:
+    spec = supervisor.spec
     # JSON is YAML, so a path with spaces or a camera called 0 stays the text that it is.
     values = [f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in spec.parameters.items()]
     main = f"{PRELUDE}; from {spec.package}.nodes.{spec.executable} import main; main()"
@@ -103,7 +103,7 @@ def _spawn(spec: NodeSpec, ros_args: list[str]) -> subprocess.Popen[bytes]:
 
     return subprocess.Popen(
         [sys.executable, "-c", main, *ros_args, *(word for value in values for word in ("-p", value))],
-        env=os.environ | spec.environment,
+        env=os.environ | supervisor.environment,
         stdin=subprocess.DEVNULL,
         stdout=sys.stderr,
         preexec_fn=detach,

@@ -1,4 +1,8 @@
-"""The doctor's own node: does ROS work, do the graph's QoS settings match, and does a driver's topic deliver?"""
+"""The doctor's node: checks that ROS delivers, that the graph's QoS settings match, and that a driver sends images.
+
+Publishes   ~/echo
+Subscribes  ~/echo; the driver's topic, if one is named
+"""
 
 import itertools
 import os
@@ -25,6 +29,8 @@ ECHO = "~/echo"
 
 
 class ProbeNode(BaseNode):
+    """Watches the graph for a few seconds, then stops with its `findings`."""
+
     def __init__(self, topic: str, profile: Profile) -> None:
         # It is no part of a station, whose console would miss it afterwards.
         super().__init__(f"doctor_{os.getpid()}", diagnosed=False)
@@ -53,7 +59,9 @@ class ProbeNode(BaseNode):
                 self.create_subscription(IMAGE_TYPES[kind], self._topic, self._on_image, qos.FRAMES_IN)
         if now_s - self._looking_s > LOOK_S:
             self.bound = {connection.laddr.ip for connection in psutil.Process().net_connections()}
-            self.findings = [self._of_ros(), *self._of_qos(), *([self._of_topic()] if self._topic else [])]
+            self.findings = [self._of_ros(), *self._of_qos()]
+            if self._topic:
+                self.findings.append(self._of_topic())
             raise Stop(0)
 
     def _on_image(self, message: Image | CompressedImage) -> None:
@@ -96,7 +104,7 @@ class ProbeNode(BaseNode):
 
 
 def probe(topic: str, profile: Profile) -> tuple[list[Finding], set[str]]:
-    """The findings, and the addresses that the node listened on."""
+    """Runs the node. Returns its findings, and the addresses that it listened on."""
     made: list[ProbeNode] = []
 
     def make() -> BaseNode:

@@ -1,10 +1,14 @@
-"""Stands in for the camera and the person while a scenario plays."""
+"""The scenario node: stands in for the camera and the person while a scenario plays.
+
+Publishes   camera/image, dialogue/utterance
+Subscribes  dialogue/speech, dialogue/turns, verifier/readings
+"""
 
 import json
 
 from sensor_msgs.msg import Image
 
-from procagent.evaluation.scenarios.player import Play, Reply
+from procagent.evaluation.scenarios.player import Reply, ScenarioPlayer
 from procagent_msgs.msg import Reading, Speech, Turn, Utterance
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.ros import names, qos
@@ -17,7 +21,9 @@ FPS = 4
 
 
 class ScenarioNode(BaseNode):
-    def __init__(self, play: Play) -> None:
+    """Shows a scenario's pictures and says its lines, and passes the graph's replies back to it."""
+
+    def __init__(self, play: ScenarioPlayer) -> None:
         super().__init__("scenario")
         self._play = play
         self._pixels: Pixels | None = None

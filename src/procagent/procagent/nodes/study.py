@@ -1,4 +1,9 @@
-"""One trial through the live graph: this node is the simulated user, and notes what happens."""
+"""The study node: plays the simulated user in one trial through the live graph, and records what happens.
+
+Publishes   dialogue/utterance
+Subscribes  camera/status, proposer/candidates, task/events, verifier/verdicts, dialogue/speech, /diagnostics
+Calls       task/answer
+"""
 
 import math
 import time
@@ -13,12 +18,12 @@ from diagnostic_msgs.msg import DiagnosticArray
 
 from procagent.bringup.graph import OFF, GraphOptions, describe_graph
 from procagent.bringup.preflight import prepare
+from procagent.evaluation.scoring.trial import Answered, Trial
 from procagent.evaluation.study.cases import Case
-from procagent.evaluation.study.following import Conditions
+from procagent.evaluation.study.offline_trial import Conditions
 from procagent.evaluation.study.questions import Timetable
 from procagent.evaluation.study.setups import Setup
 from procagent.evaluation.study.simulated import SimulatedUser
-from procagent.evaluation.study.trial import Answered, Trial
 from procagent_fsm.nodes.convert import to_event, to_observation
 from procagent_msgs.msg import CameraStatus, Candidates, Speech, TaskEvent, Utterance, Verdict
 from procagent_msgs.srv import Answer
@@ -37,6 +42,8 @@ QUIET_S = 3.0  # after a sentence, before the next question
 
 
 class StudyNode(BaseNode):
+    """Asks the questions that are `due`, with `answers` also answers the task model's, and fills in `trial`."""
+
     def __init__(self, case: Case, answers: bool, due: Timetable) -> None:
         super().__init__("study")
         self._procedure, self._user, self._answers = case.task.procedure, SimulatedUser(case.truth), answers
@@ -57,6 +64,7 @@ class StudyNode(BaseNode):
         self.create_timer(MEASURE_EVERY_S, self._measure)
 
     def costs(self) -> dict[str, float]:
+        """The graph's mean rates and CPU, and its peak memory."""
         found = {name: fmean(values) for name, values in self._samples.items()} | {"memory_gb": self._memory / 1e9}
         found["cores"] = sum(found.pop(name) for name in list(found) if name.endswith("cpu_percent")) / 100
         open_s = self._playing_since_question_s() if self._is_waiting else 0.0
@@ -82,7 +90,8 @@ class StudyNode(BaseNode):
         self._origin_s = observation.t_s if self._origin_s is None else self._origin_s
         self.trial.see(observation, self._origin_s)
         t_s, now_s = self.trial.length_s, time.monotonic()
-        self._scored_while_waiting += self._is_waiting
+        if self._is_waiting:
+            self._scored_while_waiting += 1
         if self._answers and (reply := self._user.reply(t_s)):
             self._replies.call_async(Answer.Request(question_id=reply[0], yes=reply[1]))
         if self._due and self._due[0][0] <= t_s and now_s > self._free_s:
@@ -113,10 +122,13 @@ class StudyNode(BaseNode):
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
         # Rates are over the last seconds, so the first ones are left out, and those after the recording's end.
-        playing = self.trial.length_s > 2 * MEASURE_EVERY_S and self._ended_s == math.inf
-        for status in message.status if playing else ():
+        if self.trial.length_s <= 2 * MEASURE_EVERY_S or self._ended_s != math.inf:
+            return
+        for status in message.status:
+            if status.hardware_id != self.get_namespace():
+                continue
             node = status.name.rpartition("/")[2]
-            for one in status.values if status.hardware_id == self.get_namespace() else ():
+            for one in status.values:
                 rate = node in ("camera", "proposer") and one.key in ("frame_rate_hz", "lag_s")
                 if rate or node == "jetson" or one.key == "cpu_percent":
                     self._samples.setdefault(f"{node}_{one.key}", []).append(float(one.value))
@@ -128,7 +140,7 @@ class StudyNode(BaseNode):
 
 
 def play_live(case: Case, setup: Setup, conditions: Conditions, due: Timetable, **devices: str) -> Trial:
-    """With no `devices`, the graph has no speech and no console."""
+    """Runs one trial through the live graph. With no `devices`, the graph has no speech and no console."""
     assert isinstance(case.given, Source)
     source, quiet = case.given, dict.fromkeys(("microphone", "loudspeaker", "console"), OFF) | devices
     options = GraphOptions(str(case.task.path), "", source.video, source.bag, source.topic, setup.profile_name)

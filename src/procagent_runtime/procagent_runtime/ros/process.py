@@ -1,4 +1,7 @@
-"""Starting a node's process, and ending it without a trace."""
+"""A node's process: starting ROS, spinning until a signal, and exiting with a status that says why.
+
+What happens after it has exited is decided in procagent/bringup/respawn.py.
+"""
 
 import os
 import signal
@@ -14,7 +17,7 @@ from rclpy.action import ActionClient, ActionServer
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from procagent_runtime.errors import BAD_INPUT, InputError
+from procagent_runtime.errors import BAD_INPUT, RESTART, SUPERVISED, InputError, RestartRequested
 from procagent_runtime.host.network import confine
 from procagent_runtime.host.shared_memory import sweep
 from procagent_runtime.host.threads import share_the_cores
@@ -32,12 +35,8 @@ class Stop(Exception):
         self.status = status
 
 
-class Again(Exception):
-    """Raised in a callback to start the node afresh, in the same process."""
-
-
 def spin(make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger_s: float = 0.0) -> int:
-    """Run one node until a Stop, or `linger_s` after a signal. Returns the exit status, negative for a signal."""
+    """Runs one node until a Stop, or `linger_s` after a signal. Returns the exit status, negative for a signal."""
     stopped = threading.Event()
     status = 0
 
@@ -76,12 +75,14 @@ def spin(make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger
 
 
 def run_node(make: Callable[[], BaseNode], linger_s: float = 0.0) -> NoReturn:
-    """The whole of a node's `main`. One that lingers takes in the last messages of the others."""
+    """The whole of a node's `main`. For `linger_s` after a signal, it still takes in the others' last messages."""
     share_the_cores()
     try:
         status = max(0, spin(make, linger_s=linger_s))
-    except Again:
-        os.execv(sys.executable, sys.orig_argv)
+    except RestartRequested:
+        if SUPERVISED not in os.environ:  # as under `ros2 run`, where nothing would start it again
+            os.execv(sys.executable, sys.orig_argv)
+        status = RESTART
     except InputError as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         status = BAD_INPUT

@@ -1,4 +1,4 @@
-"""Slow work off the executor's thread, and its results back on it."""
+"""Runs slow work off the executor's thread, and hands its results back to it."""
 
 import itertools
 import os
@@ -13,15 +13,16 @@ from typing import Any, TypeVar
 import rclpy.task
 from rclpy.node import Node
 
+from procagent_runtime.errors import RestartRequested
+
 from .node import BaseNode
-from .process import Again
 
 Result = TypeVar("Result")
 HUNG_AFTER, SOONEST_HUNG_S = 3, 30.0  # deadlines, since one job may call its model several times
 
 
 class Mailbox:
-    """Lets any thread have a function called on the executor's thread."""
+    """A queue through which any thread can have a function called on the executor's thread."""
 
     def __init__(self, node: Node) -> None:
         self._calls: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
@@ -36,7 +37,7 @@ class Mailbox:
             return
 
     def fail(self, error: Exception) -> None:
-        """Raise an error on the executor's thread, where it ends the node."""
+        """Raises an error on the executor's thread, where it ends the node."""
         failed: Future[None] = Future()
         failed.set_exception(error)
         self.post(failed.result)
@@ -47,12 +48,15 @@ class Mailbox:
 
 
 class Worker:
-    """One thread with a bounded queue, reported under `name`. Use it from the executor's thread only."""
+    """One thread with a bounded queue of jobs, shown on /diagnostics under `name`.
+
+    Use it from the executor's thread only. A job that far outlasts `deadline_s` is stuck in native code, which only a
+    new process mends, so the worker then requests a restart.
+    """
 
     def __init__(
         self, node: BaseNode, name: str, capacity: int, background: bool = False, deadline_s: float = 0
     ) -> None:
-        """A job that far outlasts a deadline is stuck in native code, which only a new process mends."""
         self._node, self._name, self._capacity = node, name, capacity
         self._started_s: float | None = None
         if deadline_s:
@@ -70,7 +74,7 @@ class Worker:
         return self.pending >= self._capacity
 
     def submit(self, job: Callable[[], Result], then: Callable[[Future[Result]], object], urgent: bool = False) -> None:
-        """Run `job` on the thread, ahead of waiting ones if urgent, and `then` on the executor."""
+        """Runs `job` on the thread, ahead of waiting ones if urgent, and then `then` on the executor."""
 
         def timed() -> Result:
             started_s = self._started_s = time.monotonic()
@@ -83,7 +87,7 @@ class Worker:
         self._put(timed, then, urgent)
 
     def load(self, job: Callable[[], Result], then: Callable[[Future[Result]], object]) -> None:
-        """The same for loading a model, which shows as the node's state and not among the model's times."""
+        """Submits a job that loads a model. It shows as the node's state, and not among the model's times."""
 
         def loaded(outcome: Future[Result]) -> None:
             self._node.vitals.loading -= 1
@@ -93,7 +97,7 @@ class Worker:
         self._put(job, loaded, urgent=False)
 
     async def run(self, job: Callable[[], Result], urgent: bool = False) -> Result:
-        """The same for a coroutine callback, which the executor suspends meanwhile."""
+        """Submits a job and awaits its result, in a coroutine callback that the executor suspends meanwhile."""
         waiting = rclpy.task.Future(executor=self._node.executor)
         self.submit(job, waiting.set_result, urgent)
         outcome: Future[Result] = await waiting
@@ -102,7 +106,7 @@ class Worker:
     def _watch(self, longest_s: float) -> None:
         if (started_s := self._started_s) is not None and time.monotonic() - started_s > longest_s:
             self._node.get_logger().error(f"the {self._name} has hung for {longest_s:g} s; starting again")
-            raise Again
+            raise RestartRequested
 
     def _put(self, job: Callable[[], Result], then: Callable[[Future[Result]], object], urgent: bool) -> None:
         self.pending += 1

@@ -9,7 +9,7 @@ from std_msgs.msg import Empty
 
 from procagent.evaluation.scenarios.manifest import load_scenario
 from procagent.evaluation.scenarios.pictures import draw_scene
-from procagent.evaluation.scenarios.player import Play, Reply
+from procagent.evaluation.scenarios.player import Reply, ScenarioPlayer
 from procagent_msgs.msg import TaskState, Turn, Utterance
 from procagent_msgs.srv import Control, Describe, Observe, Read
 from procagent_runtime.errors import InputError
@@ -147,7 +147,7 @@ def test_a_wrong_reply_is_recorded_and_a_wrong_visual_answer_aborts(tmp_path):
         say,
     )
     events = []
-    play = Play(load_scenario(manifest), "", tmp_path, events.append)
+    play = ScenarioPlayer(load_scenario(manifest), "", tmp_path, events.append)
     play.on_speech("Ready.")
     assert not play.proceed(Stage())
     assert [event["passed"] for event in events if event["kind"] == "check"] == [False, False, False, True]

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from procagent_fsm.engine.journal import Heading, Journal
+from procagent_fsm.engine.journal import Journal, RunHeader
 from procagent_perception.capture import reader
 from procagent_perception.capture.recorder import Recorder
 from procagent_runtime.models.profiles import CaptureSettings
@@ -51,7 +51,7 @@ def test_no_acknowledged_step_is_lost(tmp_path):
         bench = recover()
         while True:
             bench.do("correct", "a", count := bench.counts.get("a", 0) % 50 + 1)
-            journal.write(Heading("run"), task, bench.run)
+            journal.write(RunHeader("run"), task, bench.run)
             yield count
 
     for _ in range(KILLS):

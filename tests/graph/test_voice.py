@@ -10,7 +10,7 @@ import pytest
 from procagent_agent.speech.audio import RATE
 from procagent_agent.speech.recognizers import open_recognizer, vocabulary_of
 from procagent_msgs.msg import ListenerStatus, SpeakerStatus, Utterance
-from procagent_runtime.models.chat.model import sentences
+from procagent_runtime.io.sentence_splitter import sentences
 from procagent_runtime.models.profiles import load_profile
 from procagent_runtime.ros import names, qos
 from tests.helpers.peer import graph

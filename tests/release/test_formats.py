@@ -14,7 +14,7 @@ from procagent.evaluation.scenarios.manifest import load_scenario
 from procagent.evaluation.study.questions import read_questions
 from procagent.teaching.subtitles import read_subtitles
 from procagent_agent.knowledge.notes import read_notes
-from procagent_fsm.engine.journal import read_page
+from procagent_fsm.engine.journal import read_journal
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.task import read_task
@@ -32,7 +32,7 @@ FORMATS = Path(__file__).parents[1] / "formats"
 
 def open_journal(path):
     task = read_task(path.parent / "task/task.yaml")
-    read_page(path).restore(run := Run(task, Tracking(), (0.0,) * len(task.procedure.steps)), task)
+    read_journal(path).restore(run := Run(task, Tracking(), (0.0,) * len(task.procedure.steps)), task)
     return run.state()
 
 

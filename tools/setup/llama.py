@@ -35,6 +35,7 @@ def _jobs() -> str:
 
 
 def install_bindings() -> None:
+    """Installs llama-cpp-python into .venv, compiling it first unless the cache has a build for this CPU."""
     folder = _build_folder()
     if not any(folder.glob("*.whl")):
         if has_gpu() and "-DGGML_CUDA=ON" not in _cmake_args():
@@ -57,6 +58,7 @@ def install_bindings() -> None:
 
 
 def install_server() -> None:
+    """Links llama-server into .venv, compiling it first unless the cache has a build for this CPU."""
     folder = _build_folder()
     server = folder / "llama-server"
     if not server.exists():

@@ -1,4 +1,4 @@
-"""Where things are, and running the long commands."""
+"""The checkout's paths, and the running of long commands with their progress."""
 
 import fcntl
 import hashlib
@@ -26,14 +26,14 @@ def digest(*parts: object) -> str:
 
 @contextmanager
 def once(name: str, key: str) -> Iterator[bool]:
-    """Yield whether a step has to run, and remember that it did unless it raises."""
+    """Yields whether a step has to run for this `key`, and remembers that it did unless it raises."""
     stamp = VENV / f".{name}.stamp"
     yield not (stamp.exists() and stamp.read_text() == key)
     stamp.write_text(key)
 
 
 def wait_for_others() -> None:
-    """Two setups of one checkout would spoil each other's files. The lock lasts as long as this process."""
+    """Locks the checkout until this process ends, because two setups would spoil each other's files."""
     folder = os.open(ROOT, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -45,7 +45,7 @@ def wait_for_others() -> None:
 
 
 def run(title: str, command: Sequence[object], extra_env: Mapping[str, str] | None = None) -> None:
-    """Run a command, showing its latest line as progress, and the end of its output if it fails."""
+    """Runs a command, showing its latest line as progress, and the end of its output if it fails."""
     print(f"setup: {title}", file=sys.stderr, flush=True)
     env = {**os.environ, "PATH": f"{VENV / 'bin'}:{os.environ['PATH']}", **(extra_env or {})}
     live = sys.stderr.isatty()

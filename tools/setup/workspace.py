@@ -15,7 +15,7 @@ PATH_VARIABLES = ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH", "COLCON_PREFIX_PATH"
 
 
 def forget_own_paths() -> None:
-    """Make a shell that has sourced this workspace look like one that has not."""
+    """Makes a shell that has sourced this workspace look like one that has not."""
     os.environ.pop("_ROS_WHEELS_BOOTSTRAP_COMPLETE", None)
     for name in PATH_VARIABLES:
         paths = [path for path in os.environ.pop(name, "").split(":") if path and not path.startswith(f"{ROOT}/")]
@@ -36,6 +36,7 @@ def find_underlay() -> str:
 
 
 def make_venv(underlay: str) -> None:
+    """Makes .venv, unless there is one for this underlay."""
     if not (3, 10) <= sys.version_info[:2] <= (3, 12):
         raise SetupError(f"setup: Python 3.10 to 3.12 is needed, not {platform.python_version()}: pass PYTHON= to make")
     if PYTHON.exists() and UNDERLAY.exists() and UNDERLAY.read_text() == underlay:
@@ -93,7 +94,7 @@ def build(underlay: str) -> None:
 
 
 def write_launcher() -> None:
-    """`.venv/bin/procagent` sources the workspace itself, so it works from any shell and folder."""
+    """Writes `.venv/bin/procagent`, which sources the workspace itself, so it works from any shell and folder."""
     launcher = VENV / "bin/procagent"
     setup, command = (shlex.quote(str(ROOT / "install" / name)) for name in ("setup.sh", "procagent/lib/procagent"))
     text = f'#!/bin/sh\n. {setup}\nexec {shlex.quote(str(PYTHON))} {command}/procagent "$@"\n'

@@ -9,13 +9,15 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import share_dir
-from procagent_runtime.vocabulary import BAG_FORMAT, BAG_FORMAT_KEY
+from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
 
 VERSION: Final = 8  # the newest whose QoS Humble can parse
 FOREVER = QosTime(9223372036, 854775807)
 
 
 class BagWriter:
+    """A new rosbag in MCAP format, which knows ProcAgent's message types."""
+
     def __init__(self, folder: Path) -> None:
         self._types = get_typestore(Stores.ROS2_JAZZY)
         for path in share_dir("procagent_msgs").glob("msg/*.msg"):
@@ -40,12 +42,15 @@ class BagWriter:
         )
 
     def write(self, topic: str, t_ns: int, data: bytes) -> None:
+        """Writes a message that is already serialized."""
         self._writer.write(self._connections[topic], t_ns, data)
 
     def make(self, kind: str, *fields: Any) -> Any:
+        """A message of that type for `write_made`, built without ROS."""
         return self._types.types[kind](*fields)
 
     def write_made(self, topic: str, t_ns: int, message: Any) -> None:
+        """Serializes and writes a message from `make`."""
         self.write(topic, t_ns, bytes(self._types.serialize_cdr(message, message.__msgtype__)))
 
     def close(self) -> None:

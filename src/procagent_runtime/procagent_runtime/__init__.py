@@ -1,1 +1,1 @@
-"""Profiles, models and ROS plumbing shared by the ProcAgent nodes."""
+"""What every ProcAgent package builds on: files, models, the language, this machine and ROS plumbing."""

@@ -1,20 +1,14 @@
 """What people are shown of a run, apart from ROS and the browser."""
 
 import numpy as np
-import pytest
 
 from procagent_console.nodes.markers import to_markers
 from procagent_console.views import overlay
 from procagent_console.views.diagram import HEIGHT, lay_out
 from procagent_console.views.scene import Scene
-from procagent_console.views.timeline import History
-from procagent_console.web import task_list, views
-from procagent_fsm.formats.task_lookup import load_task
+from procagent_console.views.timeline import Timeline
 from procagent_fsm.model.events import Kind
-from procagent_runtime.health.vitals import Vitals
-from procagent_runtime.host import jetson
-from procagent_runtime.io.images import encode_png
-from tests.helpers.support import FLIP, LEG, Bench, chain, draw, make_task, task_text
+from tests.helpers.support import FLIP, LEG, Bench, chain, draw, make_task
 
 
 def scene_of(bench, status="running"):
@@ -49,7 +43,7 @@ def test_the_headline_and_the_marks_follow_a_build():
     assert scene_of(bench.do("end"), "finished").headline().title == "Some steps were not done"
 
 
-def test_each_thing_that_the_overlay_tells_changes_its_own_part_of_the_image():
+def test_each_thing_that_the_overlay_shows_changes_its_own_part_of_the_image():
     scene, frame = scene_of(Bench("lack_side_table")), draw("disc")
 
     def changed(change):
@@ -82,70 +76,15 @@ def test_the_diagram_has_only_direct_links_and_puts_free_order_side_by_side():
 
 def test_the_report_has_a_frame_only_for_what_was_seen():
     bench = Bench("lack_side_table").show(*LEG, ("align_and_spin", 1), ("", 8), *FLIP).do("end")
-    history = History(bench.procedure)
-    history.start(0.0)
+    timeline = Timeline(bench.procedure)
+    timeline.start(0.0)
     for t_s in range(int(bench.t_s)):
-        history.add_frame(t_s, np.full((9, 16, 3), 5 * t_s, np.uint8))
+        timeline.add_frame(t_s, np.full((9, 16, 3), 5 * t_s, np.uint8))
     for event in bench.events:
-        history.note(event, None)
-    report = history.report(bench.of(Kind.ENDED)[0])
-    frames = [repetition["frame"] for repetition in report["goes"] if repetition["basis"] == "seen"]
+        timeline.note(event, None)
+    report = timeline.report(bench.of(Kind.ENDED)[0])
+    frames = [repetition["frame"] for repetition in report["repetitions"] if repetition["basis"] == "seen"]
     assert len(set(frames)) == len(frames) == 3 and all(frames)
-    assert {repetition["frame"] for repetition in report["goes"] if repetition["basis"] != "seen"} == {None}
+    assert {repetition["frame"] for repetition in report["repetitions"] if repetition["basis"] != "seen"} == {None}
     [alarm] = report["incidents"]
     assert alarm["frame"] and "Flip the table" in alarm["detail"] and "Screw in a leg" in report["missing"]
-
-
-def test_the_shelf_says_why_a_task_cannot_be_started(tmp_path):
-    for name, text in {
-        "mine": task_text({"id": "a"}),
-        "new": task_text({"id": "a"}, status="draft"),
-        "torn": "[",
-    }.items():
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "task.yaml").write_text(text)
-    entries = list(task_list.find_tasks(tmp_path, "", str(tmp_path / "mine/task.yaml")).values())
-    mine, draft, torn = (task_list.obstacle(entry, True, False) for entry in entries[:3])
-    assert not mine and "approve" in draft and "torn/task.yaml" in torn
-    assert "proposer" in task_list.obstacle(entries[0], False, False)
-    assert not task_list.obstacle(entries[-1], False, False) and entries[-1].procedure.guide
-
-
-def test_a_step_has_the_picture_that_training_chose_or_that_its_author_put_there(tmp_path, shapes):
-    assert views.reference_view("", str(load_task(shapes.task).path), "disc").startswith("data:image/jpeg")
-    (tmp_path / "images").mkdir()
-    (tmp_path / "images/A.PNG").write_bytes(encode_png(draw("disc")))
-    (tmp_path / "images/b.jpg").write_text("not a picture")
-    assert [bool(views.reference_view("", str(tmp_path / "task.yaml"), step)) for step in "abc"] == [True, False, False]
-
-
-def test_vitals_give_the_recent_rate_and_leave_out_a_lag_on_another_clock():
-    now = [0.0]
-    vitals = Vitals(lambda: now[0])
-    for i in range(100):
-        now[0] = i / 10
-        vitals.frame(0.2)
-    assert (vitals.read()["frame_rate_hz"], vitals.read()["lag_s"]) == pytest.approx((10, 0.2), rel=0.03)
-    now[0] += 60
-    assert vitals.read()["frame_rate_hz"] == 0
-    vitals.frame(1e8)
-    assert "lag_s" not in vitals.read()
-
-
-def test_a_board_is_read_from_files_laid_out_as_an_orins(tmp_path):
-    files = {
-        "thermal/thermal_zone0": {"type": "cpu-thermal", "temp": 48250},
-        "thermal/thermal_zone1": {"type": "cv0-thermal", "temp": -256000},
-        "thermal/thermal_zone2": {"type": "cv1-thermal"},
-        "thermal/thermal_zone8": {"type": "tj-thermal", "temp": 93000},
-        "hwmon/hwmon1": {"in1_label": "VDD_GPU_SOC", "in1_input": 20000, "curr1_input": 500, "in2_label": "NC"},
-        "devfreq/17000000.gpu/device": {"load": 735},
-    }
-    for folder, contents in files.items():
-        (tmp_path / "class" / folder).mkdir(parents=True)
-        for name, value in contents.items():
-            (tmp_path / "class" / folder / name).write_text(f"{value}\n")
-    values = jetson.read_board(tmp_path)
-    expected = {"cpu_temperature_c": 48.25, "tj_temperature_c": 93, "vdd_gpu_soc_power_w": 10, "gpu_load_percent": 73.5}
-    assert values == expected and "93 C" in jetson.overheating(values)
-    assert jetson.read_board(tmp_path / "nothing") == {} and not jetson.overheating({})

@@ -26,8 +26,8 @@ from tests.helpers.support import procagent
 
 def serve(settings):
     requests = queue.Queue()
-    desk = SimpleNamespace(connect=lambda *_: None, disconnect=lambda _: None, receive=lambda _, r: requests.put(r))
-    pages = Pages(desk, lambda call: call())
+    handler = SimpleNamespace(connect=lambda *_: None, disconnect=lambda _: None, receive=lambda _, r: requests.put(r))
+    pages = Pages(handler, lambda call: call())
     running = server.Server(Address(port=0), settings, pages)
     return SimpleNamespace(url=urlsplit(running.urls[0]), pages=pages, requests=requests, close=running.close)
 

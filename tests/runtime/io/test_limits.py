@@ -3,7 +3,6 @@
 import pickle
 import resource
 import struct
-import time
 import zlib
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import read_image
-from tests.helpers.guides import Replay, guide_text
+from tests.helpers.guides import guide_text
 from tests.helpers.support import procagent, task_text
 
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}]\n" for i in range(40))
@@ -74,9 +73,3 @@ def test_a_huge_picture_is_refused_by_its_header(tmp_path, side):
     (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT") + chunk(b"IEND"))
     with pytest.raises(InputError, match="more than 70 million pixels"):
         read_image(tmp_path / "a.png")
-
-
-def test_a_guides_pattern_cannot_hang_a_run(caplog):
-    replay, started_s = Replay({"steps.0.evidence.pattern": "(a|aa|.)+(a|a)+b"}), time.process_time()
-    assert replay.see("a" * 200).checking.streak == 0 and time.process_time() - started_s < 2
-    assert "takes too long" in caplog.text and replay.see("aab").checking.streak == 1

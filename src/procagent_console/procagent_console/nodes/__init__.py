@@ -1,1 +1,1 @@
-"""ROS shells around this package's cores."""
+"""The console, recorder, terminal and viewer nodes, and their parts."""

@@ -1,7 +1,9 @@
 """The console node: serves the web console, and is the graph's link to its pages.
 
 Publishes   dialogue/utterance, participant/left, console/image/compressed, console/sound
-Subscribes  what the viewer does, and task/events, capture/status, camera/still_wanted, speaker/sound, /diagnostics
+Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, proposer/candidates,
+            verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions, dialogue/utterance,
+            capture/status, speaker/sound, /diagnostics
 Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop
 Parameters  console, tasks, guides, allow_draft, profile
 """
@@ -25,15 +27,17 @@ from procagent_runtime.ros.node import LOADING, BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.worker import Mailbox
 
-from .devices import Devices
-from .page_updates import Showing
-from .run_client import Starting
+from .browser_devices import BrowserDevices
+from .page_updates import PageUpdates
+from .run_client import RunClient
 
 TICK_S, LINGER_S = 0.25, 0.2
 SILENT_S = 10.0
 
 
 class ConsoleNode(BaseNode):
+    """Runs the web server, and as its `PageHandler` turns each page's requests into messages and calls."""
+
     def __init__(self) -> None:
         super().__init__("console")
         profile = self.profile()
@@ -41,9 +45,9 @@ class ConsoleNode(BaseNode):
             self.text("console", "", "Where it listens", f"{FORMS.removeprefix('off, ')}; empty: loopback")
         )
         self._pages, self._presence = Pages(self, Mailbox(self).post), Presence()
-        self._showing = Showing(self, self._pages)
-        self._devices = Devices(self, self._pages, self._presence)
-        self._starting = Starting(self, self._showing.watching, profile.replay.guides)
+        self._updates = PageUpdates(self, self._pages)
+        self._devices = BrowserDevices(self, self._pages, self._presence)
+        self._runs = RunClient(self, self._updates.subscriber, profile.replay.guides)
         self._utterances = self.create_publisher(Utterance, names.UTTERANCE, qos.EVENTS)
         self._left = self.create_publisher(Empty, names.LEFT, qos.EVENTS)
         self._health: dict[str, tuple[float, str]] = {}
@@ -64,13 +68,13 @@ class ConsoleNode(BaseNode):
     def connect(self, page: int, tab: str) -> None:
         self._presence.connect(page, tab)
         self._pages.send(page, {"page": page})
-        self._showing.show_clock()
-        self._starting.look_for_tasks()
+        self._updates.show_clock()
+        self._runs.look_for_tasks()
 
     def disconnect(self, page: int) -> None:
         self._presence.disconnect(page)
         self._devices.follow_lenders()
-        self._showing.waiting.discard(page)
+        self._updates.wanting_picture.discard(page)
 
     def receive(self, page: int, request: Request) -> None:
         refuse = partial(self._refuse, page)
@@ -86,20 +90,20 @@ class ConsoleNode(BaseNode):
             case Picture() | Sound():
                 self._devices.take(page, request)
             case Start():
-                self._starting.start(request.task, refuse)
+                self._runs.start(request.task, refuse)
                 self._started(page)
             case Press(type="start_capture"):
-                self._starting.control(names.CAPTURE_START, refuse)
+                self._runs.control(names.CAPTURE_START, refuse)
                 self._started(page)
             case Press(type="stop_capture"):
-                self._starting.control(names.CAPTURE_STOP, refuse)
+                self._runs.control(names.CAPTURE_STOP, refuse)
             case Press(type="stop"):
-                self._starting.control(names.STOP, refuse)
+                self._runs.control(names.STOP, refuse)
             case Press(type="picture"):
-                self._showing.waiting.add(page)
+                self._updates.wanting_picture.add(page)
 
     def _started(self, page: int) -> None:
-        if not self._starting.busy:
+        if not self._runs.busy:
             self._presence.started(page)
 
     def _refuse(self, page: int, reason: str) -> None:
@@ -112,13 +116,13 @@ class ConsoleNode(BaseNode):
                 self._health[status.name.rpartition("/")[2]] = (time.monotonic(), concern)
 
     def _on_tick(self) -> None:
-        if self._was_busy and not self._starting.busy:
+        if self._was_busy and not self._runs.busy:
             self._presence.work_ended()
-            self._starting.look_for_tasks()
-        self._was_busy = self._starting.busy
+            self._runs.look_for_tasks()
+        self._was_busy = self._runs.busy
         if self._presence.has_left():
             self._left.publish(Empty())
-            self._starting.pause_task()
+            self._runs.pause_task()
         self._show_station()
 
     def _show_station(self) -> None:
@@ -132,7 +136,7 @@ class ConsoleNode(BaseNode):
             "concerns": {name: text for name, text in sorted(health.items()) if text not in ("", LOADING)},
             "devices": self._devices.view(),
         }
-        self._pages.show("station", station | self._starting.view())
+        self._pages.show("station", station | self._runs.view())
 
 
 def main() -> None:

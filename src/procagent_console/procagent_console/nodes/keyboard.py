@@ -1,4 +1,4 @@
-"""Typed lines, as utterances."""
+"""The terminal's keyboard, whose lines become utterances."""
 
 import os
 import threading
@@ -15,6 +15,11 @@ from procagent_runtime.ros.worker import Mailbox
 
 
 class Keyboard:
+    """Reads lines from standard input on a thread of its own.
+
+    Publishes   dialogue/utterance
+    """
+
     def __init__(self, node: Node) -> None:
         self._node = node
         self._typed: deque[str] = deque(maxlen=100)
@@ -22,7 +27,7 @@ class Keyboard:
         threading.Thread(target=self._read, args=(Mailbox(node),), daemon=True).start()
 
     def lines(self) -> Iterator[str]:
-        """Those that wait, once a node other than this one listens."""
+        """Takes the lines that were typed, once a node other than this one listens."""
         while self._typed and self._utterances.get_subscription_count() > 1:
             if text := printable(self._typed.popleft()).strip():
                 yield text

@@ -17,6 +17,7 @@ BOX_W, BOX_H, LETTER = 4.0, 0.95, 0.28
 
 
 def to_markers(scene: Scene, diagram: Diagram) -> MarkerArray:
+    """A box and a label for each step and an arrow for each link, replacing all earlier markers."""
     scale, markers = diagram.scale, [Marker(action=Marker.DELETEALL)]
     for i, (row, (x, y)) in enumerate(zip(scene.rows(), diagram.places, strict=True)):
         box = _marker("steps", i, Marker.CUBE, MARKS[row.mark], BOX_W * scale, BOX_H * scale, 0.02)
@@ -43,6 +44,6 @@ def _marker(group: str, number: int, kind: int, colour: Colour, x: float, y: flo
 
 
 def _legible(title: str) -> str:
-    """RViz's font has ASCII only."""
+    """The title shortened and in ASCII, which is all that RViz's font has."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", title) if not unicodedata.combining(c))
     return textwrap.shorten(bare.encode("ascii", "replace").decode(), 30, placeholder="...")

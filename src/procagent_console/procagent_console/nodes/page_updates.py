@@ -4,8 +4,8 @@ import time
 
 from sensor_msgs.msg import Image
 
-from procagent_console.views.timeline import History
-from procagent_console.web import views
+from procagent_console.views.timeline import Timeline
+from procagent_console.web import page_parts
 from procagent_console.web.pages import Pages
 from procagent_console.web.protocol import PICTURE
 from procagent_fsm.model.events import Kind
@@ -17,17 +17,23 @@ from procagent_runtime.ros.frames import pixels_or_warning
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.stamps import to_seconds
 
-from .scene_subscriber import Watching
+from .scene_subscriber import SceneSubscriber
 
 QUALITY = 75
 
 
-class Showing:
+class PageUpdates:
+    """Keeps the pages up to date from the graph.
+
+    Subscribes  camera/image, task/events, and what `SceneSubscriber` does
+    """
+
     def __init__(self, node: BaseNode, pages: Pages) -> None:
         self._node, self._pages = node, pages
-        self.watching = Watching(node, self._on_run, self._on_line)
-        self.waiting: set[int] = set()  # a page asks for each picture, so a slow or hidden one is sent few
-        self._history: History | None = None
+        self.subscriber = SceneSubscriber(node, self._on_run, self._on_line)
+        # A page asks for each picture, so a slow or hidden one is sent few.
+        self.wanting_picture: set[int] = set()
+        self._timeline: Timeline | None = None
         self._run_id = ""
         self._began_s: float | None = None
         node.create_subscription(Image, names.IMAGE, self._on_image, qos.FRAMES_IN)
@@ -35,46 +41,47 @@ class Showing:
         self._on_run()
 
     def show_clock(self) -> None:
+        """Sends the run's elapsed time, from which each page counts on by itself."""
         self._pages.show("elapsed_s", None if self._began_s is None else time.monotonic() - self._began_s)
 
     def _on_line(self) -> None:
-        self._pages.show("talk", views.talk_view(self.watching.scene))
-        self._pages.show("question", self.watching.scene.question)
+        self._pages.show("talk", page_parts.talk_view(self.subscriber.scene))
+        self._pages.show("question", self.subscriber.scene.question)
 
     def _on_run(self) -> None:
-        scene, source = self.watching.scene, self.watching.source
+        scene, source = self.subscriber.scene, self.subscriber.source
         if scene.procedure and source.run_id != self._run_id:
-            self._run_id, self._history, self._began_s = source.run_id, History(scene.procedure), None
+            self._run_id, self._timeline, self._began_s = source.run_id, Timeline(scene.procedure), None
             self._pages.show("report", None)
         if (scene.status == "running") != (self._began_s is not None):
             self._began_s = time.monotonic() if scene.status == "running" else None
             self.show_clock()
-        if self._history and scene.state and scene.state.t_s and not source.needs_proposer:
-            self._history.start(scene.state.t_s)
+        if self._timeline and scene.state and scene.state.t_s and not source.needs_proposer:
+            self._timeline.start(scene.state.t_s)
         step = scene.headline().step
         self._pages.show("question", scene.question)
-        self._pages.show("run", views.run_view(scene))
-        self._pages.show("reference", views.reference_view(source.run_id, source.path, step.id) if step else None)
+        self._pages.show("run", page_parts.run_view(scene))
+        self._pages.show("reference", page_parts.reference_view(source.run_id, source.path, step.id) if step else None)
 
     def _on_event(self, message: TaskEvent) -> None:
-        if self._history and message.state.run_id == self._run_id:
+        if self._timeline and message.state.run_id == self._run_id:
             event = to_event(message)
-            if t_s := self.watching.scored_s or event.state.t_s:
-                self._history.start(t_s)
-            self._history.note(event, self.watching.read_s)
+            if t_s := self.subscriber.scored_s or event.state.t_s:
+                self._timeline.start(t_s)
+            self._timeline.note(event, self.subscriber.read_s)
             if event.kind is Kind.ENDED:
-                self._pages.show("report", self._history.report(event))
+                self._pages.show("report", self._timeline.report(event))
 
     def _on_image(self, message: Image) -> None:
         t_s = to_seconds(message.header.stamp)
         self._node.count_frame(t_s)
-        history = (
-            self._history if self._began_s is not None and self._history and self._history.wants_frame(t_s) else None
-        )
-        if (history or self.waiting) and (pixels := pixels_or_warning(self._node, message)) is not None:
-            if history:
-                history.add_frame(t_s, pixels)
-            if self.waiting:
-                picture = PICTURE + encode_jpeg(pixels, QUALITY)
-                while self.waiting:
-                    self._pages.send(self.waiting.pop(), picture)
+        timeline = self._timeline if self._began_s is not None else None
+        for_report = timeline is not None and timeline.wants_frame(t_s)
+        if not (for_report or self.wanting_picture) or (pixels := pixels_or_warning(self._node, message)) is None:
+            return
+        if timeline and for_report:
+            timeline.add_frame(t_s, pixels)
+        if self.wanting_picture:
+            picture = PICTURE + encode_jpeg(pixels, QUALITY)
+            while self.wanting_picture:
+                self._pages.send(self.wanting_picture.pop(), picture)

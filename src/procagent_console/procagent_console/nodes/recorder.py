@@ -48,6 +48,8 @@ TOPICS = {
 
 
 class RecorderNode(BaseNode):
+    """Writes each message as it came, still serialized. After a failed write it stops recording, and runs on."""
+
     def __init__(self) -> None:
         super().__init__("recorder")
         folder = self.text("record_to", "procagent_bag", "Where the bag goes", "A new folder")

@@ -1,4 +1,4 @@
-"""Keeps a scene up to date from the graph's topics."""
+"""Keeps a `Scene` up to date from the graph's topics."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,13 @@ STATUSES: dict[int, Status] = {
 KINDS = {Speech.QUESTION: "question", Speech.WARNING: "warning", Speech.FAILURE: "failure", Speech.GUIDANCE: "guidance"}
 
 
-class Watching:
+class SceneSubscriber:
+    """The part of the viewer and the console nodes that follows the run.
+
+    Subscribes  task/procedure, task/state, proposer/candidates, verifier/verdicts, verifier/readings,
+                dialogue/speech, dialogue/retractions, dialogue/utterance
+    """
+
     def __init__(self, node: BaseNode, on_run: Callable[[], object], on_line: Callable[[], object]) -> None:
         """`on_run` is called when the procedure or its state changes, and `on_line` when something is said."""
         self.scene, self.source = Scene(), Procedure()
@@ -43,7 +49,7 @@ class Watching:
         self._on_state(self._state)
 
     def _on_state(self, message: TaskState) -> None:
-        """The two topics may arrive in either order."""
+        # A run's procedure and its first state may arrive in either order.
         if message.status != TaskState.RUNNING or (self._state.question_id and not message.question_id):
             self.scene.question = ""
         self._state, current = message, message.run_id == self.source.run_id
@@ -73,7 +79,7 @@ class Watching:
         self._on_line()
 
     def _on_retraction(self, message: Retraction) -> None:
-        """The task model's question stays open while the person asks something else."""
+        # The task model's question stays open while the person asks something else.
         if self._question_id in message.ids and not self._state.question_id:
             self.scene.question = ""
             self._on_line()

@@ -36,8 +36,12 @@ LAST_WORDS_S, UNSPOKEN_S = 30.0, 150.0
 
 
 class TerminalNode(BaseNode):
+    """Prints events and speech through a `Report`.
+
+    With `one_run` it stops when that run ends. A `scripted_answer` is given to an alarm that nobody answers.
+    """
+
     def __init__(self, report: Report, one_run: bool = False, scripted_answer: str = "") -> None:
-        """With `one_run` it stops when that ends. A scripted answer is given to an alarm that nobody answers."""
         super().__init__("terminal")
         self._report, self._one_run, self._scripted_answer = report, one_run, scripted_answer
         self._procedure: Parsed | None = None
@@ -63,7 +67,7 @@ class TerminalNode(BaseNode):
         self.create_timer(0.1, self._on_tick)
 
     def report_end(self) -> None:
-        """The last line. After an interruption it is made from the last state."""
+        """Prints the run's last line. After an interruption, that is made from the last state."""
         if self._procedure and self._state and self._running:
             missing = tuple(step.id for step in self._state.steps if self._count(step) < step.required)
             end = self._end or Event(Kind.ENDED, replace(self._state, t_s=self._now_s), missing=missing)
@@ -71,14 +75,15 @@ class TerminalNode(BaseNode):
         self._end, self._summary, self._state, self._running = None, None, None, False
 
     def _count(self, step: StepState) -> int:
-        """A step that is being checked is not yet known to be happening."""
+        """The repetitions that count at the end. A step that is being checked is not yet known to be happening."""
         return step.done if self._procedure and self._procedure.step(step.id).evidence else step.begun
 
     def _follow_the_clock(self) -> None:
-        """With no proposer there are no scored frames to tell the time by."""
+        """Takes the time from the node's clock if there is no proposer, and so no scored frames to tell it by."""
         if self._procedure and not self._procedure.needs_proposer:
             self._now_s = self.now_s()
-            self._origin_s = self._origin_s if self._greeted and self._origin_s else self._now_s
+            if not (self._greeted and self._origin_s):
+                self._origin_s = self._now_s
 
     def _on_procedure(self, message: Procedure) -> None:
         self._procedure, self._state = parse_procedure(message.source), None
@@ -93,7 +98,8 @@ class TerminalNode(BaseNode):
 
     def _on_candidates(self, message: Candidates) -> None:
         self._now_s = to_seconds(message.header.stamp)
-        self._origin_s = self._now_s if self._origin_s is None else self._origin_s
+        if self._origin_s is None:
+            self._origin_s = self._now_s
 
     def _on_event(self, message: TaskEvent) -> None:
         event = to_event(message)
@@ -124,8 +130,9 @@ class TerminalNode(BaseNode):
     def _on_tick(self) -> None:
         self._follow_the_clock()
         # Lines typed or piped in early wait until the agent is there, with a picture to ask about if it needs one.
-        for text in self._keyboard.lines() if self._now_s and self._greeted else ():
-            self._send(text, text)
+        if self._now_s and self._greeted:
+            for text in self._keyboard.lines():
+                self._send(text, text)
         if self._asked_s is not None and self._state and not self._state.question_id:
             self._asked_s = None
         if self._asked_s is not None and self._speaker.status == SpeakerStatus.SPEAKING:

@@ -1,8 +1,8 @@
-"""The viewer node: what RViz and rqt show. It handles no video while nobody looks.
+"""The viewer node: publishes what RViz and rqt show.
 
 Publishes   viewer/overlay, viewer/graph; on a Jetson, the board's state on /diagnostics
 Subscribes  camera/image, task/procedure, task/state, proposer/candidates, verifier/verdicts, verifier/readings,
-            dialogue/speech, dialogue/utterance
+            dialogue/speech, dialogue/retractions, dialogue/utterance
 """
 
 import time
@@ -24,17 +24,19 @@ from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds
 
 from .markers import FRAME, to_markers
-from .scene_subscriber import Watching
+from .scene_subscriber import SceneSubscriber
 
 DRAW_EVERY_S, REDRAW_S = 0.1, 0.5
 
 
 class ViewerNode(BaseNode):
+    """Draws the overlay and the markers. It subscribes to the camera only while the overlay has a subscriber."""
+
     def __init__(self) -> None:
         super().__init__("viewer")
         self._overlays = self.create_publisher(Image, names.OVERLAY, qos.FRAMES_OUT)
         self._markers = self.create_publisher(MarkerArray, names.GRAPH, qos.LATCHED)
-        self._scene = Watching(self, self._show_graph, lambda: None).scene
+        self._scene = SceneSubscriber(self, self._show_graph, lambda: None).scene
         self._diagram: tuple[Procedure, Diagram] | None = None
         self._rows: list[Row] = []
         self._camera: Any = None

@@ -1,4 +1,4 @@
-"""Where each step goes in a drawing of the task's graph."""
+"""Lays out the drawing of a task's graph."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,12 +12,15 @@ WIDTH, HEIGHT = 12.0, 9.0  # what the shipped RViz view takes in
 
 @dataclass(frozen=True)
 class Diagram:
+    """Where each step and each link goes in the drawing."""
+
     places: tuple[tuple[float, float], ...]  # of each step, around the origin
     links: tuple[tuple[int, int], ...]  # from a step to one that waits for it; none that the others imply
     scale: float
 
 
 def lay_out(procedure: Procedure) -> Diagram:
+    """Puts each step in the row below the steps that it waits for, so that steps in free order stand side by side."""
     start = rules.Progress.start(procedure).counts
     earlier: dict[int, set[int]] = {}
     depths: dict[int, int] = {}

@@ -1,4 +1,4 @@
-"""The camera's picture with the run beside it, for viewers that can only show images."""
+"""Draws the overlay: the camera's picture with the run beside it, for viewers that can only show images."""
 
 from functools import cache
 
@@ -55,7 +55,8 @@ def _draw_words(pen: ImageDraw.ImageDraw, scene: Scene) -> None:
     checking = scene.state.checking if scene.state else None
     timer = f"Timer: {checking.timer.remaining_s} s left   " if checking and checking.timer else ""
     top, room = HEAD_H + PICTURE_H + 8, WIDTH - 2 * MARGIN
-    _write(pen, (MARGIN, top), timer + f"Verifier: {scene.verdict}" * bool(scene.verdict), 15, MUTED, room)
+    verdict = f"Verifier: {scene.verdict}" if scene.verdict else ""
+    _write(pen, (MARGIN, top), timer + verdict, 15, MUTED, room)
     for place, line in enumerate(list(scene.lines)[-3:], 1):
         colour = MARKS["now"] if line.kind == "question" else TEXT if line.who == "agent" else MUTED
         _write(pen, (MARGIN, top + 23 * place), f"{line.who.capitalize()}: {line.text}", 15, colour, room)

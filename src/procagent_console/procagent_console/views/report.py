@@ -1,4 +1,4 @@
-"""A run as lines on standard output, for people or as JSON. `track`, `run` and `demo` all print through this."""
+"""Prints a run on standard output, for people or as JSON lines. `track`, `run` and `demo` all use this."""
 
 import json
 from typing import Any
@@ -23,12 +23,14 @@ STYLES = {"step": "green", "alarm": "bold red", "mistake": "red", "agent": "bold
 
 
 class Report:
+    """The printer of one input's events, utterances and packets."""
+
     def __init__(self, input_name: str, as_json: bool) -> None:
         self._input, self._as_json = input_name, as_json
         self._console = Console(highlight=False, soft_wrap=True)
 
     def event(self, procedure: Procedure, event: Event, origin_s: float = 0.0) -> None:
-        """Times are printed from `origin_s` on."""
+        """Prints an event, with its time counted from `origin_s`."""
         extra: dict[str, Any] = {}
         if event.kind is Kind.STEP_BEGUN:
             extra["basis"] = event.basis.name.lower()
@@ -51,9 +53,13 @@ class Report:
         self._line(t_s, speaker, "", state, {"text": text}, text)
 
     def packet(self, folder: str, status: str, counts: dict[str, int], t_s: float) -> None:
-        held = ", ".join(f"{name} {count}" for name, count in counts.items())
+        """Prints what became of a captured packet."""
+        text = f"{folder} is {status}"
+        if counts:
+            held = ", ".join(f"{name} {count}" for name, count in counts.items())
+            text += f" ({held})"
         extra = {"path": folder, "status": status, "records": counts}
-        self._line(t_s, "packet", "", None, extra, f"{folder} is {status}" + f" ({held})" * bool(held))
+        self._line(t_s, "packet", "", None, extra, text)
 
     def _line(self, t_s: float, kind: str, step: str, state: State | None, extra: dict[str, Any], text: str) -> None:
         if self._as_json:
@@ -76,7 +82,7 @@ def _row(record: Record, origin_s: float) -> dict[str, Any]:
 
 
 def _describe(procedure: Procedure, event: Event) -> str:
-    """Empty for what a person need not read."""
+    """The event in words, or "" if a person need not read it."""
     missing = listed(list(dict.fromkeys(event.missing)))
     if event.kind is Kind.ENDED:
         return f"missing {missing}" if missing else "every step was done"
@@ -88,7 +94,7 @@ def _describe(procedure: Procedure, event: Event) -> str:
         return "the scene is unlike the takes, so nothing is counted by sight"
     if event.kind in (Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN):
         step = procedure.step(event.step)
-        counted = 1 < step.count >= event.number and event.kind is Kind.STEP_BEGUN
+        counted = step.count > 1 and event.number <= step.count and event.kind is Kind.STEP_BEGUN
         basis = "" if event.basis is Basis.SEEN else f" [{event.basis.name.lower()}]"
         return step.title + (f" ({event.number} of {step.count})" if counted else "") + basis
     return ""

@@ -1,4 +1,4 @@
-"""What there is to show of a run. The overlay, the markers and the web console all draw from this."""
+"""The model of a run for display. The overlay, the markers and the web console all draw from it."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ LINES_KEPT, LONGEST_LINE = 100, 2000
 
 @dataclass(frozen=True)
 class Line:
+    """One line of the conversation."""
+
     number: int
     who: Literal["agent", "person"]
     text: str
@@ -23,6 +25,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Row:
+    """One step in the list of steps, with how many repetitions are done."""
+
     step: Step
     mark: Mark
     done: int
@@ -30,14 +34,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Headline:
+    """The large text that says what to do: a lead such as "Now", and a title."""
+
     lead: str
     title: str
     step: Step | None = None
-    count: str = ""  # which go it is, at a step that has several
+    count: str = ""  # which repetition it is, of a step that has several
     doubted: bool = False  # so the person is not told how to go on with it
 
 
 class Scene:
+    """The latest procedure, state, scores and conversation."""
+
     def __init__(self) -> None:
         self.procedure: Procedure | None = None
         self.status: Status = "idle"
@@ -48,9 +56,11 @@ class Scene:
         self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
 
     def begin(self, procedure: Procedure) -> None:
+        """Starts on a new run. The conversation is kept."""
         self.procedure, self.state, self.scores, self.verdict = procedure, None, {}, ""
 
     def add(self, who: Literal["agent", "person"], text: str, kind: str = "") -> None:
+        """Adds a line to the conversation."""
         self.lines.append(Line(self.lines[-1].number + 1 if self.lines else 1, who, text[:LONGEST_LINE], kind))
 
     def rows(self) -> list[Row]:
@@ -76,7 +86,7 @@ class Scene:
         return Headline("Paused" if state.paused else "Nearly there", "No step is left")
 
     def upcoming(self) -> Step | None:
-        """As in the agent's advice, a step that is owed comes before what was begun in its place."""
+        """The step to do next. As in the agent's advice, one that is owed comes before what was begun in its place."""
         if not (self.procedure and self.state and self.status == "running"):
             return None
         rows = self.state.steps
@@ -85,7 +95,8 @@ class Scene:
         return self.procedure.steps[way[0]] if way else None
 
     def _headline(self, lead: str, step: Step, number: int) -> Headline:
-        return Headline(lead, title_of(step), step, f"{min(number, step.count)} of {step.count}" * (step.count > 1))
+        count = f"{min(number, step.count)} of {step.count}" if step.count > 1 else ""
+        return Headline(lead, title_of(step), step, count)
 
     def _mark(self, step: Step, state: State) -> Mark:
         row, running = state.of(step.id), self.status == "running"
@@ -100,4 +111,5 @@ class Scene:
 
 
 def title_of(step: Step) -> str:
+    """The step's title, with a capital letter."""
     return step.title[:1].upper() + step.title[1:]

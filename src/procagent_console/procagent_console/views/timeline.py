@@ -1,4 +1,4 @@
-"""The report of a run: when each step was done, what was asked, and the frames behind both."""
+"""The web console's report of a run: when each step was done, what was asked, and the frames behind both."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -29,11 +29,15 @@ INCIDENTS = {
 
 @dataclass(frozen=True)
 class Moment:
+    """An event, with the frame that was nearest to it."""
+
     event: Event
     jpeg: bytes | None
 
 
-class History:
+class Timeline:
+    """Collects a run's events and recent frames, and makes its report at the end."""
+
     def __init__(self, procedure: Procedure) -> None:
         self._procedure = procedure
         self.origin_s: float | None = None
@@ -47,10 +51,15 @@ class History:
         self._frames.append((t_s, encode_jpeg(fit_within(pixels, SIDE), 75)))
 
     def start(self, t_s: float) -> None:
-        self.origin_s = t_s if self.origin_s is None else self.origin_s
+        """Sets the time from which the report counts. Only the first call does."""
+        if self.origin_s is None:
+            self.origin_s = t_s
 
     def note(self, event: Event, read_s: float | None) -> None:
-        """`read_s` dates the last frame that a step's own question was asked of, well before its answer came."""
+        """Keeps an event that the report shows, with its frame.
+
+        `read_s` dates the last frame that a step's own question was asked of, well before its answer came.
+        """
         if event.kind is Kind.STEP_BEGUN or event.kind in INCIDENTS:
             read = event.kind is Kind.STEP_BEGUN and self._procedure.step(event.step).evidence
             t_s = read_s if read and read_s is not None else event.state.t_s
@@ -58,6 +67,7 @@ class History:
             self._moments.append(Moment(event, min(near)[1] if near else None))
 
     def report(self, end: Event) -> dict[str, Any]:
+        """The report as JSON, for report.js."""
         # A run that was taken up again began before this console did.
         starts = [self.origin_s, *(record.began_s for record in end.report)]
         self.origin_s = min((t_s for t_s in starts if t_s is not None), default=None)
@@ -66,7 +76,7 @@ class History:
             "task": self._procedure.name,
             "duration_s": self._since(end.state.t_s),
             "missing": [title_of(self._procedure.step(step)) for step in dict.fromkeys(end.missing)],
-            "goes": [self._repetition(record) for record in end.report],
+            "repetitions": [self._repetition(record) for record in end.report],
             "incidents": incidents,
         }
 

@@ -1,1 +1,1 @@
-"""The web console, apart from ROS."""
+"""The web console's server, its protocol and its page. None of it imports ROS."""

@@ -1,4 +1,4 @@
-"""Where the console listens."""
+"""The address on which the console listens."""
 
 import ipaddress
 import os
@@ -18,6 +18,8 @@ FORMS = "off, PORT, lan, lan:PORT or ADDRESS:PORT"
 
 @dataclass(frozen=True)
 class Address:
+    """A host and a port, as `--console` gives them."""
+
     host: str = LOOPBACK
     port: int | None = None  # None: the first usual one that is free, or else any
 
@@ -46,6 +48,7 @@ class Address:
         return sorted(found - {LOOPBACK}) or [LOOPBACK]
 
     def listen(self) -> socket.socket:
+        """A listening socket on this address."""
         *earlier, last = (*USUAL_PORTS, 0) if self.port is None else (self.port,)
         for port in earlier:
             with suppress(OSError):

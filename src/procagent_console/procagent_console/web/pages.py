@@ -1,4 +1,7 @@
-"""The open pages. A slow one gets the newest of each thing and misses what came between, so it holds nobody up."""
+"""The open pages of the web console, each on a WebSocket of its own.
+
+A slow page gets the newest of each part and misses what came between, so it holds nobody up.
+"""
 
 import asyncio
 import itertools
@@ -21,7 +24,9 @@ MOST_EACH_SECOND = 20  # of a person's requests; pictures and sound are paced by
 POLICY_VIOLATION, TRY_LATER = 1008, 1013
 
 
-class Desk(Protocol):
+class PageHandler(Protocol):
+    """What is told of each page's arrival, requests and departure: the console node."""
+
     def connect(self, page: int, tab: str) -> None: ...
 
     def receive(self, page: int, request: Request) -> None: ...
@@ -30,6 +35,8 @@ class Desk(Protocol):
 
 
 class Outbox:
+    """What waits to be sent to one page: the newest of each part, and a bounded queue of other messages."""
+
     def __init__(self, parts: dict[str, str]) -> None:
         self.parts, self.queue = dict(parts), deque[str | bytes](maxlen=MOST_WAITING)
         self.filled, self._loop = asyncio.Event(), asyncio.get_running_loop()
@@ -40,21 +47,26 @@ class Outbox:
 
 
 class Pages:
-    """`serve` runs on the server's loop. The rest may be called from any thread, and `post` leads to the desk's."""
+    """Sends to the open pages, and passes their requests to the handler.
 
-    def __init__(self, desk: Desk, post: Callable[[Callable[[], object]], None]) -> None:
-        self._desk, self._post = desk, post
+    `serve` runs on the server's loop. The rest may be called from any thread. `post` has a function called on the
+    handler's thread.
+    """
+
+    def __init__(self, handler: PageHandler, post: Callable[[Callable[[], object]], None]) -> None:
+        self._handler, self._post = handler, post
         self._lock, self._numbers = threading.Lock(), itertools.count(1)
         self._parts: dict[str, str] = {}
         self._outboxes: dict[int, Outbox] = {}
 
     @property
     def flushed(self) -> bool:
+        """Whether every page has been sent the newest of each part."""
         with self._lock:
             return not any(outbox.parts for outbox in self._outboxes.values())
 
     def show(self, part: str, content: object) -> None:
-        """To every page, those that open later included."""
+        """Sets one part of every page, those that open later included."""
         text = json.dumps({part: content})
         with self._lock:
             if self._parts.get(part) != text:
@@ -64,12 +76,14 @@ class Pages:
                     outbox.wake()
 
     def send(self, page: int, content: dict[str, object] | bytes) -> None:
+        """Queues a message for one page."""
         with self._lock:
             if outbox := self._outboxes.get(page):
                 outbox.queue.append(content if isinstance(content, bytes) else json.dumps(content))
                 outbox.wake()
 
     async def serve(self, socket: WebSocket) -> None:
+        """Serves one page until its socket closes."""
         await socket.accept()
         if len(self._outboxes) >= MOST_PAGES:
             await socket.close(TRY_LATER, f"{MOST_PAGES} pages are open already")
@@ -79,13 +93,13 @@ class Pages:
             outbox = self._outboxes[page] = Outbox(self._parts)
         writer = asyncio.create_task(self._write(socket, outbox))
         try:
-            await self._call(lambda: self._desk.connect(page, socket.query_params.get("tab", str(page))[:64]))
+            await self._call(lambda: self._handler.connect(page, socket.query_params.get("tab", str(page))[:64]))
             await self._read(socket, page)
         finally:
             writer.cancel()
             with self._lock:
                 del self._outboxes[page]
-            self._post(lambda: self._desk.disconnect(page))
+            self._post(lambda: self._handler.disconnect(page))
 
     async def _read(self, socket: WebSocket, page: int) -> None:
         recent_s = deque[float](maxlen=MOST_EACH_SECOND)
@@ -100,7 +114,7 @@ class Pages:
                     await socket.close(TRY_LATER, f"more than {MOST_EACH_SECOND} requests came in a second")
                     return
                 recent_s.append(time.monotonic())
-            await self._call(partial(self._desk.receive, page, request))
+            await self._call(partial(self._handler.receive, page, request))
 
     async def _write(self, socket: WebSocket, outbox: Outbox) -> None:
         # RuntimeError is what sending on a socket that has just closed raises.
@@ -114,7 +128,7 @@ class Pages:
                     await (socket.send_bytes(data) if isinstance(data, bytes) else socket.send_text(data))
 
     async def _call(self, call: Callable[[], object]) -> None:
-        """Waiting for each request keeps a page from piling work up."""
+        """Calls the handler and waits for it, which keeps a page from piling work up."""
         done: Future[None] = Future()
         done.set_running_or_notify_cancel()
 

@@ -9,7 +9,10 @@ GRACE_S = 5.0  # for a reload, or a gap in the Wi-Fi
 
 
 class Presence:
-    """A page is one socket. Its tab is the same after a reload."""
+    """Tracks the pages that take part, by starting a run or by lending a device.
+
+    A page is one socket. Its tab is the same after a reload.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
@@ -25,14 +28,13 @@ class Presence:
 
     def disconnect(self, page: int) -> None:
         tab = self._tabs.pop(page)
-        if (
-            page in self.lenders.values() or tab in (self._starter, *self._have_lent)
-        ) and tab not in self._tabs.values():
+        took_part = page in self.lenders.values() or tab in (self._starter, *self._have_lent)
+        if took_part and tab not in self._tabs.values():
             self._gone[tab] = self._clock()
         self.lenders = {device: lender for device, lender in self.lenders.items() if lender != page}
 
     def lend(self, page: int, device: Device, on: bool) -> None:
-        """The last page to offer a device takes over."""
+        """Switches a page's device on or off. The last page to offer a device takes over."""
         if on:
             self.lenders[device] = page
             self._have_lent.add(self._tabs[page])
@@ -42,6 +44,7 @@ class Presence:
                 self._have_lent.discard(self._tabs[page])
 
     def started(self, page: int) -> None:
+        """Records that this page started the run or the capture."""
         self._starter = self._tabs[page]
 
     def work_ended(self) -> None:

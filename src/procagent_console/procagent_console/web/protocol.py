@@ -1,4 +1,4 @@
-"""What a page and the console say to each other. Text frames are JSON; a binary frame's first byte is its kind."""
+"""The messages between a page and the console. Text frames are JSON; a binary frame's first byte is its kind."""
 
 import struct
 from dataclasses import dataclass
@@ -14,32 +14,44 @@ Device = Literal["camera", "microphone", "loudspeaker"]
 
 
 class Say(Strict):
+    """A line that the person typed."""
+
     type: Literal["say"]
     text: str = Field(min_length=1, max_length=500)
 
 
 class Start(Strict):
+    """A request to start a task."""
+
     type: Literal["start"]
     task: str  # a key of the list that the page was sent, never a path
 
 
 class Lend(Strict):
+    """A page switches one of its devices on or off for the station."""
+
     type: Literal["lend"]
     device: Device
     on: bool
 
 
 class Press(Strict):
+    """A button was pressed, or with `picture` the page is ready for the next frame."""
+
     type: Literal["stop", "start_capture", "stop_capture", "picture"]
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A frame from the page's camera."""
+
     jpeg: bytes
 
 
 @dataclass(frozen=True)
 class Sound:
+    """A block of 16-bit mono sound, from the page's microphone or for its loudspeaker."""
+
     rate_hz: int
     pcm: bytes
 
@@ -54,7 +66,7 @@ TEXT: TypeAdapter[Say | Start | Lend | Press] = TypeAdapter(
 
 
 def parse(data: str | bytes) -> Request:
-    """Raises ValueError."""
+    """The request in one frame from a page. Raises ValueError if it is none."""
     if isinstance(data, str):
         return TEXT.validate_json(data)
     if data.startswith(PICTURE):

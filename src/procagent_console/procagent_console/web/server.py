@@ -1,4 +1,4 @@
-"""The HTTP side: the page's files and its socket, all behind the token."""
+"""The console's HTTP server: the page's files and its socket, all behind the token."""
 
 import secrets
 import threading
@@ -30,8 +30,11 @@ HEADERS = {
 }
 
 
-class Gate:
-    """The token is the first part of every path. Unlike a cookie, that is not sent to other servers on this host."""
+class AccessGuard:
+    """ASGI middleware that refuses a request without the token, for another host or from another site.
+
+    The token is the first part of every path. Unlike a cookie, that is not sent to other servers on this host.
+    """
 
     def __init__(self, app: ASGIApp, token: str, hosts: list[str] | None) -> None:
         self._app, self._token, self._hosts = app, token.encode(), hosts
@@ -62,12 +65,14 @@ class Gate:
 
 
 class Server:
+    """Serves the console on a thread of its own, from its construction until `close`."""
+
     def __init__(self, address: Address, settings: ConsoleSettings, pages: Pages) -> None:
         token, self.identity, self._pages = console_token.choose(), identity_for(address, settings), pages
         files = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
         app = Starlette(routes=[WebSocketRoute(f"/{token}/socket", pages.serve), Mount(f"/{token}", files)])
         config = uvicorn.Config(
-            Gate(app, token, None if self.identity else [address.host, "localhost"]),
+            AccessGuard(app, token, None if self.identity else [address.host, "localhost"]),
             loop="asyncio",
             lifespan="off",
             log_config=None,
@@ -89,7 +94,7 @@ class Server:
         self._thread.start()
 
     def close(self) -> None:
-        """The pages get the last of the run first, since they keep its report on show."""
+        """Stops serving. The pages get the last of the run first, since they keep its report on show."""
         until_s = time.monotonic() + FLUSH_S
         while not self._pages.flushed and time.monotonic() < until_s:
             time.sleep(0.02)

@@ -8,13 +8,19 @@ from procagent_fsm.formats.task import TASK_FILE, Task, read_task
 from procagent_fsm.formats.task_lookup import LOCAL_GUIDES, read_guides
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
+from procagent_runtime.language import sentence
 
 
 def find_tasks(folder: Path, guides: str, current: str) -> dict[str, Task | str]:
-    """The current one, those in or just under `folder`, then the shipped ones. Text says why one is unreadable."""
-    own = [*[Path(current)] * bool(current), *folder.glob(TASK_FILE), *sorted(folder.glob(f"*/{TASK_FILE}"))]
+    """The current task, those in or just under `folder`, the guides, then the shipped ones, each under an opaque key.
+
+    In place of one that cannot be read stands the reason.
+    """
+    own = [*folder.glob(TASK_FILE), *sorted(folder.glob(f"*/{TASK_FILE}"))]
+    if current:
+        own.insert(0, Path(current))
     found: dict[Path, Task | str] = {}
-    for files, shelf in (
+    for files, guides_folder in (
         (own, Path(guides).expanduser() if guides else LOCAL_GUIDES),
         (sorted(config_dir().glob(f"tasks/*/{TASK_FILE}")), config_dir() / "guides"),
     ):
@@ -24,7 +30,7 @@ def find_tasks(folder: Path, guides: str, current: str) -> dict[str, Task | str]
             except InputError as error:
                 found.setdefault(path.resolve(), str(error))
         with suppress(OSError):
-            valid, invalid = read_guides(shelf)
+            valid, invalid = read_guides(guides_folder)
             entries: dict[Path, Task | str] = {task.path: task for task in valid}
             for path, entry in (entries | invalid).items():
                 found.setdefault(path.resolve(), entry)
@@ -32,11 +38,11 @@ def find_tasks(folder: Path, guides: str, current: str) -> dict[str, Task | str]
 
 
 def obstacle(entry: Task | str, has_proposer: bool, allow_draft: bool) -> str:
-    """Why it cannot be started, if it cannot."""
+    """Why this entry cannot be started, or "" if it can."""
     if isinstance(entry, str):
         return entry
     if not (entry.procedure.approved or allow_draft):
-        return "A draft: review it, then run procagent approve."
+        return sentence("console.draft")
     if entry.procedure.needs_proposer and not has_proposer:
-        return "Needs the proposer: start with procagent console."
+        return sentence("console.needs_proposer")
     return ""

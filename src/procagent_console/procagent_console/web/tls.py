@@ -27,10 +27,13 @@ DAY = datetime.timedelta(days=1)
 
 @dataclass(frozen=True)
 class Identity:
+    """The PEM files of a certificate and its key, which may be one file."""
+
     certificate: Path
     key: Path
 
     def context(self) -> ssl.SSLContext:
+        """The server's TLS context. Raises InputError if the files are unusable."""
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         try:
             context.load_cert_chain(self.certificate, self.key, password="")
@@ -51,7 +54,7 @@ class Identity:
 
 
 def identity_for(address: Address, settings: ConsoleSettings) -> Identity | None:
-    """None for plain HTTP, which only loopback gets."""
+    """The certificate to serve with, made if need be. None for plain HTTP, which only loopback gets."""
     if settings.certificate:
         return Identity(Path(settings.certificate), Path(settings.key or settings.certificate))
     if address.is_loopback:

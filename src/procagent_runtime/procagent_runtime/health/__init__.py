@@ -1,1 +1,1 @@
-"""A node's rates and outages, for diagnostics and for the person."""
+"""A node's health: its rates and latencies for /diagnostics, and outages for the person."""

@@ -1,4 +1,4 @@
-"""What a node knows of its own health: how often frames come, how late, and how long its models take."""
+"""The figures that a node reports on /diagnostics: frame rate, lag, job times, memory and CPU."""
 
 import time
 from collections import deque
@@ -13,21 +13,26 @@ LONGEST_LAG_S = 3600.0  # beyond this, a stamp is on another clock
 
 
 class Vitals:
+    """Collects one node's figures over the last few seconds."""
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._process = clock, psutil.Process()
         self._frames: deque[tuple[float, float]] | None = None
         self._times: dict[str, deque[float]] = {}
-        self.gauges: dict[str, Callable[[], float]] = {}
-        self.loading = 0
+        self.gauges: dict[str, Callable[[], float]] = {}  # further figures, read on demand
+        self.loading = 0  # how many models are being loaded
 
     def frame(self, lag_s: float) -> None:
+        """Counts a frame that arrived `lag_s` after its stamp."""
         self._frames = self._frames or deque(maxlen=1000)
         self._frames.append((self._clock(), lag_s))
 
     def took(self, job: str, seconds: float) -> None:
+        """Records how long one run of a job took."""
         self._times.setdefault(job, deque(maxlen=TIMES_KEPT)).append(seconds)
 
     def read(self) -> dict[str, float]:
+        """The current figures, by their keys on /diagnostics."""
         values = self._of_frames()
         for job, times in self._times.items():
             values |= {f"{job}_last_s": times[-1], f"{job}_mean_s": fmean(times)}

@@ -10,6 +10,7 @@ SETTING = "PROCAGENT_CONSOLE_TOKEN"
 
 
 def choose() -> str:
+    """The token from the environment, or else a new random one."""
     token = os.environ.get(SETTING) or secrets.token_urlsafe(18)
     if not re.fullmatch(r"[A-Za-z0-9_-]{16,}", token):
         raise InputError(f"{SETTING} must be at least 16 letters, digits, hyphens and underscores")

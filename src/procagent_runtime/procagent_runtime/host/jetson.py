@@ -7,6 +7,7 @@ HOT_C = 90.0
 
 
 def read_board(sysfs: Path = Path("/sys")) -> dict[str, float]:
+    """The board's sensor readings, by their keys on /diagnostics."""
     values: dict[str, float] = {}
     for zone in sorted(sysfs.glob("class/thermal/thermal_zone*")):
         # A sensor that is powered down fails to read, or gives -256.
@@ -24,6 +25,7 @@ def read_board(sysfs: Path = Path("/sys")) -> dict[str, float]:
 
 
 def overheating(values: dict[str, float]) -> str:
+    """A warning if the hottest sensor is close to throttling, or else ""."""
     hottest = max((value for name, value in values.items() if name.endswith("_temperature_c")), default=0.0)
     return f"at {hottest:.0f} C it is close to throttling; check the fan" if hottest >= HOT_C else ""
 

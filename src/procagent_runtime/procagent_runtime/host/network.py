@@ -18,7 +18,7 @@ OVERRIDES = (
 
 
 def confine(env: MutableMapping[str, str]) -> None:
-    """Change an environment so that a ROS process started in it talks on loopback and shared memory only."""
+    """Changes an environment so that a ROS process started in it talks on loopback and shared memory only."""
     choice = env.get(SETTING) or "loopback"
     if choice == "lan":
         if not (env.get("FASTDDS_DEFAULT_PROFILES_FILE") or env.get("FASTDDS_BUILTIN_TRANSPORTS")):

@@ -1,4 +1,4 @@
-"""Where shipped data and downloads are."""
+"""The folders of shipped data, downloads and journals, and what kind of machine this is."""
 
 import os
 import sys
@@ -13,6 +13,7 @@ def config_dir() -> Path:
 
 
 def share_dir(package: str) -> Path:
+    """The share/ folder of an installed package, found without importing ROS."""
     for prefix in [*os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep), sys.prefix]:
         folder = Path(prefix, "share", package)
         if prefix and folder.is_dir():

@@ -1,4 +1,4 @@
-"""Gives back the shared memory of killed ROS processes, by the locks that Fast DDS keeps for the purpose."""
+"""Frees the shared memory of killed ROS processes, by the locks that Fast DDS keeps for the purpose."""
 
 import fcntl
 import os
@@ -13,7 +13,10 @@ SETTLED_S = 2.0  # a younger lock may be about to be taken
 
 
 def sweep(ports: bool = False) -> None:
-    """Segments are large. Ports are small and get used again, so they wait until a whole graph has stopped."""
+    """Deletes the segments whose owners are dead, and with `ports` their ports too.
+
+    Segments are large. Ports are small and get used again, so they wait until a whole graph has stopped.
+    """
     for path in FOLDER.glob("fast*l"):
         if (name := LOCK.fullmatch(path.name)) and (ports or not name[2]):
             # A living owner's lock cannot be taken.

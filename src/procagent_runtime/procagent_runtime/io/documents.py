@@ -1,4 +1,4 @@
-"""Strict YAML into frozen pydantic models, with errors that name the file, the line and the cause."""
+"""Reads YAML into frozen pydantic models, with errors that name the file, the line and the cause."""
 
 import reprlib
 from collections.abc import Sequence
@@ -19,6 +19,8 @@ LARGEST_DOCUMENT = 5_000_000
 
 
 class Strict(BaseModel):
+    """The base of every file's model: frozen, and refusing unknown keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
 
 
@@ -53,6 +55,7 @@ class Document:
         return cls(path, data, root)
 
     def require_format(self, newest: int) -> None:
+        """Refuses a file whose `format` is missing, or is not from 1 to `newest`."""
         found = self.data.get("format")
         if found is None:
             raise self.error((), f"'format' is missing: begin the file with `format: {newest}`")
@@ -62,7 +65,8 @@ class Document:
             raise self.error(("format",), f"format {found!r} is unknown; this release reads up to format {newest}")
 
     def require_plain_keys(self) -> None:
-        """Every key is text, and no merge overrides one. By now each merge is spelt out in its mapping."""
+        """Refuses a key that is not text, or that a merge gives a second time."""
+        # Constructing the document has already spelt each merge out in its mapping.
         waiting, visited = [self.root], set()
         while waiting:
             node = waiting.pop()
@@ -107,6 +111,7 @@ class Document:
             raise self.error(place, cause) from None
 
     def error(self, place: Place, cause: str) -> InputError:
+        """An InputError that names the line of the value at `place`, a path of keys and indices."""
         node, line = self.root, self.root.start_mark.line
         for part in place:
             if isinstance(node, yaml.MappingNode):
@@ -121,7 +126,7 @@ class Document:
 
 
 def shown(value: object) -> str:
-    """Short, however much an alias stands for."""
+    """A value for an error message. It is short, however much an alias stands for."""
     return "null" if value is None else reprlib.repr(value)[:80]
 
 

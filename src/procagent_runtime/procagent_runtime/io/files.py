@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 
 def write_new(path: Path, data: bytes) -> None:
+    """Writes a file that must not exist yet through to the disk. After a failure it does not exist."""
     try:
         with path.open("xb") as file:
             file.write(data)
@@ -23,6 +24,7 @@ def write_new(path: Path, data: bytes) -> None:
 
 
 def replace_whole(path: Path, data: bytes) -> None:
+    """Replaces a file atomically: after a crash it holds either the old data or the new."""
     aside = path.with_name(f"{path.name}.tmp")
     aside.unlink(missing_ok=True)
     write_new(aside, data)
@@ -40,7 +42,7 @@ def replace_whole(path: Path, data: bytes) -> None:
 
 
 def write_cache(path: Path, write: Callable[[BinaryIO], object]) -> None:
-    """For what only saves time, so no failure is an error. Several processes may write it at once."""
+    """Writes a file that only saves time, so no failure is an error. Several processes may do so at once."""
     aside = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -53,6 +55,6 @@ def write_cache(path: Path, write: Callable[[BinaryIO], object]) -> None:
 
 
 def unused(path: Path) -> Path:
-    """That path, or else the first with _2, _3 and so on that does not exist. It is for a node's later lives."""
+    """That path, or else the first with _2, _3 and so on that is free, so a respawned node overwrites nothing."""
     numbered = (path.with_name(f"{path.stem}_{number}{path.suffix}") for number in itertools.count(2))
     return next(one for one in itertools.chain([path], numbered) if not one.exists())

@@ -1,4 +1,4 @@
-"""Pixels from the image messages of any driver or bag. Every image in ProcAgent is 8-bit RGB."""
+"""Decodes, scales and encodes images. Every image in ProcAgent is 8-bit RGB."""
 
 import base64
 import io
@@ -35,7 +35,7 @@ ENCODINGS: dict[str, tuple[int, int | None]] = {
 
 
 def decode_image(message: Any) -> Pixels:
-    """From anything with the fields of sensor_msgs/Image or CompressedImage."""
+    """The pixels of anything with the fields of sensor_msgs/Image or CompressedImage, from any driver or bag."""
     data = np.frombuffer(message.data, np.uint8)
     if not hasattr(message, "encoding"):
         # Drivers often mislabel the format, so the content decides.
@@ -59,12 +59,13 @@ def resize(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def size_within(width: int, height: int, side: int) -> tuple[int, int]:
-    """Scaled down, never up, so that the longer side is at most `side`."""
+    """The size scaled down, never up, so that the longer side is at most `side`."""
     scale = min(1.0, side / max(height, width))
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def fit_within(pixels: Pixels, side: int) -> Pixels:
+    """The image scaled down, never up, so that the longer side is at most `side`."""
     height, width = pixels.shape[:2]
     return pixels if max(height, width) <= side else resize(pixels, *size_within(width, height, side))
 

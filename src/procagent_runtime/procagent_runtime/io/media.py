@@ -1,4 +1,4 @@
-"""Opening a video or a sound file."""
+"""Opens a video or a sound file with PyAV."""
 
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ LENIENT: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.p
 
 
 def open_media(path: Path, if_unreadable: str) -> av.container.InputContainer:
+    """Opens a local file. `if_unreadable` is the cause that the InputError gives if it is not media."""
     try:
         # An absolute path is never taken for a URL, and a playlist inside the file may not name one either.
         container: av.container.InputContainer = av.open(

@@ -1,4 +1,4 @@
-"""Reading the text files that people write, and wording lists and hints."""
+"""Reads the text files that people write, and formats lists and hints for messages."""
 
 import codecs
 import difflib
@@ -14,6 +14,7 @@ UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def read_bytes(path: Path, most: int = LARGEST_FILE) -> bytes:
+    """The file's content. One of more than `most` bytes is refused."""
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)
@@ -39,17 +40,17 @@ def read_text(path: Path, most: int = LARGEST_FILE) -> str:
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
-    """`a`, `a and b` or `a, b and c`."""
+    """The words joined as `a`, `a and b` or `a, b and c`."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def hint(word: str, choices: Iterable[str]) -> str:
-    """The choice that was probably meant, or else all of them."""
+    """The end of an error message: the choice that was probably meant, or else all of them."""
     choices = list(choices)
     close = difflib.get_close_matches(word.lower(), choices, n=1)
     return f"did you mean '{close[0]}'?" if close else f"the choices are {listed(choices, 'or')}"
 
 
 def printable(text: str) -> str:
-    """Safe for a terminal: no escape sequence can come of it."""
+    """The text with its control characters blanked, so that it sends a terminal no escape sequence."""
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)

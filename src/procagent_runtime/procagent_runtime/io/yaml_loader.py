@@ -1,4 +1,4 @@
-"""YAML as people write it, within limits that keep a small file from standing for a huge one."""
+"""The YAML loader for files that people write."""
 
 import re
 from typing import Any
@@ -13,6 +13,11 @@ OURS = "refused: "
 
 
 class Loader(yaml.SafeLoader):
+    """A safe loader that takes curly quotes and refuses repeated keys.
+
+    It limits depth and aliases, so that a small file cannot stand for a huge one.
+    """
+
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._depth = self._values = 0
@@ -69,7 +74,7 @@ class Loader(yaml.SafeLoader):
 
 
 def explain(problem: str, text: str, line: int) -> str:
-    """PyYAML's complaint, in terms of its usual cause."""
+    """PyYAML's complaint about that line, reworded as its usual cause."""
     if problem.startswith(OURS):
         return problem.removeprefix(OURS)
     nearby = "".join(text.splitlines()[max(0, line - 2) : line])

@@ -1,4 +1,4 @@
-"""The models that a profile can name: one YAML file each."""
+"""The catalog of models that a profile can name: one YAML file each, in config/models/."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,7 +17,7 @@ Engine = Literal["sentences", "faster_whisper", "vosk", "piper", "coqui"]
 
 
 class Video(Strict):
-    """A V-JEPA 2 encoder takes a clip of this many frames, and is cut off after this many layers."""
+    """The settings of a V-JEPA 2 encoder: the frames in a clip, and the layers after which it is cut off."""
 
     frames: int = Field(ge=2, le=64, multiple_of=2)
     layers: int = Field(ge=1)
@@ -47,6 +47,8 @@ class Gguf(Strict):
 
 
 class ModelSpec(Strict):
+    """One model's file: where the model is downloaded from, and what kind it is."""
+
     format: int
     name: FileName
     repo: str = ""
@@ -66,6 +68,7 @@ class ModelSpec(Strict):
         return self
 
     def file(self, suffix: str) -> str:
+        """The name of its first file that ends in `suffix`."""
         for name in self.files:
             if name.endswith(suffix):
                 return name

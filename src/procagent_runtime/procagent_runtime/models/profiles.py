@@ -1,4 +1,4 @@
-"""A profile says which models run on this machine, and how hard."""
+"""Profiles, which say which models run on this machine and how hard. docs/install/models.md lists their keys."""
 
 import os
 import re
@@ -27,11 +27,15 @@ PATH_KEYS = (("capture", "output_root"), ("replay", "guides"), ("console", "cert
 
 
 class CameraSettings(Strict):
+    """The `camera` section: the width and rate at which frames are published."""
+
     width: int = Field(ge=64, le=7680)
     fps: float = Field(gt=0, le=120)
 
 
 class ProposerSettings(Strict):
+    """The `proposer` section: the encoders that score frames, and how often."""
+
     zero_shot: ModelSpec
     few_shot: ModelSpec
     fps: float = Field(gt=0, le=120)
@@ -45,6 +49,8 @@ class ProposerSettings(Strict):
 
 
 class TrackingSettings(Strict):
+    """The `tracking` section: how the task model turns candidates into steps."""
+
     tracker: Literal["belief", "vote"] = "belief"
     guards: bool = True
     confirmation: bool = True
@@ -54,6 +60,8 @@ class TrackingSettings(Strict):
 
 
 class ChatSettings(Strict):
+    """The settings of a language or vision model, in this process or on the server at `url`."""
+
     model: ModelSpec
     url: str = Field("", pattern=r"^(https?://\S+)?$")
     threads: int = Field(ge=1)
@@ -63,6 +71,8 @@ class ChatSettings(Strict):
 
 
 class VerifierSettings(ChatSettings):
+    """The `verifier` section: the vision model, and when it is consulted."""
+
     trust: float = Field(ge=0, le=1)
     mosaic: bool
     clip_encoder: ModelSpec | None = None  # training fits a head on it, which verifies steps in the model's place
@@ -73,6 +83,8 @@ class VerifierSettings(ChatSettings):
 
 
 class AgentSettings(ChatSettings):
+    """The `agent` section: the language model, and how requests are routed and answered."""
+
     embedder: ModelSpec
     routing: Literal["learned", "llm"] = "learned"
     answering: Literal["code", "llm", "vlm"] = "code"
@@ -81,6 +93,8 @@ class AgentSettings(ChatSettings):
 
 
 class ListenerSettings(Strict):
+    """The `listener` section: speech recognition."""
+
     model: ModelSpec
     threads: int = Field(ge=1)
     end_silence_s: float = Field(0.55, ge=0.2, le=5)
@@ -89,35 +103,47 @@ class ListenerSettings(Strict):
 
 
 class SpeakerSettings(Strict):
+    """The `speaker` section: the voice."""
+
     model: ModelSpec
 
 
 class CaptureSettings(Strict):
+    """The `capture` section: where and how often a demonstration is recorded."""
+
     output_root: str = Field(default="artifacts", min_length=1)
     fps: float = Field(default=2, gt=0, le=30)
     caption_interval_s: float = Field(default=5, gt=0)
 
     def with_root(self, folder: str) -> "CaptureSettings":
-        """With an absolute output root: that folder, or else its own."""
+        """A copy with an absolute output root: that folder, or else its own."""
         return self.model_copy(update={"output_root": str(Path(folder or self.output_root).expanduser().absolute())})
 
 
 class ReplaySettings(Strict):
+    """The `replay` section: the folder in which guides are found."""
+
     guides: str = ""
 
 
 class ConsoleSettings(Strict):
+    """The `console` section: the web console's own TLS certificate, if it has one."""
+
     certificate: str = ""
     key: str = ""
 
 
 class TeachSettings(Strict):
+    """The `teach` section: the models that draft a task. Each defaults to the section that TEACHERS names."""
+
     namer: VerifierSettings
     validator: VerifierSettings
     writer: AgentSettings
 
 
 class Profile(Strict):
+    """A whole profile, with each model's name replaced by its entry in the catalog."""
+
     format: int
     camera: CameraSettings
     proposer: ProposerSettings
@@ -139,7 +165,7 @@ class Profile(Strict):
         return encoders | {role: chat.model for role, chat in chats.items() if not chat.url} | others
 
     def all_local_models(self) -> dict[str, ModelSpec]:
-        """With those that only teaching needs, or a task that has been trained."""
+        """The `local_models`, and those that only teaching or a trained task needs."""
         live = self.local_models()
         teaching = {f"teaching {role}": chat.model for role, chat in self.teach if not chat.url}
         if self.verifier.clip_encoder:
@@ -152,10 +178,12 @@ def shipped_profiles() -> list[str]:
 
 
 def configurations() -> dict[str, dict[str, Any]]:
+    """The named sets of changes in configurations.yaml, which `PROFILE+NAME` lays over a profile."""
     return dict(Document.read(config_dir() / "configurations.yaml").data["configurations"])
 
 
 def configuration_named(name: str) -> str:
+    """The configuration's name as configurations.yaml spells it."""
     known = {key.lower(): key for key in configurations()}
     if name.lower() not in known:
         raise InputError(f"no configuration is called '{name}'; {hint(name, known.values())}")
@@ -167,8 +195,12 @@ def default_profile() -> str:
 
 
 def load_profile(name: str = "") -> Profile:
-    """A shipped profile or a YAML file whose `base` may name one, and after a `+` a configuration."""
-    name = default_profile() + name if name[:1] in ("", "+") else name
+    """Loads a shipped profile or a YAML file, with its `base` and with any `+configuration` after its name.
+
+    An empty name stands for this machine's default.
+    """
+    if not name or name.startswith("+"):
+        name = default_profile() + name
     chosen: list[str] = []
     while is_configured(name):
         name, _, configuration = name.rpartition("+")
@@ -203,6 +235,7 @@ def _spec(document: Document, place: tuple[str, ...], name: object, section: str
 
 
 def _unfit(spec: ModelSpec, section: str, key: str) -> str:
+    """Why the model cannot fill that role, or "" if it can."""
     if (section, key) in ENGINES:
         engines, cause = ENGINES[section, key]
         return "" if spec.engine in engines else cause
@@ -242,6 +275,7 @@ def _overlaid(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def is_configured(name: str) -> bool:
+    """Whether the name ends in `+configuration`, and is not a file that happens to be called so."""
     return bool(re.search(r"\+[\w-]+$", name)) and not Path(name).expanduser().is_file()
 
 

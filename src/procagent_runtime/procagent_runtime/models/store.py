@@ -1,4 +1,4 @@
-"""Models on disk: downloaded, and converted where needed, once."""
+"""The model store: models on disk, downloaded and where needed converted, once."""
 
 import json
 import logging
@@ -34,7 +34,7 @@ def is_ready(spec: ModelSpec) -> bool:
 
 
 def ensure(spec: ModelSpec) -> Path:
-    """The model's folder. A model that is already there is used without touching the network."""
+    """The model's folder, fetched if need be. A model that is already there is used without touching the network."""
     folder = folder_of(spec)
     if is_ready(spec):
         return folder
@@ -56,15 +56,20 @@ def ensure(spec: ModelSpec) -> Path:
 
 @contextmanager
 def loading(spec: ModelSpec) -> Iterator[None]:
-    """Names the model whose files a library cannot read."""
+    """Turns any error of a library that reads this model's files into an InputError that names the model."""
     try:
         yield
     except Exception as error:  # native loaders raise whatever they like
-        cause = str(error).strip().partition("\n")[0][:160] or type(error).__name__
+        cause = _cause(error)
         raise InputError(f"{folder_of(spec)}: cannot load this model ({cause}); delete it and fetch it again") from None
 
 
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:160] or type(error).__name__
+
+
 def _products(spec: ModelSpec) -> list[str]:
+    """The files that a model consists of once it is ready."""
     if spec.gguf:
         return [name for name in (spec.gguf.weights, spec.gguf.projector) if name]
     return list(WHISPER_FILES if _is_raw_whisper(spec) else spec.files)
@@ -75,7 +80,7 @@ def _is_raw_whisper(spec: ModelSpec) -> bool:
 
 
 def _make(spec: ModelSpec, partial: Path) -> tuple[Path, list[str]]:
-    """A folder, and the files in it to keep. Those that mark the model as ready come last."""
+    """Fetches a model. Returns a folder and the files in it to keep; those that mark it as ready come last."""
     if spec.url:
         made = _unzip(spec, partial)
         found = [str(path.relative_to(made)) for path in made.rglob("*") if path.is_file()]
@@ -119,9 +124,8 @@ def _download(spec: ModelSpec, into: Path) -> None:
 
 
 def _not_downloaded(spec: ModelSpec, origin: str, error: Exception) -> InputError:
-    cause = str(error).strip().partition("\n")[0][:160] or type(error).__name__
     return InputError(
-        f"the model {spec.name} is not in {folder_of(spec)}, and {origin} cannot be downloaded ({cause}). "
+        f"the model {spec.name} is not in {folder_of(spec)}, and {origin} cannot be downloaded ({_cause(error)}). "
         "Run `procagent models --fetch` with a network, or copy that folder from another machine."
     )
 

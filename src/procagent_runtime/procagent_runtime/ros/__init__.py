@@ -1,1 +1,1 @@
-"""What every node stands on."""
+"""The ROS plumbing of every node: its base class, process, names, QoS, workers and conversions."""

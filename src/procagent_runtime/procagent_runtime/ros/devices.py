@@ -1,4 +1,4 @@
-"""The camera, the microphone and the loudspeaker, for the nodes that speak to the person."""
+"""Watches the status of the camera, the microphone and the loudspeaker, and announces their outages."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,32 +7,40 @@ from rclpy.node import Node
 
 from procagent_msgs.msg import CameraStatus, ListenerStatus, SpeakerStatus
 from procagent_runtime.health.outages import Outages
+from procagent_runtime.language import sentence
 
 from . import names, qos
 
 
 class DeviceWatch:
+    """The part of a speaking node that says when a device stops working, and when it is back.
+
+    Subscribes  camera/status, listener/status, speaker/status
+    """
+
     def __init__(
-        self, node: Node, tell: Callable[[str], object], on_voice_back: Callable[[int], object] = lambda _: None
+        self, node: Node, announce: Callable[[str], object], on_voice_back: Callable[[int], object] = lambda _: None
     ) -> None:
         """`on_voice_back` gets the id of the last speech that a speaker finished before it had to start again."""
-        self._tell, self._on_voice_back, self._loading = tell, on_voice_back, set[str]()
+        self._announce, self._on_voice_back, self._loading = announce, on_voice_back, set[str]()
         self._spoken_id: int | None = None  # None: the speaker was not working
         self.outages = Outages()
         for kind, name, recovery in (
-            (ListenerStatus, names.LISTENER_STATUS, "I can hear you now."),
-            (SpeakerStatus, names.SPEAKER_STATUS, "I can speak now."),
+            (ListenerStatus, names.LISTENER_STATUS, sentence("device_outages.microphone_back")),
+            (SpeakerStatus, names.SPEAKER_STATUS, sentence("device_outages.loudspeaker_back")),
         ):
             node.create_subscription(kind, name, partial(self._on_audio, name, recovery), qos.LATCHED)
         node.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
 
     @property
     def loading(self) -> bool:
+        """Whether the listener or the speaker is still loading its model."""
         return bool(self._loading)
 
     def note(self, part: str, problem: str, recovery: str) -> None:
-        if text := self.outages.news(part, problem, recovery):
-            self._tell(text)
+        """Records a part's problem, or "" for none, and announces it or `recovery` if that is a change."""
+        if text := self.outages.update(part, problem, recovery):
+            self._announce(text)
 
     def _on_audio(self, name: str, recovery: str, status: ListenerStatus | SpeakerStatus) -> None:
         if status.status == status.LOADING:
@@ -47,4 +55,5 @@ class DeviceWatch:
 
     def _on_camera(self, status: CameraStatus) -> None:
         if status.problem or status.status == CameraStatus.STREAMING:
-            self.note(names.CAMERA_STATUS, status.problem and f"I cannot see: {status.problem}.", "I can see now.")
+            problem = sentence("device_outages.camera_lost", problem=status.problem) if status.problem else ""
+            self.note(names.CAMERA_STATUS, problem, sentence("device_outages.camera_back"))

@@ -1,4 +1,4 @@
-"""Image messages to pixels and back."""
+"""Converts image messages to pixels and back."""
 
 from array import array
 from typing import cast
@@ -15,6 +15,7 @@ IMAGE_TYPES = {"sensor_msgs/msg/Image": Image, "sensor_msgs/msg/CompressedImage"
 
 
 def to_pixels(message: Image | CompressedImage) -> Pixels:
+    """The message's pixels. The common encodings need no cv_bridge, which breaks under NumPy 2."""
     if isinstance(message, CompressedImage) or message.encoding.lower() in ENCODINGS:
         return decode_image(message)
     try:
@@ -29,7 +30,7 @@ def to_pixels(message: Image | CompressedImage) -> Pixels:
 
 
 def pixels_or_warning(node: Node, message: Image) -> Pixels | None:
-    """A frame that cannot be decoded is passed over, with a warning now and then."""
+    """The message's pixels, or None with a throttled warning if it cannot be decoded."""
     try:
         return to_pixels(message)
     except InputError as error:

@@ -1,4 +1,7 @@
-"""Topics, services and the action. All but the first are relative, so one namespace is one workstation."""
+"""The names of the topics, the services and the action.
+
+All but the first are relative, so one namespace is one workstation.
+"""
 
 DIAGNOSTICS = "/diagnostics"
 CLOCK = "clock"

@@ -1,4 +1,4 @@
-"""The base of every node: described parameters, timers that need no /clock, and /diagnostics."""
+"""The base class of every node."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -21,6 +21,11 @@ LOADING = "loading"
 
 
 class BaseNode(Node):
+    """A node with described read-only parameters, timers that need no /clock, and diagnostics.
+
+    Publishes   /diagnostics, every second
+    """
+
     def __init__(self, name: str, diagnosed: bool = True) -> None:
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         super().__init__(name)
@@ -31,23 +36,25 @@ class BaseNode(Node):
             self.create_timer(PERIOD_S, self._diagnose)
 
     def create_timer(self, timer_period_sec: float, callback: Callable[[], object]) -> Any:
-        """On the steady clock, because sim time stands still until a run has started."""
+        """A timer on the steady clock, because sim time stands still until a run has started."""
         return super().create_timer(timer_period_sec, callback, clock=self._steady)
 
     def now_s(self) -> float:
         return float(self.get_clock().now().nanoseconds / 1e9)
 
     def count_frame(self, stamp_s: float) -> None:
+        """Counts a frame with this stamp towards the rate and the lag on /diagnostics."""
         self.vitals.frame(self.now_s() - stamp_s)
 
     def concern(self) -> str:
-        """What is keeping this node from its work, if anything."""
+        """The warning for /diagnostics: what is keeping this node from its work, if anything."""
         return ""
 
     def on_stop(self, interrupted: bool) -> None:
-        """It has been told to stop, and has not failed. `interrupted` is for SIGINT, which a person sends."""
+        """Called when a signal stops the node, never after a failure. `interrupted` is for a person's SIGINT."""
 
     def diagnose(self, part: str, values: Mapping[str, float], concern: str) -> None:
+        """Publishes one part's figures on /diagnostics, as a warning if there is a `concern`."""
         status = DiagnosticStatus(name=part, hardware_id=self.get_namespace(), message=concern or "OK")
         status.level = DiagnosticStatus.WARN if concern else DiagnosticStatus.OK
         status.values = [KeyValue(key=key, value=f"{round(value, 3):g}") for key, value in values.items()]
@@ -56,12 +63,15 @@ class BaseNode(Node):
         self._diagnostics.publish(message)
 
     def text(self, name: str, default: str, description: str, allowed: str) -> str:
+        """Declares a string parameter and returns its value."""
         return str(self._declare(name, default, description=description, additional_constraints=allowed))
 
     def switch(self, name: str, default: bool, description: str) -> bool:
+        """Declares a boolean parameter and returns its value."""
         return bool(self._declare(name, default, description=description, additional_constraints="true or false"))
 
     def number(self, name: str, default: float, description: str, low: float, high: float) -> float:
+        """Declares a float parameter within a range and returns its value."""
         span = [FloatingPointRange(from_value=low, to_value=high)]
         try:
             return float(self._declare(name, default, description=description, floating_point_range=span))
@@ -69,11 +79,12 @@ class BaseNode(Node):
             raise InputError(f"the parameter '{name}' of {self.get_name()} is from {low:g} to {high:g}") from None
 
     def profile(self) -> Profile:
+        """Declares the parameter `profile` and loads the profile that it names."""
         allowed = "A shipped profile or a file; empty: this machine's"
         return load_profile(self.text("profile", "", "Which models run, and how hard", allowed))
 
     def _declare(self, name: str, default: object, **descriptor: object) -> Any:
-        """All parameters are read once, at start."""
+        """Declares a parameter as read-only, because all are read once, at start."""
         try:
             return self.declare_parameter(name, default, ParameterDescriptor(read_only=True, **descriptor)).value
         except InvalidParameterTypeException:

@@ -11,7 +11,7 @@ DISCOVERY_S = 5.0
 
 
 class Requests:
-    """The callback gets None if the service is absent or misses the deadline."""
+    """A client of one service. The callback gets the response, or None if the service is absent or too late."""
 
     def __init__(self, node: Node, service_type: Any, name: str, deadline_s: float) -> None:
         self._client = node.create_client(service_type, name)
@@ -29,7 +29,7 @@ class Requests:
         self._release()
 
     def _release(self) -> None:
-        """A node that has just started may not have found the service yet."""
+        """Sends the held requests. They wait at first, because a new node may not have found the service yet."""
         while self._held and (self.ready or time.monotonic() > self._settled_s):
             request, then = self._held.pop(0)
             future = self._client.call_async(request)

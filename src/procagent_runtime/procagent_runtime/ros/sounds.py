@@ -1,4 +1,4 @@
-"""Sound messages to 16-bit PCM and back."""
+"""Converts Sound messages to 16-bit PCM and back."""
 
 from array import array
 

@@ -1,4 +1,4 @@
-"""Cores count in seconds; messages carry stamps."""
+"""Converts the stamps of messages to the seconds that cores count in, and back."""
 
 from builtin_interfaces.msg import Time
 

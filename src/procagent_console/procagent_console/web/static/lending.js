@@ -10,8 +10,8 @@ const CAUSES = {
 };
 
 export class Lending {
-  constructor(link, tell) {
-    Object.assign(this, { link, tell, held: new Set() });
+  constructor(link, showNotice) {
+    Object.assign(this, { link, showNotice, held: new Set() });
     this.devices = { camera: new Camera(link), microphone: new Microphone(link), loudspeaker: new Loudspeaker() };
     for (const name in this.devices) {
       this.control(name).onchange = () => this.apply(name);
@@ -47,7 +47,7 @@ export class Lending {
   giveUp(name, why) {
     this.set(name, false);
     this.apply(name);
-    if (why) this.tell(why);
+    if (why) this.showNotice(why);
   }
 
   connected() {

@@ -10,7 +10,7 @@ const NOTICE_MS = 10000, STALE_MS = 4000, GIVE_UP_MS = 30000;
 const known = { connected: false };
 let noticeTimer, staleTimer, giveUpTimer, began, wakeLock;
 
-function tell(text, lasting = false) {
+function showNotice(text, lasting = false) {
   clearTimeout(noticeTimer);
   $("notice").hidden = !text;
   write($("notice"), text);
@@ -21,7 +21,7 @@ const parts = {
   page() {
     known.connected = true;
     clearTimeout(giveUpTimer);
-    tell("");
+    showNotice("");
     lending.connected();
     link.send({ type: "picture" });
   },
@@ -40,7 +40,7 @@ const parts = {
   question: view.showQuestion,
   report: (report) => showReport($("report"), report),
   still: () => lending.devices.camera.shoot(),
-  refused: (text) => tell(text),
+  refused: (text) => showNotice(text),
 };
 
 const link = new Link({
@@ -63,10 +63,10 @@ const link = new Link({
     known.connected = false;
     began = null;
     view.showStatus(known);
-    tell(reason || "ProcAgent has stopped, or cannot be reached. After a new start, open the address that it prints.", true);
+    showNotice(reason || "ProcAgent has stopped, or cannot be reached. After a new start, open the address that it prints.", true);
   },
 });
-const lending = new Lending(link, tell);
+const lending = new Lending(link, showNotice);
 
 // The person's hands are busy, so nothing else would keep a phone's screen on.
 async function keepAwake() {

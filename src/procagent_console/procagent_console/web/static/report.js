@@ -12,16 +12,16 @@ function span(kind, from, to, whole, text) {
   return element("rect", { class: kind, x: `${x}%`, width: `${width}%`, height: "100%", rx: 4 }, element("title", {}, text));
 }
 
-function times(go) {
-  return go.began_s === null ? BASES[go.basis] : `${BASES[go.basis]}, ${clock(go.began_s)} to ${clock(go.done_s)}`;
+function times(one) {
+  return one.began_s === null ? BASES[one.basis] : `${BASES[one.basis]}, ${clock(one.began_s)} to ${clock(one.done_s)}`;
 }
 
-function timeline({ goes, incidents, duration_s }) {
+function timeline({ repetitions, incidents, duration_s }) {
   const whole = Math.max(1, duration_s);
   const track = (name, spans) => element("div", { class: "track" }, element("span", {}, name), element("svg", { "aria-hidden": true }, ...spans));
-  const tracks = [...new Map(goes.map((go) => [go.step, go.title]))].map(([step, title]) => {
-    const done = goes.filter((go) => go.step === step && go.began_s !== null);
-    return track(title, done.map((go) => span(go.basis, go.began_s, go.done_s, whole, times(go))));
+  const tracks = [...new Map(repetitions.map((one) => [one.step, one.title]))].map(([step, title]) => {
+    const done = repetitions.filter((one) => one.step === step && one.began_s !== null);
+    return track(title, done.map((one) => span(one.basis, one.began_s, one.done_s, whole, times(one))));
   });
   const marks = incidents.map(({ kind, t_s, title }) => span(["alarm", "mistake"].includes(kind) ? kind : "incident", t_s, t_s, whole, title));
   const axis = element("small", { class: "spread" }, element("span", {}, clock(0)), element("span", {}, clock(duration_s)));
@@ -34,11 +34,11 @@ function figure(kind, frame, title, text) {
 }
 
 function body(report) {
-  const { goes, incidents, missing } = report;
+  const { repetitions, incidents, missing } = report;
   const asked = incidents.map(({ t_s, title, detail }) =>
     element("li", {}, element("span", { class: "clock" }, clock(t_s)), element("span", {}, detail ? `${title}: ${detail}` : title)));
   const frames = [
-    ...goes.map((go) => figure(go.basis, go.frame, go.title, times(go))),
+    ...repetitions.map((one) => figure(one.basis, one.frame, one.title, times(one))),
     ...incidents.filter(({ frame }) => frame).map(({ frame, title, t_s }) => figure("alarm", frame, title, clock(t_s))),
   ];
   return [

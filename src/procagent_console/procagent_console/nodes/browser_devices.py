@@ -15,7 +15,13 @@ from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.sounds import to_pcm, to_sound
 
 
-class Devices:
+class BrowserDevices:
+    """Relays pictures and sound between the graph and the pages that lend their devices.
+
+    Publishes   console/image/compressed, console/sound
+    Subscribes  camera/still_wanted; speaker/sound, while a page lends its loudspeaker
+    """
+
     def __init__(self, node: BaseNode, pages: Pages, presence: Presence) -> None:
         self._node, self._pages, self._presence = node, pages, presence
         self._images = node.create_publisher(CompressedImage, names.BROWSER_IMAGE, qos.FRAMES_OUT)
@@ -24,7 +30,7 @@ class Devices:
         node.create_subscription(Empty, names.STILL_WANTED, self._on_still_wanted, qos.EVENTS)
 
     def view(self) -> dict[str, Any]:
-        """Those that a node waits for, each with the page that lends it."""
+        """The devices that a node waits for, each with the page that lends it, if any."""
         wanted: dict[Device, int] = {
             "camera": self._images.get_subscription_count(),
             "microphone": self._sounds.get_subscription_count(),
@@ -33,7 +39,7 @@ class Devices:
         return {device: self._presence.lenders.get(device) for device, count in wanted.items() if count}
 
     def follow_lenders(self) -> None:
-        """The speaker is silent while nothing subscribes to its sound."""
+        """Subscribes to the speaker's sound only while a page plays it. With no subscriber, the speaker is silent."""
         lent = "loudspeaker" in self._presence.lenders
         if lent and not self._speech:
             self._speech = self._node.create_subscription(msg.Sound, names.SPEAKER_SOUND, self._on_speech, qos.EVENTS)
@@ -42,6 +48,7 @@ class Devices:
             self._speech = None
 
     def take(self, page: int, data: Picture | Sound) -> None:
+        """Publishes a page's picture or sound, if that page is the one that lends the device."""
         if isinstance(data, Picture) and self._presence.lenders.get("camera") == page:
             message = CompressedImage(format="jpeg", data=array("B", data.jpeg))
             message.header.stamp, message.header.frame_id = self._node.get_clock().now().to_msg(), "browser"

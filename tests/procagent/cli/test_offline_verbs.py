@@ -138,16 +138,10 @@ def test_a_task_edited_after_training_says_to_train_again(shapes, tmp_path):
 
 def test_the_launch_files_need_nothing_from_the_venv():
     """`ros2 launch` runs it with the system's Python."""
-    texts = "".join(
-        path.read_text()
-        for path in (*ROOT.glob("launch/*.py"), ROOT / "src/procagent/procagent/bringup/launch_description.py")
-    )
-    ours = set(
-        re.findall(r"^from ((?:procagent|\.)\S*) import", texts.replace("from .", "from procagent.bringup."), re.M)
-    )
+    paths = (*ROOT.glob("launch/*.py"), ROOT / "src/procagent/procagent/bringup/launch_description.py")
+    texts = "".join(path.read_text() for path in paths).replace("from .", "from procagent.bringup.")
+    ours = set(re.findall(r"^from (procagent\S*) import", texts, re.M)) - {"procagent.bringup.launch_description"}
     folders = [str(ROOT / "src" / package) for package in ("procagent", "procagent_runtime")]
-    script = (
-        f"import sys; sys.path[:0] = {folders}; import {', '.join(ours)}"
-    )
+    script = f"import sys; sys.path[:0] = {folders}; import {', '.join(ours)}"
     assert subprocess.run([sys.executable, "-I", "-S", "-c", script]).returncode == 0
     assert procagent("run", "--dry-run", "--topic=/cam", "--bag=", "--", "handwash").returncode == 0

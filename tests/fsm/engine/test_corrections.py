@@ -2,9 +2,9 @@
 
 import pytest
 
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.formats.fit import Duration, Fit
 from procagent_fsm.model.events import Kind
+from procagent_fsm.model.refusal import Refused
 from tests.helpers.support import FLIP, LEG, Bench, chain, make_task
 
 pytestmark = pytest.mark.parametrize("tracker", ["belief", "vote"])

@@ -1,8 +1,7 @@
-"""Runs that are saved and taken up again, and the rule for starting a node again."""
+"""Runs that are saved and taken up again."""
 
 import json
 import os
-import signal
 import time
 from dataclasses import replace
 
@@ -10,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from procagent.bringup.respawn import Lives
 from procagent_fsm.engine import journal as journals
-from procagent_fsm.engine.journal import Heading, Journal
+from procagent_fsm.engine.journal import Journal, RunHeader, read_journal
 from procagent_fsm.engine.run import Run, Tracking
+from procagent_fsm.formats.task import read_task
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
 from procagent_runtime.errors import InputError
 from tests.helpers.guides import Replay
-from tests.helpers.support import FLIP, LEG, Bench, chain, make_task
+from tests.helpers.support import FLIP, LEG, ROOT, Bench, chain, make_task
 
 from .test_properties import TASKS, moves, play, progress, seeded
 
@@ -26,7 +25,7 @@ TABLE = load_task("lack_coffee_table")
 
 
 def recovered(folder, task, old, new):
-    Journal(folder, ["key"]).write(Heading("run"), task, old)
+    Journal(folder, ["key"]).write(RunHeader("run"), task, old)
     Journal(folder, ["key"]).read(60).restore(new, task)
     return new
 
@@ -70,7 +69,7 @@ def test_undo_reaches_back_past_a_recovery(tmp_path):
 @pytest.mark.parametrize(("rebooted", "remaining_s"), [(False, 4), (True, 7)])
 def test_a_timer_is_credited_only_with_time_that_has_certainly_passed(tmp_path, monkeypatch, rebooted, remaining_s):
     old = Replay().see("RED", "RED").do("next").wait(3.2)
-    Journal(tmp_path, []).write(Heading("run"), old.task, old.run)
+    Journal(tmp_path, []).write(RunHeader("run"), old.task, old.run)
     later_s, wall_s = time.monotonic() + 3, time.time()
     monkeypatch.setattr(journals.time, "monotonic", lambda: later_s)
     monkeypatch.setattr(journals.time, "time", lambda: wall_s + 3600)
@@ -81,7 +80,7 @@ def test_a_timer_is_credited_only_with_time_that_has_certainly_passed(tmp_path, 
     assert run.state().checking.timer.remaining_s == remaining_s and dict(run.state().values) == old.values
 
 
-def test_a_proven_step_still_waits_for_next(tmp_path):
+def test_a_complete_step_still_waits_for_next(tmp_path):
     old = Replay().see("RED", "RED")
     run = recovered(tmp_path, old.task, old.run, Run(old.task, Tracking(), (0.0, 0.0)))
     assert not run.tick(0.0) and replace(run.state(), t_s=0, revision=0) == replace(old.run.state(), t_s=0, revision=0)
@@ -90,20 +89,20 @@ def test_a_proven_step_still_waits_for_next(tmp_path):
 
 def test_a_run_does_not_go_on_under_an_edited_guide(tmp_path):
     old = Replay().see("RED", "RED")
-    Journal(tmp_path, []).write(Heading("run"), replace(old.task, sha256="1" * 64), old.run)
+    Journal(tmp_path, []).write(RunHeader("run"), replace(old.task, sha256="1" * 64), old.run)
     with pytest.raises(InputError, match="pinned"):
         Journal(tmp_path, []).read(60).restore(Replay().run, replace(old.task, sha256="0" * 64))
 
 
 def test_a_journal_that_is_old_or_another_stations_is_not_taken_up(tmp_path):
-    (journal := Journal(tmp_path, ["a"])).write(Heading("run"), TABLE, Bench(TABLE).run)
+    (journal := Journal(tmp_path, ["a"])).write(RunHeader("run"), TABLE, Bench(TABLE).run)
     assert journal.read(60) and not journal.read(0) and not Journal(tmp_path, ["b"]).read(60)
     os.utime(journal.path, (0, time.time() - 100))
     assert not journal.read(60)
 
 
 def test_old_journals_are_deleted_and_nothing_else_in_their_folder(tmp_path):
-    (journal := Journal(tmp_path, ["a"])).write(Heading("run"), TABLE, Bench(TABLE).run)
+    (journal := Journal(tmp_path, ["a"])).write(RunHeader("run"), TABLE, Bench(TABLE).run)
     (other := tmp_path / "results.json").write_text("{}")
     for path in (journal.path, other):
         os.utime(path, (0, 0))
@@ -122,7 +121,7 @@ def test_old_journals_are_deleted_and_nothing_else_in_their_folder(tmp_path):
 )
 def test_a_journal_that_cannot_be_used_is_named_and_kept(tmp_path, spoil, cause):
     task, journal = make_task(*chain("a", "b")), Journal(tmp_path, [])
-    journal.write(Heading("run"), task, Bench(task).show(("a", 5)).run)
+    journal.write(RunHeader("run"), task, Bench(task).show(("a", 5)).run)
     journal.path.write_text(text := spoil(journal.path.read_text()))
     with pytest.raises(InputError, match=cause) as raised:
         journal.read(60).restore(Bench(task).run, task)
@@ -130,16 +129,25 @@ def test_a_journal_that_cannot_be_used_is_named_and_kept(tmp_path, spoil, cause)
     assert not journal.read(60) and [path.read_text() for path in tmp_path.iterdir()] == [text]
 
 
-def test_a_node_is_started_again_unless_it_never_worked():
-    now_s = [0.0]
-    assert Lives().wait_after(2) is None
-    crashing = Lives()
-    assert [crashing.wait_after(1) is None for _ in range(3)] == [False, False, True]
-    slow = Lives(lambda: now_s[0])
-    now_s[0] += 100
-    assert slow.wait_after(2) is None
-    lives = Lives(lambda: now_s[0])
-    waits = [lives.wait_after(status) for status in (-signal.SIGKILL, *[2] * 20)]
-    assert waits == sorted(waits) and waits[0] < 1 and waits[-1] == 30
-    now_s[0] += 100
-    assert lives.wait_after(1) < 1
+def keys(data, path=""):
+    """The path of each key at any depth, in the order of the file."""
+    if isinstance(data, dict):
+        return [found for key, value in data.items() for found in (f"{path}/{key}", *keys(value, f"{path}/{key}"))]
+    return [found for item in data for found in keys(item, path)] if isinstance(data, list) else []
+
+
+def test_a_journal_is_written_with_the_keys_of_format_1(tmp_path):
+    sample = ROOT / "tests/formats/1/journal.json"
+    task, stored = read_task(sample.parent / "task/task.yaml"), read_journal(sample)
+    stored.restore(run := Run(task, Tracking(), (0.0,) * 4, clock=lambda: 0.0), task)
+    (journal := Journal(tmp_path, [])).write(stored.heading, task, run)
+    written, expected = json.loads(journal.path.read_text()), json.loads(sample.read_text())
+    assert written.pop("guide_sha256") == ""  # an optional key, which the sample leaves out
+    assert keys(written) == keys(expected) and {"/run/ledger", "/run/visit/go"} <= set(keys(written))
+    expected["run"]["ledger"]["revision"] += 1
+    assert (written["heading"], written["run"]) == (expected["heading"], expected["run"])
+
+
+def test_a_paused_run_comes_back_paused(tmp_path):
+    run = recovered(tmp_path, TABLE, Bench(TABLE).do("pause").run, Bench(TABLE).run)
+    assert run.state().paused and [event.kind for event in run.resume()] == [Kind.RESUMED]

@@ -1,4 +1,4 @@
-"""Seeded random runs: any mix of sightings, verdicts, answers and controls."""
+"""Seeded random runs: any mix of steps seen, verdicts, answers and controls."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
 from procagent_fsm.model.guards import holds
+from procagent_fsm.model.refusal import Refused
 from tests.helpers.support import Bench, chain, make_task, observations
 
 TASKS = [

@@ -2,22 +2,16 @@
 
 import re
 
-import numpy as np
 import pytest
 
 from procagent_agent.dialogue.effects import Command, Heard, Retract, Say
 from procagent_agent.dialogue.task_dialogue import Dialogue
 from procagent_agent.routing.intents import Intent, Route
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.engine.run import Run, Tracking
-from procagent_fsm.evidence.answer_forms import choices_in, slots_in
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
-from procagent_fsm.model.evidence_spec import EvidenceSpec
 from procagent_fsm.model.observations import Commit, VisualAnswer
-from procagent_perception.frames import Frame, NewestFrame
-from procagent_perception.verifier import answers
-from procagent_runtime.errors import InputError
+from procagent_fsm.model.refusal import Refused
 from tests.helpers.support import make_task, observations
 
 SCOOPS = [("add_scoop", 6), ("", 4)] * 3
@@ -108,7 +102,7 @@ def test_a_question_a_judge_and_the_persons_word_follow_one_another_unprompted()
     assert kitchen.take(kitchen.run.next()).report == [("a", "VERIFIED"), ("b", "VERIFIED"), ("c", "TOLD")]
 
 
-def test_a_judge_must_agree_in_a_row_and_disagree_between_goes():
+def test_a_judge_must_agree_in_a_row_and_disagree_between_repetitions():
     kitchen = Kitchen(make_task({"id": "wet", "count": 2, "evidence": {"ask": "What?", "judge": "It is wet."}}))
     done = []
     for finding in (True, False, True, True, True, True, False, True, True):
@@ -126,119 +120,7 @@ def test_the_persons_word_can_stand_in_for_a_reading():
     )
 
 
-def test_one_view_does_not_prove_two_goes():
+def test_one_view_does_not_complete_two_repetitions():
     kitchen = Kitchen(make_task({"id": "weigh", "count": 2, "evidence": {"read": "the scale", "at_least": "1 lb"}}))
     assert kitchen.show(("", 30), display="460 g").run.state().of("weigh").done == 1
     assert kitchen.show(("", 3), display="0 g").show(("", 6), display="0.5 kg").run.outcome
-
-
-@pytest.mark.parametrize(
-    ("limits", "holds", "fails"),
-    [
-        (
-            {"at_least": "95 C"},
-            [
-                "95 C",
-                "95.0°C",
-                "100℃",
-                "203 F",
-                "96,5 degrees Celsius",
-                "TARGET 80 C CURRENT 97 C",
-                "12:30 98C",
-                "96°C 5 min",
-            ],
-            [
-                "94.9 C",
-                "100 F",
-                "100",
-                "",
-                "TARGET 100 C",
-                "100 C (set)",
-                "SET: 100C NOW: 20C",
-                "-100 C",
-                "96 C 40 C",
-                "TARGET 100°C (212°F)",
-                "100°C SET 40°C NOW",
-                "42° 100°C",
-                "KEEP-WARM 95 C",
-                "SET_TEMP 100 C",
-                "SET NOW 100 C",
-            ],
-        ),
-        ({"at_least": "203 °F"}, ["95 C"], ["94 C", "203 g"]),
-        ({"at_least": "1 kg", "at_most": "1300 g"}, ["1,250 g", "2.5 lb"], ["0,950 kg", "1.4 kg", "1000 ml"]),
-        ({"at_most": 7}, ["pH 6.5"], ["7.1", "no reading"]),
-        ({"at_least": "900 rpm"}, ["1200 RPM"], ["1200 Hz"]),
-    ],
-)
-def test_code_compares_a_reading_in_any_unit_and_never_takes_a_setting(limits, holds, fails):
-    evidence = make_task({"id": "a", "evidence": {"read": "it", **limits}}).procedure.steps[0].evidence
-    assert [text for text in holds + fails if evidence.accepts(text)] == holds
-
-
-@pytest.mark.parametrize(
-    ("step", "cause"),
-    [
-        ({"evidence": {}}, "give one of ask, read, timer_s or word"),
-        ({"evidence": {"ask": "On?"}}, "needs a 'pattern'"),
-        ({"evidence": {"ask": "On?", "pattern": True}}, "put it in quotes"),
-        ({"evidence": {"read": "it"}}, "needs 'at_least' or 'at_most'"),
-        ({"evidence": {"read": "it", "at_least": "hot"}}, "not a number and its unit"),
-        ({"evidence": {"read": "it", "at_least": "9 g", "at_most": "9 C"}}, "measure different things"),
-        ({"evidence": {"read": "it", "at_least": "95 C", "at_most": "100 F"}}, "is above"),
-        ({"evidence": {"timer_s": 5, "consecutive": 2}}, "does not go with 'timer_s'"),
-        ({"evidence": {"timer": 5}}, "did you mean 'timer_s'"),
-        ({"evidence": {"word": True}, "optional": True}, "cannot be optional"),
-    ],
-)
-def test_bad_evidence_is_refused(step, cause):
-    with pytest.raises(InputError, match=rf"line \d+: .*{cause}"):
-        make_task({"id": "a", **step})
-
-
-@pytest.mark.parametrize(
-    ("question", "pattern", "choices"),
-    [
-        ("Is it on? Answer only YES or NO.", "(?i)^yes$", ("YES", "NO")),
-        ("Answer YES only for contact, NO if dry. Output only YES, NO, or UNKNOWN.", "YES", ("YES", "NO", "UNKNOWN")),
-        ("Reply with exactly one of: ready / not ready / unclear", "ready", ("ready", "not ready", "unclear")),
-        ("Answer 'open' or 'shut' only.", "shut", ("open", "shut")),
-        ("Return NUMBER or UNKNOWN.", r"\d+", ()),
-        ("Is it red or blue?", "red", ()),
-    ],
-)
-def test_a_closed_question_is_known_by_its_own_list_of_answers(question, pattern, choices):
-    assert choices_in(question, EvidenceSpec(None, pattern=pattern)) == choices
-
-
-@pytest.mark.parametrize(
-    ("raw", "tidied"),
-    [(" Yes.", "YES"), ('**"no"**', "NO"), ("Yes, it is lit.", "YES"), ("No, it is not.", "NO")]
-    + [
-        (hedge, hedge)
-        for hedge in (
-            "Yes, but it is dry",
-            "I cannot tell",
-            "YES or NO",
-            "Yes?",
-            "Unclear",
-            "Yes, possibly",
-            "Yes, nothing is in it",
-        )
-    ],
-)
-def test_an_answer_is_tidied_into_a_choice_unless_it_hedges(raw, tidied):
-    assert answers.as_choice(None, None, answers.tidy(raw), ("YES", "NO")) == tidied
-
-
-def test_slots_get_their_bars_and_no_new_word():
-    slots = slots_in("Copy it as LABEL | NUMBER UNIT. Never guess.")
-    assert answers.in_slots(None, None, "TARGET: 100 C", slots) == "TARGET | 100 C"
-    assert answers.in_slots(None, None, "UNKNOWN", slots) == "UNKNOWN"
-
-
-def test_a_frame_is_new_unless_it_repeats_or_straggles_and_a_loop_starts_a_track():
-    newest = NewestFrame()
-    stamps = [5, 5, 6, 4, 6, 4, 6, 7, 7, 1, 2, 3, 1, 2]
-    taken = [(newest.track, t_s) for t_s in stamps if newest.add(Frame(t_s, np.zeros(0)))]
-    assert taken == [(0, 5), (0, 6), (0, 7), (1, 2), (1, 3), (2, 2)]

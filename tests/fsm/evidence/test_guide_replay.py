@@ -7,10 +7,10 @@ import pytest
 from procagent_agent.dialogue.effects import Command, Query, Retract, Say, Used
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.knowledge.answering import from_guide
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Basis, Kind, TimerReading
 from procagent_fsm.model.observations import Commit, Judge, Look, VisualAnswer
+from procagent_fsm.model.refusal import Refused
 from tests.helpers.guides import ABSENT, OBSERVED, Replay
 
 TIMED_BY_STATE = {"steps.1.trigger.arguments.duration_s": "$state.seconds"}

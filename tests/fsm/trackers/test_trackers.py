@@ -160,7 +160,7 @@ def test_nothing_gets_done_while_nobody_is_there_and_it_picks_up_afterwards(name
     assert bench.show(*LEG * (4 - legs), *FLIP).counts == DONE and not bench.alarms
 
 
-def test_a_go_is_not_vouched_for_by_the_sight_of_the_one_before():
+def test_a_repetition_is_not_vouched_for_by_the_sight_of_the_one_before():
     steps = chain("fit", "finish")
     steps[0]["count"] = 2
     task = make_task(*steps, fit=Fit(durations={"fit": Duration(median_s=8, spread=0.2)}))

@@ -1,1 +1,1 @@
-"""A run from start to end, the person's corrections to it, and its journal."""
+"""A run from start to end: its life cycle, the person's answers, corrections and undo, and its journal."""

@@ -1,185 +1,101 @@
-"""What the person's answers, corrections and undos do to the ledger, whichever tracker is in use."""
+"""The person's corrections to the step history: a stated count, "next" and "skip". They work with any tracker."""
 
 from dataclasses import replace
 
-from procagent_fsm.history.run_state import Entry, History, Question, RunState
-from procagent_fsm.history.undo import UndoStack
+from procagent_fsm.history.run_state import RunState
+from procagent_fsm.history.step_history import Entries, Entry
+from procagent_fsm.history.undo_stack import UndoStack
 from procagent_fsm.model.events import Basis, Kind
-from procagent_fsm.model.hypothesis import (
-    Hypothesis,
-    Repetition,
-    hypothesis_of,
-    innocent_version,
-    lacked_by,
-    repetitions,
-)
-from procagent_fsm.model.rules import footing, plan
+from procagent_fsm.model.hypothesis import Hypothesis, lacked_by, repetitions, steps_ahead
+from procagent_fsm.model.refusal import Refused
 from procagent_fsm.trackers.protocol import Tracker
+from procagent_runtime.language import sentence
 
-from .review import Review, with_count
-
-
-class Refused(Exception):
-    """A control or an answer makes no sense now. The message says why, in words for the person."""
+from .review import with_count
 
 
 class Corrections:
+    """Rewrites the step history on the person's word, leaves an undo point, and has the tracker adopt the result."""
+
     def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack) -> None:
-        self._run_state, self._procedure, self._tracker, self._undo = run_state, run_state.procedure, tracker, undo
-        self._review: Review | None = None
-
-    def answer(self, question_id: int, yes: bool) -> None:
-        run_state, question = self._run_state, self._run_state.question
-        if question is None or question_id not in (0, question.id):
-            raise Refused("That question is no longer open.")
-        run_state.question = None
-        if question.kind is Kind.ALARM:
-            before = run_state.history
-            self._settle(question, yes)
-            self._undo.answered(question, before, run_state.history)
-        elif question.kind is Kind.REVIEW and self._review and question.step is not None:
-            self._go_on_with(self._review.answered((question.step, question.number), yes))
-        elif question.kind is Kind.CONFIRM and question.step is not None:
-            self._confirm((question.step, question.number), yes)
-        elif not yes:
-            self.review()
-
-    def review(self) -> None:
-        self._go_on_with(Review.start(self._procedure, self._run_state.hypothesis, self._tracker.hypotheses()))
+        self._procedure, self._history = run_state.procedure, run_state.history
+        self._questions, self._events = run_state.questions, run_state.events
+        self._tracker, self._undo = tracker, undo
 
     def claim(self, step_id: str, count: int) -> None:
-        run_state, procedure = self._run_state, self._procedure
+        """Take "I have done this step so many times". A count that breaks a guard raises an alarm."""
+        history, procedure = self._history, self._procedure
         if step_id not in procedure.ids:
-            raise Refused(f"No step is called '{step_id}'.")
-        step, old, alarm = procedure.ids.index(step_id), run_state.hypothesis, run_state.question
+            raise Refused(sentence("run_refusals.unknown_step", step=step_id))
+        step, old, alarm = procedure.ids.index(step_id), history.hypothesis, self._questions.open_of(Kind.ALARM)
         if count > (most := procedure.steps[step].most):
-            raise Refused(f"That step is done {'only once' if most == 1 else f'{most} times at most'}.")
+            if most == 1:
+                raise Refused(sentence("run_refusals.done_only_once"))
+            raise Refused(sentence("run_refusals.done_at_most", most=most))
         # Someone who is busy with the fourth has done three.
-        agrees = count > 0 and count == run_state.done[step]
-        # Goes that they chose to skip stay skipped, as far as the count leaves room for them.
-        left_out = old.progress.counts[step] - run_state.begun[step]
+        agrees = count > 0 and count == history.done[step]
+        # Repetitions that they chose to skip stay skipped, as far as the count leaves room for them.
+        left_out = old.progress.counts[step] - history.begun[step]
         total = min(most, count + left_out)
-        self._take(old if agrees else with_count(procedure, old, step, total), step, count + left_out - total)
-        faults = [
-            repetition
-            for repetition in repetitions(run_state.hypothesis.path)
-            if repetition in run_state.hypothesis.faults
-        ]
-        asked = (alarm.step, alarm.number) if alarm and alarm.kind is Kind.ALARM else None
-        fault = next((repetition for repetition in faults if repetition == asked or repetition not in old.faults), None)
-        if fault is None:
-            run_state.tell(Kind.CORRECTED)
-        elif fault[1] > old.progress.counts[fault[0]]:
-            run_state.ask(Kind.ALARM, *fault, lacked_by(procedure, run_state.hypothesis, fault))
-            if run_state.question is None:  # all that it lacks will be asked about in turn
-                run_state.tell(Kind.CORRECTED)
-        else:
-            # They have just said that something was left out, so there is no need to ask.
-            admitted = run_state.number_question(Kind.ALARM, *fault, lacked_by(procedure, run_state.hypothesis, fault))
-            before, only_admits = run_state.history, run_state.hypothesis.path == old.path
-            self._tracker.answer(admitted, True)
-            if only_admits:
-                self._undo.answered(admitted, before, run_state.history)
+        self.take(old if agrees else with_count(procedure, old, step, total), step, count + left_out - total)
+        self._judge_claim(old, (alarm.step, alarm.number) if alarm else None)
 
     def finish_step(self) -> None:
-        run_state, step = self._run_state, self._run_state.in_hand
-        if step is None:
-            raise Refused("No step is under way.")
-        self._undo.corrected(run_state.history)
-        run_state.finish()
+        """Take "next": the step in hand is done."""
+        if self._history.in_hand is None:
+            raise Refused(sentence("run_refusals.nothing_in_hand"))
+        self._undo.corrected(self._history.entries)
+        self._history.finish()
         self._tracker.adopt()
-        run_state.tell(Kind.CORRECTED)
+        self._events.emit(Kind.CORRECTED)
 
     def skip(self) -> None:
         """Leave out the step in hand, or else the next one. A minor step takes the one that it leads to along."""
-        run_state, steps = self._run_state, self._procedure.steps
-        doing = run_state.in_hand
-        way = plan(self._procedure, footing(self._procedure, run_state.progress), *run_state.hypothesis.path[-1:])
-        ahead = (*([] if doing is None else [doing]), *way)
+        history, steps = self._history, self._procedure.steps
+        kept, ahead = history.entries, steps_ahead(self._procedure, history.hypothesis)
+        if history.in_hand is not None:
+            kept, ahead = kept[:-1], (history.in_hand, *ahead)
         if not ahead:
-            raise Refused("No step is left to skip.")
+            raise Refused(sentence("run_refusals.nothing_to_skip"))
         count = next((i + 1 for i, step in enumerate(ahead) if not steps[step].minor), 1)
-        left_out = (Entry(step, Basis.SKIPPED, run_state.now_s, run_state.now_s) for step in ahead[:count])
-        self._set((*run_state.history[: None if doing is None else -1], *left_out))
-        run_state.tell(Kind.STEP_SKIPPED, *repetitions(run_state.hypothesis.path)[-1])
+        self.set_entries((*kept, *(Entry(step, Basis.SKIPPED, history.now_s, history.now_s) for step in ahead[:count])))
+        self._events.emit(Kind.STEP_SKIPPED, *repetitions(history.hypothesis.path)[-1])
 
-    def restart(self) -> None:
-        self._take(hypothesis_of(self._procedure, ()))
-        self._run_state.forget_mistakes()
-        self._run_state.paused = False
-        self._tracker.restart()
-        self._run_state.tell(Kind.RESTARTED)
+    def take(self, hypothesis: Hypothesis, claimed: int | None = None, unskipped: int = 0) -> None:
+        """Make a hypothesis the history. The first `unskipped` skips of the step `claimed` count as done after all."""
+        history = self._history
+        self._questions.close()
+        entries = history.along(hypothesis.path, Basis.TOLD)
+        if history.in_hand is not None and repetitions(hypothesis.path)[-1:] == [history.last]:
+            entries = (*entries[:-1], replace(entries[-1], done_s=None))
+        skips = [i for i, entry in enumerate(entries) if (entry.step, entry.basis) == (claimed, Basis.SKIPPED)]
+        entries = tuple(replace(e, basis=Basis.TOLD) if i in skips[:unskipped] else e for i, e in enumerate(entries))
+        if entries != history.entries:
+            self.set_entries(entries)
 
-    def undo(self) -> None:
-        run_state, moment = self._run_state, self._undo.pop()
-        if moment is None:
-            raise Refused("There is nothing to undo.")
-        last = repetitions(run_state.hypothesis.path)[-1:]
-        run_state.question = None
-        if alarm := moment.answered:
-            run_state.retract(alarm)
-        run_state.rewrite(moment.history)
-        if alarm:
-            self._tracker.retract(alarm)
-            run_state.tell(Kind.UNDONE, question_id=alarm.id)
-            run_state.ask(Kind.ALARM, alarm.step, alarm.number, alarm.missing)
+    def set_entries(self, entries: Entries) -> None:
+        history, doing = self._history, self._history.in_hand
+        self._questions.close()
+        self._undo.corrected(history.entries)
+        history.rewrite(entries)
+        self._tracker.adopt(None if doing == history.in_hand else doing)
+
+    def _judge_claim(self, old: Hypothesis, asked: tuple[int | None, int] | None) -> None:
+        """Deal with the first fault that the claim has added to `old`, or has left standing while it was `asked`."""
+        history, new = self._history, self._history.hypothesis
+        faults = (repetition for repetition in repetitions(new.path) if repetition in new.faults)
+        fault = next((repetition for repetition in faults if repetition == asked or repetition not in old.faults), None)
+        if fault is None:
+            self._events.emit(Kind.CORRECTED)
+            return
+        missing = lacked_by(self._procedure, new, fault)
+        if fault[1] > old.progress.counts[fault[0]]:
+            self._questions.ask(Kind.ALARM, *fault, missing)
+            if self._questions.open is None:  # all that it lacks will be asked about in turn
+                self._events.emit(Kind.CORRECTED)
         else:
-            taken_back = [step for step, number in last if run_state.progress.counts[step] < number]
-            self._tracker.adopt(*taken_back)
-            run_state.tell(Kind.UNDONE, *taken_back)
-
-    def _confirm(self, repetition: Repetition, done: bool) -> None:
-        """Their word on a go that the camera cannot follow, whether or not it has been counted."""
-        run_state, step = self._run_state, repetition[0]
-        counted = repetitions(run_state.hypothesis.path)
-        if done and repetition in counted:
-            at = counted.index(repetition)
-            entry = run_state.history[at]
-            told = replace(entry, basis=Basis.TOLD, done_s=run_state.now_s if entry.done_s is None else entry.done_s)
-            self._set((*run_state.history[:at], told, *run_state.history[at + 1 :]))
-            run_state.tell(Kind.CORRECTED)
-        elif done or repetition in counted:
-            run_state.finish()  # or a later go that is in hand would make the lower count look right
-            self.claim(self._procedure.ids[step], run_state.begun[step] + (1 if done else -1))
-        else:
-            run_state.tell(Kind.CORRECTED)
-
-    def _settle(self, alarm: Question, mistake: bool) -> None:
-        run_state = self._run_state
-        assert alarm.step is not None
-        fault = (alarm.step, alarm.number)
-        if not mistake and run_state.history[repetitions(run_state.hypothesis.path).index(fault)].basis is Basis.TOLD:
-            # The step itself is their own word, so a no can only mean that what it needed was done too.
-            run_state.rewrite(
-                run_state.along(innocent_version(self._procedure, run_state.hypothesis, fault).path, Basis.TOLD)
-            )
-            run_state.settle(alarm, mistake)
-            self._tracker.adopt()
-        else:
-            self._tracker.answer(alarm, mistake)
-
-    def _go_on_with(self, review: Review) -> None:
-        self._review = review
-        if repetition := review.question():
-            self._run_state.ask(Kind.REVIEW, *repetition)
-        else:
-            self._take(review.likeliest)
-            self._run_state.tell(Kind.CORRECTED)
-
-    def _take(self, hypothesis: Hypothesis, claimed: int | None = None, unskipped: int = 0) -> None:
-        run_state, doing = self._run_state, self._run_state.in_hand
-        run_state.question = None
-        history = run_state.along(hypothesis.path, Basis.TOLD)
-        if doing is not None and repetitions(hypothesis.path)[-1:] == repetitions(run_state.hypothesis.path)[-1:]:
-            history = (*history[:-1], replace(history[-1], done_s=None))
-        skips = [i for i, entry in enumerate(history) if (entry.step, entry.basis) == (claimed, Basis.SKIPPED)]
-        history = tuple(replace(e, basis=Basis.TOLD) if i in skips[:unskipped] else e for i, e in enumerate(history))
-        if history != run_state.history:
-            self._set(history)
-
-    def _set(self, history: History) -> None:
-        run_state, doing = self._run_state, self._run_state.in_hand
-        run_state.question = None
-        self._undo.corrected(run_state.history)
-        run_state.rewrite(history)
-        self._tracker.adopt(None if doing == run_state.in_hand else doing)
+            # They have just said that something was left out, so there is no need to ask.
+            admitted, before = self._questions.numbered(Kind.ALARM, *fault, missing), history.entries
+            self._tracker.answer(admitted, True)
+            if new.path == old.path:
+                self._undo.answered(admitted, before, history.entries)

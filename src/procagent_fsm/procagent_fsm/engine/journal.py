@@ -1,4 +1,4 @@
-"""A run on disk, so that a crash or a power cut loses no progress. The file is replaced whole, never changed."""
+"""The journal: a run on disk, so that a crash or a power cut loses no progress. Its file is replaced whole."""
 
 import hashlib
 import json
@@ -29,17 +29,21 @@ BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
 @dataclass(frozen=True)
-class Heading:
+class RunHeader:
+    """What the task_model node knows of a run, beyond the run itself."""
+
     run_id: str
     recoveries: int = 0
     played_s: float = 0.0
 
 
-class Page(BaseModel):
+class JournalFile(BaseModel):
+    """The contents of a journal. The fields' names are its keys."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     format: int
-    heading: Heading
+    heading: RunHeader
     task: str
     steps: tuple[str, ...]
     guide_sha256: str = ""
@@ -48,6 +52,7 @@ class Page(BaseModel):
     run: SavedRun
 
     def restore(self, run: Run, task: Task) -> None:
+        """Make a new run go on from the stored one. Raises InputError if that does not fit the task."""
         if task.procedure.ids != self.steps:
             raise InputError(f"the steps of {task.path} have changed")
         if self.guide_sha256 not in ("", task.sha256):
@@ -62,6 +67,8 @@ class Page(BaseModel):
 
 
 class Journal:
+    """The file in which one station keeps its current run."""
+
     def __init__(self, folder: Path, key: Sequence[str]) -> None:
         """A later process with the same key finds the same run."""
         self.path = folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]}.json"
@@ -72,20 +79,21 @@ class Journal:
             if OUR_NAME.fullmatch(old.name) and _age_s(old) > KEPT_S:
                 _remove(old)
 
-    def read(self, within_s: float) -> Page | None:
+    def read(self, within_s: float) -> JournalFile | None:
+        """The stored run, if it was written in the last `within_s` seconds."""
         if not (within_s and _age_s(self.path) <= within_s):
             return None
-        return read_page(self.path)
+        return read_journal(self.path)
 
-    def write(self, heading: Heading, task: Task, run: Run) -> None:
-        """If the run has changed, or it is time to. A failure leaves the last page as it was."""
+    def write(self, header: RunHeader, task: Task, run: Run) -> None:
+        """Store the run, if it has changed or it is time to. A failure leaves the last file as it was."""
         saved = run.saved()
         if saved == self._written and time.monotonic() - self._tried_s < REFRESH_S:
             return
         self._written, self._tried_s = saved, time.monotonic()
-        page = Page(
+        stored = JournalFile(
             format=FORMAT,
-            heading=heading,
+            heading=header,
             task=str(task.path),
             steps=task.procedure.ids,
             guide_sha256=task.sha256 if task.procedure.guide else "",
@@ -95,14 +103,14 @@ class Journal:
         )
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            replace_whole(self.path, json.dumps(page.model_dump(mode="json", by_alias=True)).encode())
+            replace_whole(self.path, json.dumps(stored.model_dump(mode="json", by_alias=True)).encode())
         except OSError as error:
             self.problem = error.strerror or str(error)
         else:
             self.problem = ""
 
     def set_aside(self, cause: InputError) -> None:
-        """A page that cannot be used is kept, since a later release or the task's old file may make sense of it."""
+        """Rename a file that cannot be used. It is kept, since a later release or the task's old file may fit it."""
         aside = self.path.with_name(f"{self.path.stem}.{time.time_ns()}.json")
         with suppress(OSError):
             self.path.rename(aside)
@@ -113,12 +121,12 @@ class Journal:
         _remove(self.path)
 
 
-def read_page(path: Path) -> Page:
+def read_journal(path: Path) -> JournalFile:
     try:
         data = json.loads(read_text(path))
         if data["format"] != FORMAT:
             raise InputError(f"its journal has format {data['format']!r:.20}; this release reads format {FORMAT}")
-        return Page.model_validate(data)
+        return JournalFile.model_validate(data)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("its journal is damaged") from None
 

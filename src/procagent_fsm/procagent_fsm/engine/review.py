@@ -1,4 +1,4 @@
-"""The structured check after "that's wrong": finding the true progress in few yes-or-no questions."""
+"""The review after "that's wrong": finding the true progress in few yes-or-no questions."""
 
 import math
 from dataclasses import dataclass
@@ -7,18 +7,21 @@ from procagent_fsm.model.hypothesis import Hypothesis, Repetition, hypothesis_of
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import allowed, way_to
 
-DISPUTED = 0.05  # the account that the person has just called wrong may still be right
-NEARBY = 0.7  # each step away from it makes an account this much less likely
+DISPUTED = 0.05  # the hypothesis that the person has just called wrong may still be right
+NEARBY = 0.7  # each step away from it makes a hypothesis this much less likely
 FAR = 0.02
 
 
 @dataclass(frozen=True)
 class Review:
+    """The hypotheses that the answers so far leave standing, with their weights."""
+
     procedure: Procedure
     candidates: dict[Hypothesis, float]
 
     @classmethod
     def start(cls, procedure: Procedure, current: Hypothesis, belief: dict[Hypothesis, float]) -> "Review":
+        """A review of the hypotheses near the current one, and of the tracker's other candidates."""
         candidates: dict[Hypothesis, float] = {}
         for hypothesis, weight in _neighbours(procedure, current):
             candidates[hypothesis] = max(candidates.get(hypothesis, 0.0), weight)
@@ -26,7 +29,7 @@ class Review:
         for hypothesis, p in rivals.items():
             if (share := p / max(sum(rivals.values()), 1e-3)) > 0.01:
                 candidates[hypothesis] = candidates.get(hypothesis, 0.0) + 2 * share
-        # Nobody is asked about minor steps, so accounts that differ only in those are one.
+        # Nobody is asked about minor steps, so hypotheses that differ only in those are one.
         merged: dict[tuple[int, ...], tuple[Hypothesis, float]] = {_major(procedure, current): (current, DISPUTED)}
         for hypothesis, weight in sorted(candidates.items(), key=lambda item: len(item[0].path)):
             first, total = merged.get(_major(procedure, hypothesis), (hypothesis, 0.0))
@@ -38,7 +41,7 @@ class Review:
         return max(self.candidates, key=self.candidates.__getitem__)
 
     def question(self) -> Repetition | None:
-        """The go whose answer splits the candidates most evenly; None once one is left standing."""
+        """The repetition whose answer splits the candidates most evenly; None once one is left standing."""
         total = sum(self.candidates.values())
         shares: dict[Repetition, float] = {}
         for hypothesis, weight in self.candidates.items():
@@ -55,7 +58,7 @@ class Review:
 
 
 def with_count(procedure: Procedure, current: Hypothesis, step: int, count: int) -> Hypothesis:
-    """The account after "I have done this so many times". Of the other steps, only minor ones change with it."""
+    """The hypothesis after "I have done this so many times". Of the other steps, only minor ones change with it."""
     if count < current.progress.counts[step]:
         kept = set(repetitions(without(procedure, current, (step, count + 1)).path))
         others = (

@@ -1,4 +1,4 @@
-"""One run of a procedure: evidence, answers and controls in; events and checks out. The node and `track` drive this."""
+"""One run of a procedure: evidence, answers and controls in; events and requests to models out."""
 
 import time
 from collections import deque
@@ -8,57 +8,33 @@ from typing import Annotated
 
 from pydantic import Field
 
-from procagent_fsm.evidence.checker import EvidenceChecker, SavedVisit
+from procagent_fsm.evidence.checker import EvidenceChecker
+from procagent_fsm.evidence.visit import SavedVisit
 from procagent_fsm.formats.fit import Recognizer
 from procagent_fsm.formats.task import Task
-from procagent_fsm.history.run_state import History, RunState, SavedRunState
-from procagent_fsm.history.undo import UndoStack
-from procagent_fsm.model.events import Basis, Event, Kind, Outcome, State
-from procagent_fsm.model.hypothesis import Hypothesis
+from procagent_fsm.history.run_state import RunState
+from procagent_fsm.history.saved_state import SavedRunState
+from procagent_fsm.history.step_history import Entries
+from procagent_fsm.history.undo_stack import UndoStack
+from procagent_fsm.model.events import Event, Kind, Outcome, State
 from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, VisualAnswer
-from procagent_fsm.model.rules import allowed, phase_of, short_of_count
-from procagent_fsm.trackers.belief.tracker import BeliefTracker
+from procagent_fsm.model.refusal import Refused
 from procagent_fsm.trackers.belief.tuning import Tuning
-from procagent_fsm.trackers.protocol import Tracker
-from procagent_fsm.trackers.vote import VoteTracker
-from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import hint
-from procagent_runtime.models.profiles import Profile
+from procagent_runtime.language import sentence
 
-from .corrections import Corrections, Refused
+from .answers import Answers
+from .corrections import Corrections
+from .ending import should_end
+from .life_cycle import LifeCycle
+from .question_timing import QuestionTiming
+from .tracking import Tracking
+from .undo import undo_last
 from .unseen_steps import UnseenSteps
 
-TRACKERS = ("belief", "vote")
-ANSWER_WAIT_S = 40.0
-LINGER_S = 20.0  # at the end, time to go back for a step that is still open
-MENDING_S = 180.0  # the same, once the person has been told to
-SETTLE_S, SETTLED = 2.0, 0.9
+__all__ = ["Run", "SavedRun", "Tracking"]
+
 LONGEST_GAP_S = 1.0  # a longer gap between frames is a stalled camera or a jump of its clock, not time spent
 MOST_SET_ASIDE = 5000
-CLIP_COST = 0.1  # of a look by the clip verifier, against one by the vision-language model
-
-
-@dataclass(frozen=True)
-class Tracking:
-    tracker: str = "belief"
-    strictness: float = 0.5  # 0 is quiet, 1 is strict
-    guards: bool = True
-    confirmation: bool = True
-    check_in_s: float = 20.0
-    worth_a_look: float = 0.4  # miscounts that a verdict must be expected to save
-
-    @classmethod
-    def of(cls, profile: Profile, tracker: str = "", strictness: float = 0.5) -> "Tracking":
-        own = profile.tracking
-        return cls(tracker or own.tracker, strictness, own.guards, own.confirmation, own.check_in_s, own.worth_a_look)
-
-    def __post_init__(self) -> None:
-        if self.tracker not in TRACKERS:
-            raise InputError(f"no tracker is called '{self.tracker}'; {hint(self.tracker, TRACKERS)}")
-        if self.tracker != "vote" and not (self.guards and self.confirmation):
-            raise InputError("only the tracker 'vote' can do without guards or confirmation")
-        if not 0 <= self.strictness <= 1:
-            raise InputError(f"the strictness is {self.strictness:g}; it goes from 0 (quiet) to 1 (strict)")
 
 
 @dataclass(frozen=True)
@@ -66,12 +42,18 @@ class SavedRun:
     """What a journal holds of a run. Changing it, or any of its parts, makes a new format."""
 
     run_state: Annotated[SavedRunState, Field(alias="ledger")]  # its name in format 1
-    undo: tuple[History, ...]
+    undo: tuple[Entries, ...]
     visits: int
     visit: SavedVisit | None
 
 
 class Run:
+    """The engine's entry point, which the task_model node and the offline commands drive.
+
+    It hands each input to the part that deals with it, and returns the events that follow. A control or an answer
+    that makes no sense at the moment raises Refused.
+    """
+
     def __init__(
         self,
         task: Task,
@@ -82,219 +64,176 @@ class Run:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`clock` is for timers and the pace of checks. Everything else goes by the stamps of frames."""
-        self._procedure = task.procedure
+        procedure = self._procedure = task.procedure
         # What the camera cannot follow says nothing about another recognizer.
         fit = task.fit if recognizer == "proposer" else task.fit.model_copy(update={"sight": {}, "by_results": False})
-        run_state = self._run_state = RunState(task.procedure, frozenset(filter(fit.needs_word, task.procedure.ids)))
+        unseeable = frozenset(filter(fit.needs_word, procedure.ids))
+        run_state = self._run_state = RunState(procedure, unseeable, self._is_paused)
+        tracker = self._tracker = tracking.new_tracker(run_state, fit, recognizer, trust, tuning or Tuning())
+        undo = self._undo = UndoStack()
         self._unseen = UnseenSteps(run_state, fit, task.weights is not None)
-        self._tracker: Tracker
-        if tracking.tracker == "vote":
-            self._tracker = VoteTracker(run_state, trust, tracking.guards, tracking.confirmation, tracking.check_in_s)
-        else:
-            confusions = fit.confusions.get(recognizer)
-            worth = tracking.worth_a_look * (CLIP_COST if fit.verifier and fit.verifier.fitted else 1)
-            self._tracker = BeliefTracker(
-                run_state, fit, confusions, trust, tracking.strictness, tuning or Tuning(), worth
-            )
-        self._undo = UndoStack()
-        self._person = Corrections(run_state, self._tracker, self._undo)
-        self._checker = EvidenceChecker(run_state, self._tracker, self._undo, clock)
-        self._unwatched = [
-            label_index
-            for label_index, step in enumerate(task.procedure.label_steps)
-            if task.procedure.steps[step].evidence
-        ]
+        self._timing = QuestionTiming(run_state, tracker, self._unseen)
+        self._corrections = Corrections(run_state, tracker, undo)
+        self._answers = Answers(run_state, tracker, undo, self._corrections)
+        self._checker = EvidenceChecker(run_state, tracker, undo, clock)
+        self._life_cycle = LifeCycle(run_state, tracker, self._checker, self._corrections, self._unseen, undo)
+        self._unwatched = [i for i, step in enumerate(procedure.label_steps) if procedure.steps[step].evidence]
         self._set_aside: deque[tuple[Observation, float]] = deque(maxlen=MOST_SET_ASIDE)
         self._last_s: float | None = None
-        self._unchanged_s = self._unanswered_s = 0.0
-        self._timed = (0, 0)  # the revision and the question that those two clocks are for
-        self._checked_in: Hypothesis | None = None
-        self.outcome: Outcome | None = None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The final report, once the run is over."""
+        return self._life_cycle.outcome
 
     @property
     def check(self) -> Check | None:
         """What the verifier should be asked now. It stands until `verdict` is called."""
-        return None if self.outcome else self._tracker.check
+        return None if self._life_cycle.is_over else self._tracker.check
 
     @property
     def request(self) -> Look | Judge | None:
-        """What a step's proof needs of a model now. It stands until `looked` or `judged` is called."""
+        """What a step's own evidence needs of a model now. It stands until `looked` or `judged` is called."""
         return self._checker.request
 
     def state(self) -> State:
         return self._run_state.state()
 
     def saved(self) -> SavedRun:
-        return SavedRun(self._run_state.saved(), self._undo.saved(), self._checker.visits, self._checker.saved())
+        checker = self._checker
+        return SavedRun(SavedRunState.of(self._run_state), self._undo.saved(), checker.visits, checker.saved())
 
     def restore(self, saved: SavedRun, away_s: float) -> None:
-        """For a new run. A timer is credited with `away_s`, the time that has certainly passed since the saving."""
-        self._run_state.restore(saved.run_state)
-        for history in saved.undo:
-            self._undo.corrected(history)
+        """Make a new run go on from a saved one. A timer is credited with `away_s`, the time certain to have passed."""
+        saved.run_state.restore(self._run_state)
+        self._life_cycle.restore(saved.run_state.paused)
+        for entries in saved.undo:
+            self._undo.corrected(entries)
         self._checker.restore(saved.visits, saved.visit, away_s)
         self._tracker.adopt()
         for alarm, owed in saved.run_state.mistakes:
-            if owed and alarm.step is not None and self._run_state.progress.counts[alarm.step] < alarm.number:
+            if owed and alarm.step is not None and self._run_state.history.progress.counts[alarm.step] < alarm.number:
                 self._tracker.hold(alarm)
 
     def tick(self, t_s: float) -> list[Event]:
-        """Call it a few times a second. `t_s` dates the events of a procedure that needs no proposer."""
-        if self.outcome:
+        """Drive timers and visual questions; call it a few times a second.
+
+        `t_s` dates the events of a procedure that needs no proposer.
+        """
+        if self._life_cycle.is_over:
             return []
         if not self._procedure.needs_proposer:
-            self._run_state.now_s = t_s
+            self._run_state.history.now_s = t_s
         self._checker.follow()
         self._checker.tick()
         return self._events()
 
     def looked(self, request: Look, visual_answer: VisualAnswer | None) -> list[Event]:
+        """Take the vision model's answer to `request`; None if it gave none."""
         self._checker.looked(request, visual_answer)
         return self._events()
 
     def judged(self, request: Judge, commit: Commit | None) -> list[Event]:
+        """Take the observer model's answer to `request`; None if it gave none."""
         self._checker.judged(request, commit)
         return self._events()
 
     def set_scene(self, familiar: bool) -> None:
-        """While the proposer does not know the scene, the person is asked about each step."""
+        """Say whether the proposer knows the scene. While it does not, the person is asked about each step."""
         self._unseen.familiar = familiar
 
     def observe(self, observation: Observation) -> list[Event]:
-        if self.outcome:
+        """Take the proposer's scores for one frame."""
+        if self._life_cycle.is_over:
             return []
         passed_s = 0.0 if self._last_s is None else min(max(observation.t_s - self._last_s, 0.0), LONGEST_GAP_S)
-        self._last_s = self._run_state.now_s = observation.t_s
-        if self._run_state.paused:
+        self._last_s = self._run_state.history.now_s = observation.t_s
+        if self._life_cycle.is_paused:
             return []
         self._set_aside.append((self._watched_part(observation), passed_s))
         # While the person is being asked what is true, the camera waits. If they do not answer, nothing is lost.
-        while self._set_aside and not self._reviewing:
+        while self._set_aside and not self._is_reviewing():
             self._track(lambda: self._tracker.observe(*self._set_aside.popleft()))
-        self._keep_time(passed_s)
-        return self.end() if self._is_over() else self._events()
+        self._timing.keep_time(passed_s)
+        return self.end() if should_end(self._run_state, self._tracker, self._timing.unchanged_s) else self._events()
 
     def verdict(self, probability: float | None) -> list[Event]:
-        if self._reviewing or self._run_state.paused or self.outcome:
-            self._tracker.check = None
-        else:
+        """Take the verifier's answer to `check`; None if there is none to be had."""
+        if self._life_cycle.is_running and not self._is_reviewing():
             self._track(lambda: self._tracker.verdict(probability))
+        else:
+            self._tracker.check = None
         return self._events()
 
     def answer(self, question_id: int, yes: bool) -> list[Event]:
-        """An id of 0 stands for whichever question is open."""
-        return self._obey(lambda: self._person.answer(question_id, yes))
+        """Take the person's answer. An id of 0 stands for whichever question is open."""
+        return self._control(lambda: self._answers.answer(question_id, yes))
 
     def correct(self, step: str = "", count: int = 0) -> list[Event]:
         """Set how often a step has been done; with no step, find out by asking."""
         if self._procedure.guide:
-            raise Refused("In a guide I cannot take your word for a step. You can say undo or skip.")
-        return self._obey(lambda: self._person.claim(step, count) if step else self._person.review())
+            raise Refused(sentence("run_refusals.no_word_in_guide"))
+        return self._control(lambda: self._corrections.claim(step, count) if step else self._answers.start_review())
 
     def undo(self) -> list[Event]:
         """Take back the last step, skip, restart, correction or answer to an alarm."""
-        return self._obey(self._person.undo)
+        return self._control(lambda: undo_last(self._run_state, self._tracker, self._undo))
 
     def next(self) -> list[Event]:
-        """The step in hand is done."""
-        return self._obey(self._checker.next if self._checker.has_the_floor else self._person.finish_step)
+        """Take the person's word that the current step is done."""
+        return self._control(self._checker.next if self._checker.has_current_step else self._corrections.finish_step)
 
     def skip(self) -> list[Event]:
-        return self._obey(self._checker.skip if self._checker.has_the_floor else self._person.skip)
+        return self._control(self._checker.skip if self._checker.has_current_step else self._corrections.skip)
 
     def restart(self) -> list[Event]:
-        self._checker.leave()
-        self._unseen.restart()
-        events = self._obey(self._person.restart)
-        if self._procedure.guide:
-            self._undo.clear()  # it is a fresh run
-        return events
+        self._life_cycle.trigger("restart")
+        return self._after_control()
 
     def pause(self) -> list[Event]:
-        return self._obey(lambda: self._set_paused(True, "It is already paused."))
+        self._life_cycle.trigger("pause")
+        return self._after_control()
 
     def resume(self) -> list[Event]:
-        return self._obey(lambda: self._set_paused(False, "It is not paused."))
+        self._life_cycle.trigger("resume")
+        return self._after_control()
 
     def end(self) -> list[Event]:
-        self._checker.leave()
-        if not self.outcome and self._procedure.needs_proposer:
-            self._tracker.conclude()
-        self.outcome = self.outcome or self._run_state.close(self._checker.ended_by)
-        return self._run_state.take_events()
+        """End the run, if it has not ended."""
+        self._life_cycle.trigger("end")
+        return self._run_state.events.take()
 
-    @property
-    def _reviewing(self) -> bool:
-        return self._run_state.question is not None and self._run_state.question.kind is Kind.REVIEW
+    def _is_paused(self) -> bool:
+        return self._life_cycle.is_paused
 
-    def _obey(self, act: Callable[[], None]) -> list[Event]:
-        if self.outcome:
-            raise Refused("The run is over.")
+    def _is_reviewing(self) -> bool:
+        return self._run_state.questions.open_of(Kind.REVIEW) is not None
+
+    def _control(self, act: Callable[[], None]) -> list[Event]:
+        self._life_cycle.trigger("control")
         act()
-        self._unchanged_s = 0.0
+        return self._after_control()
+
+    def _after_control(self) -> list[Event]:
+        self._timing.note_control()
         self._set_aside.clear()  # what they say takes the place of what was seen while they were asked
         return self._events()
 
     def _events(self) -> list[Event]:
-        if not self.outcome:
+        if not self._life_cycle.is_over:
             self._checker.follow()
-        return self._run_state.take_events() if self._checker.ended_by is None else self.end()
+        return self._run_state.events.take() if self._checker.ended_by is None else self.end()
 
     def _watched_part(self, seen: Observation) -> Observation:
-        """To a tracker, a step that has a proof looks like nothing being done."""
+        """The observation for a tracker, to which a step with its own evidence looks like nothing being done."""
         if not self._unwatched:
             return seen
-        scores = [0.0 if label_index in self._unwatched else score for label_index, score in enumerate(seen.scores)]
-        scores[-1] += sum(seen.scores[label_index] for label_index in self._unwatched)
+        scores = [0.0 if i in self._unwatched else score for i, score in enumerate(seen.scores)]
+        scores[-1] += sum(seen.scores[i] for i in self._unwatched)
         vote = replace(seen.vote, step=None) if seen.vote and seen.vote.step in self._unwatched else seen.vote
         return Observation(seen.t_s, tuple(scores), vote)
 
-    def _set_paused(self, paused: bool, refusal: str) -> None:
-        if self._run_state.paused == paused:
-            raise Refused(refusal)
-        self._run_state.paused = paused
-        self._checker.pause()
-        self._run_state.tell(Kind.PAUSED if paused else Kind.RESUMED)
-
     def _track(self, act: Callable[[], None]) -> None:
-        before = self._run_state.history
+        before = self._run_state.history.entries
         act()
-        self._undo.tracked(before, self._run_state.history)
-
-    def _keep_time(self, passed_s: float) -> None:
-        run_state = self._run_state
-        now = (run_state.revision, run_state.question.id if run_state.question else 0)
-        self._unchanged_s = self._unchanged_s + passed_s if now[0] == self._timed[0] else 0.0
-        self._unanswered_s = self._unanswered_s + passed_s if now[1] == self._timed[1] else 0.0
-        self._timed = now
-        if run_state.question and run_state.question.kind is Kind.CHECK_IN and self._checked_in != run_state.hypothesis:
-            run_state.question = None  # things have moved on by themselves
-        if run_state.question and self._unanswered_s >= ANSWER_WAIT_S:
-            if self._reviewing:
-                self._unchanged_s = 0.0
-            run_state.question = None
-        self._unseen.keep_time(passed_s, self._unchanged_s)
-        overdue = self._unchanged_s >= self._tracker.overdue_s() and self._checked_in != run_state.hypothesis
-        if overdue and not (run_state.question or run_state.checking or self._unseen.is_blind or self._at_the_end()):
-            self._checked_in = run_state.hypothesis
-            run_state.ask(Kind.CHECK_IN, run_state.in_hand)
-
-    def _at_the_end(self) -> bool:
-        run_state = self._run_state
-        finished = phase_of(self._procedure, run_state.progress) == len(self._procedure.phases)
-        return finished and bool(run_state.history) and run_state.in_hand is None and not run_state.checking
-
-    def _is_over(self) -> bool:
-        run_state = self._run_state
-        if self._unchanged_s < SETTLE_S or run_state.question or self.check or not self._at_the_end():
-            return False
-        if self._unchanged_s >= (MENDING_S if run_state.has_unmended else LINGER_S):
-            return True
-        if self._procedure.has_rounds:
-            return False  # another round may follow
-        if run_state.history[-1].basis in (Basis.TOLD, Basis.SKIPPED):
-            return False  # leave time to undo a word that was misheard
-        open_steps = allowed(self._procedure, run_state.progress) or short_of_count(
-            self._procedure, run_state.progress.counts
-        )
-        return not open_steps and self._tracker.hypotheses().get(run_state.hypothesis, 0.0) >= SETTLED
+        self._undo.tracked(before, self._run_state.history.entries)

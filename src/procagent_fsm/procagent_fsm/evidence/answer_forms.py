@@ -1,30 +1,25 @@
 """The form of answer that a visual question asks for, so that a small model can be held to it."""
 
 import re
+from collections.abc import Callable
 
-from procagent_fsm.model.evidence_spec import EvidenceSpec
+from procagent_runtime.language import word_pattern
 
-OPTION = r"""["'`]?\w+(?: (?!or\b)\w+)?["'`]?"""
-LISTED = re.compile(
-    r"\b(?:answer|reply|respond|output|return|say)(?: (?:with|only|exactly|just|either|one of|one word))*:? "
-    rf"({OPTION}(?:(?:,? or |, | ?/ ?){OPTION})+)(?: only)? *(?:[.;!)]|$)",
-    re.IGNORECASE,
-)
 SLOT = r"[A-Z_]{2,}(?: [A-Z_]{2,})*"
 TEMPLATE = re.compile(rf"\b{SLOT}(?: \| {SLOT})+\b")
 
 
-def choices_in(question: str, evidence: EvidenceSpec) -> tuple[str, ...]:
-    """From "Answer only YES or NO". They count only if the step takes some and turns others down."""
-    for match in LISTED.finditer(question):
-        words = re.split(r",? or |, | ?/ ?", re.sub(r" only$", "", match[1]), flags=re.IGNORECASE)
+def choices_in(question: str, accepts: Callable[[str], bool]) -> tuple[str, ...]:
+    """The answers that a question lists, as in "Answer only YES or NO", if the step accepts some but not all."""
+    for match in word_pattern("answer_forms.listed").finditer(question):
+        words = word_pattern("answer_forms.separator").split(word_pattern("answer_forms.trailer").sub("", match[1]))
         options = tuple(word.strip("\"'`") for word in words)
-        if len(set(map(evidence.accepts, options))) == 2:
+        if len(set(map(accepts, options))) == 2:
             return options
     return ()
 
 
 def slots_in(question: str) -> tuple[str, ...]:
-    """From "Answer as NAME | NUMBER UNIT"."""
+    """The slots of a question's template, as in "Answer as NAME | NUMBER UNIT"."""
     match = TEMPLATE.search(question)
     return tuple(dict.fromkeys(match[0].split(" | "))) if match else ()

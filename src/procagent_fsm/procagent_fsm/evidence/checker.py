@@ -1,127 +1,68 @@
-"""Takes the steps that have a proof, one at a time: asks for evidence, weighs it, and records the proven step.
+"""Coordinates the steps that have their own evidence: enters each in turn, gathers its evidence, and records it.
 
-Until then the step is not in the ledger's history, so no tracker can infer it and undo needs no special case.
+Such a step is not in the step history until it is complete, so no tracker can infer it and undo needs no special case.
 """
 
-import json
-import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from typing import Annotated
+from functools import partial
 
-from pydantic import Field
-
-from procagent_fsm.engine.corrections import Refused
-from procagent_fsm.history.run_state import Entry, RunState
-from procagent_fsm.history.undo import UndoStack
-from procagent_fsm.model.events import Basis, Checking, Kind, TimerReading
-from procagent_fsm.model.evidence_spec import (
-    LONGEST_MESSAGE,
-    LONGEST_QUESTION,
-    LONGEST_TIMER_S,
-    EvidenceSpec,
-    Patch,
-    Ref,
-    Timer,
-    Value,
-    View,
-)
+from procagent_fsm.history.run_state import RunState
+from procagent_fsm.history.step_history import Entry
+from procagent_fsm.history.undo_stack import UndoStack
+from procagent_fsm.model.events import Basis, Checking, Kind
+from procagent_fsm.model.evidence_spec import EvidenceSpec, Patch
 from procagent_fsm.model.guards import holds
-from procagent_fsm.model.hypothesis import Repetition, repetitions
+from procagent_fsm.model.hypothesis import Repetition
 from procagent_fsm.model.observations import Commit, Judge, Look, VisualAnswer
+from procagent_fsm.model.refusal import Refused
 from procagent_fsm.model.rules import allowed
 from procagent_fsm.trackers.protocol import Tracker
+from procagent_runtime.language import sentence
 
-from .answer_forms import choices_in, slots_in
+from . import observer
+from .kind import EvidenceKind
+from .reading import ReadingEvidence
+from .timer import TimerEvidence
+from .visit import SavedVisit, Visit
+from .visual_question import VisualQuestionEvidence, is_of_new_frame
+from .word import WordEvidence
 
-
-@dataclass
-class Visit:
-    """One stay at a step. Whatever was asked during another is dropped."""
-
-    number: int
-    repetition: Repetition
-    evidence: EvidenceSpec
-    began_s: float  # on the run's clock
-    started_s: float  # on the monotonic one
-    changes: dict[str, Value] = field(default_factory=dict)
-    duration_s: int = 0  # fixed on entry; 0 without a timer
-    checked_s: float = -math.inf
-    frame: tuple[int, float] | None = None
-    answer: str = ""
-    streak: int = 0
-    armed: bool = True  # false while the view that proved the last go at this step may still show
-    complete: bool = False
-    problem: str = ""
-
-
-@dataclass(frozen=True)
-class SavedVisit:
-    """Its streak is left out: what was seen before a fault says nothing about after it."""
-
-    repetition: Annotated[Repetition, Field(alias="go")]  # its name in format 1
-    began_s: float
-    elapsed_s: float = field(compare=False)
-    changes: Patch
-    duration_s: int
-    answer: str = field(compare=False)
-    armed: bool
-    complete: bool
-    problem: str
+KINDS: tuple[EvidenceKind, ...] = (VisualQuestionEvidence(), ReadingEvidence(), TimerEvidence(), WordEvidence())
 
 
 class EvidenceChecker:
+    """Checks one step at a time. What differs between kinds of evidence is left to their `EvidenceKind`."""
+
     def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack, clock: Callable[[], float]) -> None:
-        self._run_state, self._procedure, self._tracker, self._undo = run_state, run_state.procedure, tracker, undo
-        self._clock = clock
+        self._run_state, self._procedure, self._history = run_state, run_state.procedure, run_state.history
+        self._tracker, self._undo, self._clock = tracker, undo, clock
         self._visit: Visit | None = None
         self.visits = 0
         self.request: Look | Judge | None = None  # it stands until it is answered, or its visit is over
         self.ended_by: int | None = None  # the step whose completion or skip leaves nothing to do
 
     @property
-    def has_the_floor(self) -> bool:
-        """Whether "next" and "skip" mean the step that is being proven."""
-        return self._visit is not None and self._run_state.in_hand is None
+    def has_current_step(self) -> bool:
+        """Whether "next" and "skip" mean the step that is being checked."""
+        return self._visit is not None and self._history.in_hand is None
 
     def saved(self) -> SavedVisit | None:
-        if not (visit := self._visit):
-            return None
-        return SavedVisit(
-            visit.repetition,
-            visit.began_s,
-            self._clock() - visit.started_s,
-            tuple(visit.changes.items()),
-            visit.duration_s,
-            visit.answer,
-            visit.armed,
-            visit.complete,
-            visit.problem,
-        )
+        return SavedVisit.of(self._visit, self._clock()) if self._visit else None
 
     def restore(self, visits: int, saved: SavedVisit | None, away_s: float) -> None:
         self.visits = visits
         if saved and (evidence := self._procedure.steps[saved.repetition[0]].evidence):
-            started_s = self._clock() - saved.elapsed_s - away_s
-            visit = self._visit = Visit(
-                visits, saved.repetition, evidence, saved.began_s, started_s, dict(saved.changes)
-            )
-            visit.duration_s, visit.answer, visit.problem = saved.duration_s, saved.answer, saved.problem
-            visit.armed, visit.complete, visit.streak = (
-                saved.armed,
-                saved.complete,
-                evidence.consecutive * saved.complete,
-            )
+            self._visit = saved.restored(visits, evidence, self._clock(), away_s)
             self._show()
-            if visit.complete:
+            if saved.complete:
                 self._run_state.changes = ()  # they are in the history
 
     def follow(self) -> None:
-        """Enter the step that is due, after any change to the ledger."""
-        visit, due = self._visit, [] if self.ended_by is not None else self._due()
-        if visit and visit.repetition in (repetitions(self._run_state.hypothesis.path)[-1:] if visit.complete else due):
+        """Enter the step that is due. Call it after any change to the step history."""
+        visit, due = self._visit, self._due()
+        if visit and (visit.repetition == self._history.last if visit.complete else visit.repetition in due):
             if self._run_state.checking is None:
-                self._run_state.revision += 1
+                self._history.revision += 1
                 self._show()
             return
         self.leave()
@@ -129,191 +70,164 @@ class EvidenceChecker:
             self._enter(due[0])
 
     def leave(self) -> None:
+        """End the visit, if any, and drop what it has gathered."""
         if self._visit:
             self._visit = self.request = self._run_state.checking = None
             self._run_state.changes = ()
-            self._run_state.revision += 1
+            self._history.revision += 1
 
-    def pause(self) -> None:
-        """What was seen before a pause says nothing about after it."""
-        if self._visit and isinstance(self._visit.evidence.trigger, View):
+    def interrupt(self) -> None:
+        """Drop the evidence that does not outlast a pause."""
+        if self._visit and kind_of(self._visit.evidence).is_interruptible:
             self._visit.streak, self.request = 0, None
 
     def tick(self) -> None:
-        visit = self._visit
+        """Take or request the next observation, if it is time to."""
+        visit, clock_s = self._visit, self._clock()
         if visit is None or visit.complete:
             return
-        trigger = visit.evidence.trigger
-        if not self.request and self._clock() - visit.checked_s >= visit.evidence.interval_s:
-            if isinstance(trigger, Timer) and (timer := self._timer(visit)):
-                visit.checked_s, result = self._clock(), asdict(timer)
-                self._weigh(visit, json.dumps(result.get(trigger.result_field, result), separators=(",", ":")))
-            elif isinstance(trigger, View) and not self._run_state.paused and (question := self._question(trigger)):
-                visit.checked_s = self._clock()
-                choices = choices_in(question, visit.evidence)
-                self.request = Look(visit.number, question, choices, () if choices else slots_in(question))
+        is_due = not self.request and clock_s - visit.checked_s >= visit.evidence.interval_s
+        if is_due and (found := kind_of(visit.evidence).poll(visit, self._run_state, clock_s)) is not None:
+            visit.checked_s = clock_s
+            if isinstance(found, Look):
+                self.request = found
+            else:
+                self._weigh(visit, found)
         self._show()
 
-    def looked(self, request: Look, visual_answer: VisualAnswer | None) -> None:
-        visit = self._claim(request)
+    def looked(self, request: Look, answer: VisualAnswer | None) -> None:
+        """Take the vision model's answer."""
+        visit = self._answered(request)
         if visit is None:
             return
-        if visual_answer is None:
+        if answer is None:
             visit.streak = 0
-        elif visit.frame is None or visual_answer.track != visit.frame[0] or visual_answer.t_s > visit.frame[1]:
-            visit.frame = (visual_answer.track, visual_answer.t_s)
-            self._weigh(visit, visual_answer.answer.strip())
+        elif is_of_new_frame(answer, visit):
+            visit.frame = (answer.track, answer.t_s)
+            self._weigh(visit, answer.answer.strip())
         self._show()
 
     def judged(self, request: Judge, commit: Commit | None) -> None:
-        """A commit is taken whole or not at all."""
-        visit = self._claim(request)
-        if visit is None or commit is None or len(commit.message) > LONGEST_MESSAGE:
-            return
-        writable = {one.name: one for one in self._procedure.fields if one.name in visit.evidence.writes}
-        if not all(name in writable and writable[name].accepts(value) for name, value in commit.updates.items()):
+        """Take the observer's commit, whole or not at all."""
+        visit = self._answered(request)
+        if visit is None or commit is None or not observer.is_valid(commit, visit.evidence, self._procedure.fields):
             return
         before = self._run_state.values
         after = before | dict(commit.updates)
-        completes = all(name in after and after[name] == value for name, value in visit.evidence.complete_when)
+        completes = observer.completes(visit.evidence, after)
         if visit.evidence.counts_findings:
-            self._count(visit, completes)
+            visit.count(completes)
         if completes and not self._is_satisfied(visit):
             return
         visit.changes |= commit.updates
         self._show()
         if completes:
-            self._prove(visit)
+            self._complete(visit)
         elif after != before and commit.message.strip():
-            self._run_state.tell(Kind.NOTED, *visit.repetition, text=commit.message.strip())
+            self._run_state.events.emit(Kind.NOTED, *visit.repetition, text=commit.message.strip())
 
     def next(self) -> None:
+        """Go on from the current step, which must be complete unless the person's word is its evidence."""
         visit = self._visit
         assert visit is not None
-        if not visit.complete and visit.evidence.trigger is not None:
-            raise Refused("This step is not complete yet.")
         if not visit.complete:
-            self._prove(visit)
-        self._release(visit)
+            if not kind_of(visit.evidence).completes_on_next:
+                raise Refused(sentence("run_refusals.not_complete"))
+            self._complete(visit)
+        self._move_on(visit)
 
     def skip(self) -> None:
+        """Leave the current step out. For one that is complete, this is `next`."""
         visit = self._visit
         assert visit is not None
         if visit.complete:
-            self._release(visit)
+            self._move_on(visit)
             return
         self.leave()
         self._record(visit, Basis.SKIPPED, visit.evidence.on_skip)
-        self._run_state.tell(Kind.STEP_SKIPPED, *visit.repetition)
-        self._release(visit, visit.evidence.skip_ends_run)
+        self._run_state.events.emit(Kind.STEP_SKIPPED, *visit.repetition)
+        self._move_on(visit, visit.evidence.skip_ends_run)
 
     def _due(self) -> list[Repetition]:
-        """A guard counts steps begun, but nothing is checked or timed until what it waits for is done."""
-        run_state, steps = self._run_state, self._procedure.steps
-        if all(step.evidence is None for step in steps):
+        """The repetitions that may be checked now."""
+        progress, steps = self._history.progress, self._procedure.steps
+        if self.ended_by is not None or all(step.evidence is None for step in steps):
             return []
-        done = tuple(count - (i == run_state.in_hand) for i, count in enumerate(run_state.progress.position))
-        ready = (
-            i for i in allowed(self._procedure, run_state.progress) if steps[i].evidence and holds(steps[i].guard, done)
-        )
-        return [(i, run_state.progress.counts[i] + 1) for i in ready]
+        # A guard counts steps begun, but nothing is checked or timed until what it waits for is done.
+        done = tuple(count - (i == self._history.in_hand) for i, count in enumerate(progress.position))
+        ready = (i for i in allowed(self._procedure, progress) if steps[i].evidence and holds(steps[i].guard, done))
+        return [(i, progress.counts[i] + 1) for i in ready]
 
     def _enter(self, repetition: Repetition) -> None:
-        run_state, evidence = self._run_state, self._procedure.steps[repetition[0]].evidence
+        history, evidence = self._history, self._procedure.steps[repetition[0]].evidence
         assert evidence is not None
         self.visits += 1
-        visit = self._visit = Visit(
-            self.visits, repetition, evidence, run_state.now_s, self._clock(), dict(evidence.on_enter)
-        )
-        if isinstance(evidence.trigger, Timer):
-            duration_s = self._resolved(evidence.trigger.duration_s)
-            if type(duration_s) is int and 0 < duration_s <= LONGEST_TIMER_S:
-                visit.duration_s = duration_s
-            else:
-                visit.problem = "The timer cannot start, because its duration is not known."
-        elif isinstance(evidence.trigger, View):
-            visit.armed = evidence.waits or run_state.hypothesis.path[-1:] != repetition[:1]
-            if not self._question(evidence.trigger):
-                visit.problem = "I cannot check this step, because its question is not known."
-        run_state.revision += 1
+        visit = Visit(self.visits, repetition, evidence, history.now_s, self._clock(), dict(evidence.on_enter))
+        kind_of(visit.evidence).enter(visit, self._run_state)
+        self._visit = visit
+        history.revision += 1
         self._show()
-        run_state.tell(Kind.STEP_ENTERED, *repetition)
+        self._run_state.events.emit(Kind.STEP_ENTERED, *repetition)
 
-    def _claim(self, request: Look | Judge) -> Visit | None:
+    def _answered(self, request: Look | Judge) -> Visit | None:
+        """Close a request, and give its visit; None if the request is stale."""
         if request is not self.request:
             return None
         self.request = None
         return self._visit
 
-    def _resolved(self, argument: Value | Ref) -> Value | None:
-        return self._run_state.values.get(argument.name) if isinstance(argument, Ref) else argument
-
-    def _question(self, view: View) -> str:
-        question = self._resolved(view.question)
-        return question.strip() if isinstance(question, str) and len(question) <= LONGEST_QUESTION else ""
-
-    def _timer(self, visit: Visit) -> TimerReading | None:
-        if not visit.duration_s:
-            return None
-        elapsed_s = self._clock() - visit.started_s
-        remaining_s = max(0, math.ceil(visit.duration_s - elapsed_s))
-        return TimerReading(math.floor(elapsed_s), remaining_s, elapsed_s >= visit.duration_s)
-
     def _weigh(self, visit: Visit, observation: str) -> None:
         evidence = visit.evidence
         visit.answer = observation
         if not evidence.counts_findings:
-            self._count(visit, evidence.accepts(observation))
+            visit.count(kind_of(evidence).accepts(evidence, observation))
         if evidence.observer:
-            scope = {
-                name: value
-                for name, value in self._run_state.values.items()
-                if name in evidence.reads + evidence.writes
-            }
-            self.request = Judge(visit.number, visit.repetition[0], observation, scope)
+            self.request = observer.request(visit, observation, self._run_state.values)
         elif self._is_satisfied(visit):
-            self._prove(visit)
-
-    def _count(self, visit: Visit, accepted: bool) -> None:
-        visit.streak = visit.streak + 1 if accepted and visit.armed else 0
-        visit.armed |= not accepted
+            self._complete(visit)
 
     def _is_satisfied(self, visit: Visit) -> bool:
-        timer = self._timer(visit)
-        waiting = isinstance(visit.evidence.trigger, Timer) and not (timer and timer.expired)
-        return visit.streak >= visit.evidence.consecutive and not waiting
+        return visit.streak >= visit.evidence.consecutive and kind_of(visit.evidence).may_complete(visit, self._clock())
 
-    def _prove(self, visit: Visit) -> None:
-        trigger = visit.evidence.trigger
+    def _complete(self, visit: Visit) -> None:
         visit.complete = True
         self._show()
-        basis = Basis.TOLD if trigger is None else Basis.TIMED if isinstance(trigger, Timer) else Basis.VERIFIED
-        self._record(visit, basis, visit.evidence.commit)
+        self._record(visit, kind_of(visit.evidence).basis, visit.evidence.commit)
         if not visit.evidence.waits:
-            self._release(visit)
+            self._move_on(visit)
 
     def _record(self, visit: Visit, basis: Basis, patch: Patch) -> None:
-        run_state = self._run_state
-        if run_state.in_hand is not None and repetitions(run_state.hypothesis.path)[-1] in run_state.hypothesis.faults:
-            run_state.finish()  # it began too early, and the history must keep saying so
-        at = len(run_state.history) - (run_state.in_hand is not None)
-        entry = Entry(visit.repetition[0], basis, visit.began_s, run_state.now_s, (*visit.changes.items(), *patch))
-        self._undo.corrected(run_state.history)
-        run_state.changes = ()
-        run_state.rewrite((*run_state.history[:at], entry, *run_state.history[at:]))
+        history = self._history
+        if history.in_hand is not None and history.last in history.hypothesis.faults:
+            history.finish()  # it began too early, and the history must keep saying so
+        at = len(history.entries) if history.in_hand is None else len(history.entries) - 1
+        entry = Entry(visit.repetition[0], basis, visit.began_s, history.now_s, (*visit.changes.items(), *patch))
+        self._undo.corrected(history.entries)
+        self._run_state.changes = ()
+        history.rewrite((*history.entries[:at], entry, *history.entries[at:]))
         self._tracker.adopt()
 
-    def _release(self, visit: Visit, ends_run: bool = False) -> None:
+    def _move_on(self, visit: Visit, ends_run: bool = False) -> None:
         self.leave()
-        if ends_run or not (allowed(self._procedure, self._run_state.progress) or self._run_state.in_hand is not None):
+        if ends_run or not (allowed(self._procedure, self._history.progress) or self._history.in_hand is not None):
             self.ended_by = visit.repetition[0]
 
     def _show(self) -> None:
+        """Put the visit into the run's state. Once that shows it as complete, it stays as it is."""
         visit, run_state = self._visit, self._run_state
         if visit is None or (run_state.checking and run_state.checking.complete):
             return
         run_state.changes = tuple(visit.changes.items())
-        step = self._procedure.ids[visit.repetition[0]]
+        step, timer = self._procedure.ids[visit.repetition[0]], kind_of(visit.evidence).timer(visit, self._clock())
         run_state.checking = Checking(
-            step, visit.number, visit.complete, visit.answer, visit.streak, self._timer(visit), visit.problem
+            step, visit.number, visit.complete, visit.answer, visit.streak, timer, visit.problem
         )
+
+
+def kind_of(evidence: EvidenceSpec) -> EvidenceKind:
+    return next(kind for kind in KINDS if kind.handles(evidence))
+
+
+def acceptor(evidence: EvidenceSpec) -> Callable[[str], bool]:
+    """The test of whether an observation speaks for a step with this evidence being done."""
+    return partial(kind_of(evidence).accepts, evidence)

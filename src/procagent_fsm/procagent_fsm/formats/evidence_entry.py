@@ -1,18 +1,18 @@
-"""The `evidence` of a step in task.yaml, and how it becomes a proof."""
+"""The `evidence` of a step in task.yaml, and how it becomes an `EvidenceSpec`."""
 
 import math
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
-from procagent_fsm.model.bounds import Bounds, Quantity
 from procagent_fsm.model.evidence_spec import LONGEST_QUESTION, LONGEST_TIMER_S, EvidenceSpec, Policy, Timer, View
 from procagent_fsm.model.evidence_spec import Field as StateField
 from procagent_fsm.model.patterns import compiling
+from procagent_fsm.model.quantities import Bounds, Quantity
 from procagent_runtime.io.documents import Strict
 from procagent_runtime.io.text import listed
+from procagent_runtime.language import prompt
 
-TRANSCRIBE = "Transcribe all the text on {} exactly."
 LOOKING = ("consecutive", "every_s")
 # The key that names each kind of evidence, and the others that go with it.
 KINDS = {"ask": ("pattern", "judge", *LOOKING), "read": ("at_least", "at_most", *LOOKING), "timer_s": (), "word": ()}
@@ -20,6 +20,8 @@ Limit = Annotated[Quantity | None, BeforeValidator(lambda text: Quantity.parse(s
 
 
 class EvidenceEntry(Strict):
+    """The keys under a step's `evidence`. Exactly one of `KINDS` is given."""
+
     ask: str = Field(default="", max_length=LONGEST_QUESTION)
     pattern: Annotated[str, AfterValidator(compiling)] = ""
     judge: str = ""
@@ -51,7 +53,7 @@ class EvidenceEntry(Strict):
         return self
 
     def fields(self, step_id: str) -> tuple[StateField, ...]:
-        """An observer model needs something to write its finding to."""
+        """The state fields that the step needs: with a `judge`, one for the observer to write its finding to."""
         return (StateField(f"{step_id}_done", "boolean", self.judge, False),) if self.judge else ()
 
     def evidence(self, step_id: str) -> EvidenceSpec:
@@ -61,7 +63,7 @@ class EvidenceEntry(Strict):
             return EvidenceSpec(Timer(self.timer_s), waits=self.wait_for_next)
         flags = tuple(field.name for field in self.fields(step_id))
         return EvidenceSpec(
-            View(self.ask or TRANSCRIBE.format(self.read.rstrip("."))),
+            View(self.ask or prompt("transcribe").format(display=self.read.rstrip("."))),
             self.every_s,
             self.pattern,
             self._bounds(),

@@ -16,13 +16,15 @@ Shares = dict[str, Annotated[float, Field(ge=0, le=1)]]  # of time, by the label
 
 
 class Duration(Strict):
-    """A log-normal."""
+    """How long something takes, as a log-normal distribution."""
 
     median_s: float = Field(gt=0)
     spread: float = Field(ge=0)  # the standard deviation of the logarithm, for one person
 
 
 class StepConfusions(Strict):
+    """What a recognizer reports in a step's first seconds, and in the rest of it."""
+
     onset: Shares
     body: Shares
 
@@ -56,6 +58,8 @@ class Tally(Strict):
 
 
 class VerifierRecord(Strict):
+    """How one verifier did on each step."""
+
     model: str
     steps: dict[str, Tally]
     fitted: bool = False  # it is of the clip verifier in the task's weights
@@ -72,6 +76,8 @@ class Sight(Strict):
 
 
 class Fit(Strict):
+    """The contents of fit.yaml. The defaults are those of a task that has not been trained."""
+
     format: int = FORMAT
     credit: str = ""  # whose data this was measured on
     footage: Literal["none", "rendered", "real"] = "none"  # what the proposer was trained on
@@ -98,7 +104,7 @@ class Fit(Strict):
         path.write_text(f"# Written by `procagent train`.\n{text}", encoding="utf-8")
 
     def usual_s(self, step_id: str) -> float:
-        """One go and the pause after it; 0 for a step that has not been timed."""
+        """The length of one repetition and the pause after it; 0 for a step that has not been timed."""
         timed = self.durations.get(step_id)
         return float(timed.median_s + self.pause_share * self.pause.median_s) if timed else 0.0
 

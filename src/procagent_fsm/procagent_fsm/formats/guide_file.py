@@ -54,6 +54,8 @@ Names = Annotated[tuple[Text, ...], AfterValidator(_distinct)]
 
 
 class TaskEntry(Strict):
+    """The `task` section."""
+
     id: Id
     name: Text
     version: Positive
@@ -65,17 +67,23 @@ class TaskEntry(Strict):
 
 
 class FieldEntry(Strict):
+    """One field of `state`."""
+
     type: ValueType
     description: Text
     initial: Any = None
 
 
 class PolicyEntry(Strict):
+    """A step's `voice` or `agent`."""
+
     prompt: Text
     tools: Annotated[tuple[Tool, ...], AfterValidator(_distinct)] = ()
 
 
 class TriggerEntry(Strict):
+    """A step's `trigger`."""
+
     function: Literal["current_view", "clock__timer"]
     interval_s: float = Field(gt=0)
     arguments: dict[str, Any]
@@ -90,18 +98,24 @@ class TriggerEntry(Strict):
 
 
 class EvidenceEntry(Strict):
+    """A step's `evidence`."""
+
     pattern: Annotated[Text, AfterValidator(compiling)]
     consecutive: Positive
     commit: dict[str, Any] = Field(default_factory=dict)
 
 
 class MessagesEntry(Strict):
+    """A step's `messages`."""
+
     enter: Text
     complete: Text
     skip: Text
 
 
 class StepEntry(Strict):
+    """One item of `steps`."""
+
     id: Id
     title: Text
     reads: Names = ()
@@ -119,6 +133,8 @@ class StepEntry(Strict):
 
 
 class GuideEntry(Strict):
+    """The whole file."""
+
     schema_version: int
     task: TaskEntry
     state: dict[Id, FieldEntry] = Field(min_length=1)
@@ -146,6 +162,8 @@ def _refuse_other_formats(document: Document) -> None:
 
 
 class _Builder:
+    """Turns a validated guide into a procedure, and checks what its entries say of one another."""
+
     def __init__(self, document: Document, guide: GuideEntry) -> None:
         self._error, self._guide = document.error, guide
         self._fields = {name: evidence_spec.Field(name, **dict(entry)) for name, entry in guide.state.items()}
@@ -253,5 +271,5 @@ class _Builder:
 
     def _check_value(self, name: str, value: object, place: Place) -> None:
         if not (field := self._fields[name]).accepts(value):
-            advice = "; put it in quotes" * (field.type == "string")
+            advice = "; put it in quotes" if field.type == "string" else ""
             raise self._error(place, f"'{name}' is of type {field.type}, but YAML reads this as {shown(value)}{advice}")

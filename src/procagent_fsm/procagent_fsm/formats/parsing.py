@@ -1,4 +1,4 @@
-"""The two file formats, which load into one procedure model."""
+"""Tells a task file from a guide, and parses either into the one procedure model."""
 
 from pathlib import Path
 

@@ -8,6 +8,7 @@ from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import decode, read_bytes
+from procagent_runtime.language import sentence
 from procagent_runtime.models.profiles import VerifierSettings
 
 from .fit import Fit
@@ -24,6 +25,8 @@ NOTES_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
 
 @dataclass(frozen=True)
 class Task:
+    """A procedure as it was loaded, with its file and what training has measured."""
+
     path: Path  # of the task file
     source: str
     sha256: str
@@ -33,26 +36,28 @@ class Task:
 
     @property
     def notes(self) -> list[Path]:
-        """A task file that merely lies in some folder does not make that folder's documents its own."""
+        """The documents in the task's folder. A task file of another name does not make its neighbours its own."""
         beside = self.path.parent.iterdir() if self.path.name == TASK_FILE else ()
         return sorted(p for p in beside if p.suffix.lower() in NOTES_SUFFIXES and p.is_file() and p.name[0] != ".")
 
     @property
     def warning(self) -> str:
+        """What to tell the person if the task has not been trained on real footage; otherwise empty."""
         if not self.procedure.needs_proposer or (self.weights and self.fit.footage == "real"):
             return ""
-        trouble = "has not been trained, so the camera cannot tell its steps apart, and it needs your word"
         if self.weights:
-            trouble = "was trained on rendered video only, so expect it to miss and confuse steps on real footage"
-        return f"'{self.procedure.id}' {trouble}. Record a few takes with your camera and run `procagent train`."
+            return sentence("run_notices.trained_on_rendered", task=self.procedure.id)
+        return sentence("run_notices.untrained", task=self.procedure.id)
 
     def usual_s(self, step: Step) -> float:
+        """How long one repetition of a step usually takes; 0 if that is not known."""
         trigger = step.evidence.trigger if step.evidence else None
         if isinstance(trigger, Timer) and isinstance(trigger.duration_s, int):
             return float(trigger.duration_s)
         return self.fit.usual_s(step.id)
 
     def trust(self, verifier: VerifierSettings) -> tuple[float, ...]:
+        """How far the verifier's verdict counts for each step, from 0 to 1."""
         if verifier.consulted != "earned":
             return (float(verifier.consulted == "always"),) * len(self.procedure.steps)
         if (record := self.fit.verifier) and record.fitted:
@@ -66,7 +71,7 @@ class Task:
 
 
 def reference_images(task_file: Path) -> dict[str, Path]:
-    """By step id: the pictures in the folder that lies beside task.yaml."""
+    """The pictures in the folder that lies beside task.yaml, by step id."""
     beside = task_file.with_name(IMAGES_FOLDER).glob("*") if task_file.name == TASK_FILE else ()
     return {path.stem.lower(): path for path in sorted(beside) if path.suffix.lower() in IMAGE_SUFFIXES}
 

@@ -18,6 +18,8 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
 class Named(Strict):
+    """An entry whose id can stand in a guard."""
+
     id: str
 
     @field_validator("id")
@@ -29,6 +31,8 @@ class Named(Strict):
 
 
 class StepEntry(Named):
+    """One item of a phase's `steps`."""
+
     title: Text
     aliases: tuple[Text, ...] = ()
     count: Annotated[StrictInt, Field(ge=1, le=MAX_COUNT)] = 1
@@ -46,7 +50,7 @@ class StepEntry(Named):
     evidence: EvidenceEntry | None = None
 
     @model_validator(mode="after")
-    def _is_required_if_proven(self) -> "StepEntry":
+    def _is_required_if_it_has_evidence(self) -> "StepEntry":
         if self.evidence and (self.optional or self.minor):
             raise ValueError("a step with 'evidence' cannot be optional or minor; the person can skip it")
         if self.evidence and self.recurring:
@@ -55,12 +59,16 @@ class StepEntry(Named):
 
 
 class PhaseEntry(Named):
+    """One item of `phases`."""
+
     title: str = ""
     until: str = ""
     steps: tuple[StepEntry, ...] = Field(min_length=1)
 
 
 class WatchEntry(Strict):
+    """The `watch` section."""
+
     crop: tuple[Fraction, Fraction, Fraction, Fraction] = Watching.crop
     window_s: float = Field(default=Watching.window_s, ge=0.1, le=10)
     patience_s: float = Field(default=Watching.patience_s, ge=0, le=30)
@@ -75,6 +83,8 @@ class WatchEntry(Strict):
 
 
 class TaskEntry(Named):
+    """The whole file."""
+
     format: int
     name: Text
     status: Literal["draft", "approved"] = "approved"
@@ -88,6 +98,8 @@ def to_procedure(document: Document) -> Procedure:
 
 
 class _Builder:
+    """Turns a validated file into a procedure, and checks what its entries say of one another."""
+
     def __init__(self, document: Document, task: TaskEntry) -> None:
         self._document, self._task = document, task
         self._entries = [step for phase in task.phases for step in phase.steps]
@@ -158,7 +170,7 @@ class _Builder:
         )
 
     def _required(self, names: tuple[str, ...]) -> list[str]:
-        """Nothing waits for an optional step, only for what that step itself waits for."""
+        """The steps that `after` really waits for. An optional one gives way to what it waits for itself."""
         found = list(dict.fromkeys(names))
         for name in found:
             entry = self._entries[self._ids.index(name)]

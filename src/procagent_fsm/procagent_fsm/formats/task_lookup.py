@@ -1,4 +1,4 @@
-"""From what a user calls a task or a guide to its file."""
+"""Finds the file of a task or a guide from the name that a user gives."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def shipped_tasks() -> list[str]:
 
 
 def load_task(name: str | Path, guides: str | Path = "") -> Task:
-    """A task folder, a shipped task's id, a file, or a guide's name or id, in that order.
+    """Load what `name` names: a task folder, a shipped task's id, a file, or a guide's name or id, in that order.
 
     Guides are looked for in `guides`; without one, in ./guides and then among the shipped ones.
     """
@@ -56,7 +56,8 @@ def _find(name: str, path: Path, guides: str | Path) -> Task:
         raise InputError(f"{name}: this folder has no {TASK_FILE}")
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{name}: no such task file or folder")
-    raise InputError(f"no task, folder or guide is called '{name}'; {hint(name, known)}{_told(problems)}")
+    invalid_guides = _invalid_guides(problems)
+    raise InputError(f"no task, folder or guide is called '{name}'; {hint(name, known)}{invalid_guides}")
 
 
 def read_guides(folder: Path) -> tuple[list[Task], dict[Path, str]]:
@@ -82,7 +83,7 @@ def _select(name: str, guides: Sequence[Task]) -> Task | None:
 
 
 def _is_named_after(file: Path, name: str) -> bool:
-    """By its file's name, or by any `id` or `name` line, since it may not even be YAML."""
+    """Whether a broken guide has this name, as its file's or in any `id` or `name` line. It may not even be YAML."""
     text = ""
     with suppress(InputError):
         text = decode(read_bytes(file, LARGEST_TASK), file) if file.is_file() else ""
@@ -91,6 +92,10 @@ def _is_named_after(file: Path, name: str) -> bool:
     return wanted in own
 
 
-def _told(problems: Sequence[str]) -> str:
-    more = [f"and {len(problems) - MOST_PROBLEMS} more"] * (len(problems) > MOST_PROBLEMS)
-    return f" (invalid guides: {'; '.join([*problems[:MOST_PROBLEMS], *more])})" if problems else ""
+def _invalid_guides(problems: Sequence[str]) -> str:
+    if not problems:
+        return ""
+    shown = list(problems[:MOST_PROBLEMS])
+    if len(problems) > MOST_PROBLEMS:
+        shown.append(f"and {len(problems) - MOST_PROBLEMS} more")
+    return f" (invalid guides: {'; '.join(shown)})"

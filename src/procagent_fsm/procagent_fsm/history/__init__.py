@@ -1,1 +1,1 @@
-"""What has happened in a run: its steps, questions and mistakes, and what undo goes back to."""
+"""What has happened in a run, one part to a module. run_state.py holds the parts together."""

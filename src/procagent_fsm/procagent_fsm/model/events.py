@@ -1,4 +1,4 @@
-"""What a run tells the world. The enumerations' names match the messages' constants."""
+"""What a run gives out: events, its state and its outcome. The enumerations' names match the messages' constants."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -7,7 +7,7 @@ from .evidence_spec import Patch
 
 
 class Named(Enum):
-    """Journals hold these values, so they must not depend on the members' order."""
+    """An enumeration whose values are its members' names. Journals hold them, so they must not depend on order."""
 
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
@@ -15,6 +15,8 @@ class Named(Enum):
 
 
 class Kind(Named):
+    """What an event is about."""
+
     STEP_BEGUN = auto()
     STEP_DONE = auto()
     STEP_WITHDRAWN = auto()
@@ -56,6 +58,8 @@ class Basis(Named):
 
 @dataclass(frozen=True)
 class StepState:
+    """The counters of one step."""
+
     id: str
     required: int
     begun: int
@@ -66,6 +70,8 @@ class StepState:
 
 @dataclass(frozen=True)
 class TimerReading:
+    """A step's timer, in whole seconds."""
+
     elapsed_s: int  # rounded down
     remaining_s: int  # rounded up
     expired: bool
@@ -73,7 +79,7 @@ class TimerReading:
 
 @dataclass(frozen=True)
 class Checking:
-    """The step whose proof is being gathered, or that is proven and waits for "next"."""
+    """The step whose evidence is being gathered, or that is complete and waits for "next"."""
 
     step: str
     visit: int  # rises each time that a step is entered
@@ -96,6 +102,8 @@ class Asking:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A mistake that the person has confirmed."""
+
     question_id: int
     step: str
     missing: tuple[str, ...]
@@ -104,7 +112,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class State:
-    """All that someone who joins a run midway needs to know."""
+    """A snapshot of a run: all that someone who joins it midway needs to know."""
 
     t_s: float
     revision: int
@@ -116,7 +124,7 @@ class State:
     paused: bool
     checking: Checking | None = None
     values: Patch = ()
-    begun: tuple[str, ...] = ()  # in order, once for each go
+    begun: tuple[str, ...] = ()  # in order, once for each repetition
     question: Asking | None = field(default=None, compare=False)
     mistakes: tuple[Mistake, ...] = field(default=(), compare=False)  # undoing a restart does not bring them back
 
@@ -129,13 +137,13 @@ class State:
 
     @property
     def marks(self) -> tuple[object, ...]:
-        """Unlike the revision, this stays the same while the person keeps to one step."""
+        """A value that changes when the current step does. Unlike the revision, it stays the same within a step."""
         return (self.visit, *((step.begun, step.left_out) for step in self.steps))
 
 
 @dataclass(frozen=True)
 class Record:
-    """One line of the final report: one go at a step, or one that is lacking."""
+    """One line of the final report: one repetition of a step, or one that is lacking."""
 
     step: str
     basis: Basis
@@ -145,10 +153,12 @@ class Record:
 
 @dataclass(frozen=True)
 class Event:
+    """One thing that has happened in a run."""
+
     kind: Kind
     state: State  # after the event
     step: str = ""
-    number: int = 0  # which go at the step, from 1
+    number: int = 0  # which repetition of the step, from 1
     basis: Basis = Basis.SEEN
     missing: tuple[str, ...] = ()
     question_id: int = 0
@@ -158,6 +168,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of a run that is over."""
+
     report: tuple[Record, ...]
     missed: tuple[str, ...]
     out_of_order: tuple[str, ...]

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from .bounds import Bounds
 from .patterns import matches
+from .quantities import Bounds
 
 Value = bool | int | float | str
 Patch = tuple[tuple[str, Value], ...]
@@ -18,12 +18,15 @@ LONGEST_TIMER_S = 2**32 - 1  # what a message can carry
 
 @dataclass(frozen=True)
 class Field:
+    """One field of the typed state."""
+
     name: str
     type: ValueType
     description: str
     initial: Value | None = None  # None: absent until it is written
 
     def accepts(self, value: object) -> bool:
+        """Whether a value is of the field's type."""
         if type(value) is float:
             return self.type == "number" and math.isfinite(value)
         return type(value) is {"boolean": bool, "integer": int, "number": int, "string": str}[self.type]
@@ -38,11 +41,15 @@ class Ref:
 
 @dataclass(frozen=True)
 class View:
+    """A trigger that asks the vision model a question about the current view."""
+
     question: str | Ref
 
 
 @dataclass(frozen=True)
 class Timer:
+    """A trigger that reads a timer, which starts when the step is entered."""
+
     duration_s: int | Ref
     result_field: str = "expired"  # empty: all three fields
 
@@ -57,6 +64,8 @@ class Policy:
 
 @dataclass(frozen=True)
 class EvidenceSpec:
+    """A step's own evidence: what is observed, what completes the step, and what it writes and says."""
+
     trigger: View | Timer | None  # None: the person's word
     interval_s: float = 0.0
     pattern: str = ""
@@ -78,18 +87,17 @@ class EvidenceSpec:
 
     @property
     def counts_findings(self) -> bool:
-        """With no pattern, it is the observer that must agree several times in a row."""
+        """Whether the streak counts the observer's findings. It does where there is no pattern to match."""
         return self.observer is not None and not self.pattern
 
-    def accepts(self, observation: str) -> bool:
-        if self.bounds:
-            return self.bounds.hold_in(observation)
+    def matches_pattern(self, observation: str) -> bool:
+        """Whether an observation matches the pattern, if there is one. `bounds` are for evidence/reading.py."""
         return not self.pattern or matches(self.pattern, observation.strip())
 
 
 @dataclass(frozen=True)
 class Guide:
-    """What a guide file says of itself."""
+    """The details of a guide file that a task does not have."""
 
     version: int
     foreground_prompt: str

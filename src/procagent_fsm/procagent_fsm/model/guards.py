@@ -1,4 +1,4 @@
-"""Conditions over step counters. They are parsed into three kinds of node and never executed as code."""
+"""Guards: conditions over step counters. They are parsed into three kinds of node, and never executed as code."""
 
 import ast
 import re
@@ -22,6 +22,7 @@ class AtLeast:
     bound: int
 
     def shortfall(self, counts: Counts) -> int:
+        """How far the guard is from holding; 0 if it holds."""
         return max(0, self.bound - sum(counts[index] * weight for index, weight in self.weights))
 
     def helpers(self, counts: Counts) -> list[int]:
@@ -31,6 +32,8 @@ class AtLeast:
 
 @dataclass(frozen=True)
 class AllOf:
+    """Every part holds. With no parts, it always holds."""
+
     parts: tuple["Guard", ...] = ()
 
     def shortfall(self, counts: Counts) -> int:
@@ -42,6 +45,8 @@ class AllOf:
 
 @dataclass(frozen=True)
 class AnyOf:
+    """At least one part holds."""
+
     parts: tuple["Guard", ...]
 
     def shortfall(self, counts: Counts) -> int:
@@ -60,7 +65,7 @@ def holds(guard: Guard, counts: Counts) -> bool:
 
 
 def parse_guard(text: str, step_ids: Sequence[str]) -> Guard:
-    """Raises ValueError, with the cause, for anything outside the grammar."""
+    """The guard that a text states. Raises ValueError, with the cause, for anything outside the grammar."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"a guard is at most {MAX_LENGTH} characters long")
 

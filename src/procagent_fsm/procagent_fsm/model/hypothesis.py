@@ -1,18 +1,21 @@
-"""Whole stories of a run, judged by the rules. The ledger holds one; the belief and a correction weigh many."""
+"""Candidate step histories, and the rule violations in each.
+
+A run's step history is one of them; the belief tracker and a review weigh many.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from .procedure import Procedure
-from .rules import Order, Progress, advance, judge
+from .rules import Order, Progress, advance, footing, judge, plan
 
 Repetition = tuple[int, int]  # a step, and which time that it is done, from 1
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """One story of a run so far. Two are equal if they differ only in the order of steps that were legal."""
+    """One possible sequence of steps so far. Two are equal if they differ only in the order of legal steps."""
 
     progress: Progress
     faults: frozenset[Repetition] = frozenset()  # begun against their guard, or once too often
@@ -23,10 +26,11 @@ class Hypothesis:
 
     @cached_property
     def _hash(self) -> int:
-        """The belief looks accounts up many times a second."""
+        """The hash, cached because the belief looks hypotheses up many times a second."""
         return hash((self.progress, self.faults))
 
     def then(self, procedure: Procedure, *steps: int) -> "Hypothesis":
+        """The hypothesis in which these steps come next."""
         progress, faults = self.progress, self.faults
         for step in steps:
             if judge(procedure, progress, step).order in (Order.EARLY, Order.SPENT):
@@ -40,6 +44,7 @@ def hypothesis_of(procedure: Procedure, path: tuple[int, ...]) -> Hypothesis:
 
 
 def repetitions(path: tuple[int, ...]) -> list[Repetition]:
+    """Each step of a path, with which time that it is done."""
     seen: Counter[int] = Counter()
     numbered = []
     for step in path:
@@ -48,14 +53,19 @@ def repetitions(path: tuple[int, ...]) -> list[Repetition]:
     return numbered
 
 
+def steps_ahead(procedure: Procedure, hypothesis: Hypothesis) -> tuple[int, ...]:
+    """One legal way from a hypothesis to the end of the procedure."""
+    return plan(procedure, footing(procedure, hypothesis.progress), *hypothesis.path[-1:])
+
+
 def lacked_by(procedure: Procedure, hypothesis: Hypothesis, repetition: Repetition) -> tuple[int, ...]:
-    """What should have come before that go, and had not."""
+    """The steps that should have come before a repetition, and had not."""
     before = hypothesis_of(procedure, hypothesis.path[: repetitions(hypothesis.path).index(repetition)])
     return judge(procedure, before.progress, repetition[0]).missing
 
 
 def innocent_version(procedure: Procedure, hypothesis: Hypothesis, fault: Repetition) -> Hypothesis:
-    """The same story with what a fault lacked done in time, or, if it lacked nothing, without that go."""
+    """The hypothesis with what a fault lacked done in time, or, if it lacked nothing, without that repetition."""
     at, lacked = repetitions(hypothesis.path).index(fault), lacked_by(procedure, hypothesis, fault)
     after = list(hypothesis.path[at:] if lacked else hypothesis.path[at + 1 :])
     for step in lacked:
@@ -65,7 +75,7 @@ def innocent_version(procedure: Procedure, hypothesis: Hypothesis, fault: Repeti
 
 
 def without(procedure: Procedure, hypothesis: Hypothesis, unmade: Repetition) -> Hypothesis:
-    """The story in which that go never happened, nor any later one of its step, nor any that needed it."""
+    """The hypothesis in which a repetition never happened, nor any later one of its step, nor any that needed it."""
     kept = Hypothesis(Progress.start(procedure))
     for repetition in repetitions(hypothesis.path):
         if repetition[0] != unmade[0] or repetition[1] < unmade[1]:

@@ -9,6 +9,8 @@ from .evidence_spec import Value
 
 @dataclass(frozen=True)
 class Vote:
+    """The step that most frames of the proposer's window favour, and their share."""
+
     step: int | None  # None: no step has a majority
     share: float
     window_start_s: float
@@ -16,8 +18,10 @@ class Vote:
 
 @dataclass(frozen=True)
 class Observation:
+    """The proposer's scores for one frame."""
+
     t_s: float
-    scores: tuple[float, ...]  # one for each of the procedure's cues, then one for nothing
+    scores: tuple[float, ...]  # one for each of the procedure's labels, then one for nothing
     vote: Vote | None = None
 
 
@@ -43,6 +47,8 @@ class Look:
 
 @dataclass(frozen=True)
 class VisualAnswer:
+    """The vision model's answer to a `Look`, and the frame that it is about."""
+
     answer: str
     track: int  # changes when the source's clock starts again
     t_s: float  # of the frame
@@ -60,7 +66,7 @@ class Judge:
 
 @dataclass(frozen=True)
 class Commit:
-    """The observer's proposal, not yet validated."""
+    """The observer's answer to a `Judge`: proposed changes to the typed state, not yet validated."""
 
     updates: Mapping[str, Any]
     message: str = ""

@@ -13,6 +13,7 @@ COUNTED = re.compile(r"(\)?)\s*\{(\d+)")
 
 
 def compiling(pattern: str) -> str:
+    """The pattern itself, if it compiles and is of a safe size. Otherwise it raises ValueError."""
     if len(pattern) > LONGEST:
         raise ValueError(f"a pattern has at most {LONGEST} characters")
     # `regex` writes counted repeats out, and those of groups multiply.
@@ -28,6 +29,7 @@ def compiling(pattern: str) -> str:
 
 
 def matches(pattern: str, text: str, anywhere: bool = False) -> bool:
+    """Whether the whole text matches, or with `anywhere` a part of it. A match that takes too long fails."""
     try:
         return (regex.search if anywhere else regex.fullmatch)(pattern, text, timeout=MATCH_S) is not None
     except TimeoutError:

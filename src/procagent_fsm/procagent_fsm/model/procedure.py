@@ -1,6 +1,7 @@
 """The procedure model: steps, each with a counter and a guard, grouped in phases. File formats load into this."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +14,8 @@ MAX_COUNT = 100
 
 @dataclass(frozen=True)
 class Knowledge:
+    """What the task's author has written about a step, for answering questions."""
+
     how: str = ""
     done_when: str = ""
     mistakes: tuple[str, ...] = ()
@@ -21,6 +24,8 @@ class Knowledge:
 
 @dataclass(frozen=True)
 class Step:
+    """One step of a procedure, with its count and its guard."""
+
     id: str
     title: str  # completes "You should now ..."
     guard: Guard  # all that must hold for it to begin, the end of earlier phases included
@@ -30,7 +35,7 @@ class Step:
     optional: bool = False
     minor: bool = False  # never worth an interruption
     repeatable: bool = False  # doing it again is harmless
-    recurring: bool = False  # done in rounds: `count` is the least, and more goes are counted too
+    recurring: bool = False  # done in rounds: `count` is the least, and more repetitions are counted too
     looks_like: str = ""
     knowledge: Knowledge = Knowledge()
     evidence: EvidenceSpec | None = None  # None: the proposer sees it being done
@@ -43,6 +48,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Phase:
+    """A stage of a procedure. It is over once `until` holds."""
+
     id: str
     title: str
     until: Guard
@@ -60,6 +67,8 @@ class Watching:
 
 @dataclass(frozen=True, eq=False)
 class Procedure:
+    """A task or a guide, whichever file it came from. It is compared by identity, so that it is a cheap cache key."""
+
     id: str
     name: str
     phases: tuple[Phase, ...]
@@ -81,6 +90,13 @@ class Procedure:
     def ids(self) -> tuple[str, ...]:
         return tuple(step.id for step in self.steps)
 
+    def id_of(self, step: int | None) -> str:
+        """A step's id by its index; empty for None."""
+        return "" if step is None else self.ids[step]
+
+    def ids_of(self, steps: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.ids[step] for step in steps)
+
     def step(self, step_id: str) -> Step:
         return self.steps[self.ids.index(step_id)]
 
@@ -91,9 +107,11 @@ class Procedure:
 
     @cached_property
     def label_steps(self) -> tuple[int, ...]:
+        """For each of `labels`, the index of its step."""
         return (*range(len(self.steps)), *(i for i, step in enumerate(self.steps) for _ in step.aliases))
 
     def label_index(self, label: str) -> int | None:
+        """A label's place in `labels`, if it has one."""
         return self._label_indices.get(fold_label(label))
 
     def labelled(self, label: str) -> int | None:
@@ -107,5 +125,5 @@ class Procedure:
 
 
 def fold_label(label: str) -> str:
-    """Labels match whatever their letter case, and whether words are joined by spaces or underscores."""
+    """A label as it is compared: in any letter case, with its words joined by spaces or underscores."""
     return re.sub(r"[\s_]+", " ", label).strip().casefold()

@@ -10,6 +10,8 @@ from .procedure import Procedure
 
 @dataclass(frozen=True)
 class Progress:
+    """The counters of a run, by step."""
+
     counts: Counts  # how often each step has been begun
     skipped: Counts  # how often it was passed over and is still owed
 
@@ -19,11 +21,13 @@ class Progress:
 
     @property
     def position(self) -> Counts:
-        """What guards are tested on: skipped steps are included, so that one skip is one violation."""
+        """The counts that guards are tested on. Skipped steps are included, so that one skip is one violation."""
         return tuple(a + b for a, b in zip(self.counts, self.skipped, strict=True))
 
 
 class Order(Enum):
+    """How beginning a step now would stand with the rules."""
+
     LEGAL = auto()
     LATE = auto()  # it was skipped, and is being made up for
     EARLY = auto()  # its guard does not hold
@@ -32,12 +36,15 @@ class Order(Enum):
 
 @dataclass(frozen=True)
 class Ruling:
+    """What `judge` says of a step."""
+
     order: Order
     missing: tuple[int, ...] = ()  # for EARLY, the steps that would make it legal; none if it is too late for that
 
 
 @lru_cache(maxsize=1 << 14)
 def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
+    """Whether a step may begin now, and if it is early, what is missing."""
     if progress.skipped[step]:
         return Ruling(Order.LATE)
     if progress.counts[step] >= procedure.steps[step].most:
@@ -131,6 +138,7 @@ def phase_of(procedure: Procedure, progress: Progress) -> int:
 
 
 def short_of_count(procedure: Procedure, counts: Counts) -> tuple[int, ...]:
+    """The required steps that have been done less often than their count."""
     return tuple(i for i, step in enumerate(procedure.steps) if not step.optional and counts[i] < step.count)
 
 

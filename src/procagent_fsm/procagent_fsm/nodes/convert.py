@@ -1,4 +1,4 @@
-"""Between messages and the task model's own types. The agent and the console read states and events with this too."""
+"""Converts between ROS messages and the task model's own types. The agent and the console use it too."""
 
 import json
 import math
@@ -135,7 +135,7 @@ def to_commit(response: Observe.Response) -> Commit | None:
 
 
 def to_observation(message: msg.Candidates, procedure: Procedure) -> Observation:
-    """Steps are matched by name, so another proposer may list them in its own order, or only some."""
+    """The observation in a message. Steps are matched by name, so another proposer may list any, in any order."""
     scores = [0.0] * len(procedure.labels) + [message.nothing_score]
     for label, score in zip(message.steps, message.scores, strict=False):
         label_index = procedure.label_index(label)

@@ -1,4 +1,4 @@
-"""A run, and the action goal that follows it. After a recovery it has none, until a client sends it again."""
+"""The goal of the task/run action: a run, and the client that waits for its result."""
 
 import uuid
 from dataclasses import dataclass, field
@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 
 from rclpy.task import Future
 
-from procagent_fsm.engine.journal import Heading
+from procagent_fsm.engine.journal import RunHeader
 from procagent_fsm.engine.run import Run
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import State
 from procagent_msgs.action import RunProcedure
 from procagent_runtime.io.text import listed
+from procagent_runtime.language import sentence
 
 from . import convert
 
@@ -20,9 +21,11 @@ Result: TypeAlias = RunProcedure.Result
 
 @dataclass
 class Goal:
+    """A run as the node holds it. After a recovery it has no client, until one sends the goal again."""
+
     task: Task
     run: Run
-    heading: Heading = field(default_factory=lambda: Heading(uuid.uuid4().hex[:12]))
+    header: RunHeader = field(default_factory=lambda: RunHeader(uuid.uuid4().hex[:12]))
     client: tuple[Any, Future] | None = None  # its handle, and the result that it waits for
     published: object = None
     heard_s: float = 0.0  # when the proposer or the camera last spoke, on the monotonic clock
@@ -31,7 +34,7 @@ class Goal:
 
     @property
     def id(self) -> str:
-        return self.heading.run_id
+        return self.header.run_id
 
     @property
     def cancelled(self) -> bool:
@@ -45,6 +48,7 @@ class Goal:
             self.client[0].publish_feedback(feedback)
 
     def give_result(self, failure: str) -> None:
+        """Complete the action. `failure` is the message for a run that has no outcome."""
         if not self.client:
             return
         (handle, waiting), outcome = self.client, self.run.outcome
@@ -54,10 +58,16 @@ class Goal:
             result.done = [record.step for record in outcome.report if record.done_s is not None]
             result.missed, result.out_of_order = list(outcome.missed), list(outcome.out_of_order)
             if self.cancelled:
-                result.code, result.message = Result.CANCELLED, "The run was cancelled."
+                result.code, result.message = Result.CANCELLED, sentence("run_notices.cancelled")
             elif outcome.missed:
-                result.code, result.message = Result.INCOMPLETE, f"The run ended short of {listed(outcome.missed)}."
+                result.code = Result.INCOMPLETE
+                result.message = sentence("run_notices.incomplete", steps=listed(outcome.missed))
             else:
-                result.code, result.message = Result.COMPLETED, "Every step was done."
-        {Result.CANCELLED: handle.canceled, Result.FAILED: handle.abort}.get(result.code, handle.succeed)()
+                result.code, result.message = Result.COMPLETED, sentence("run_notices.completed")
+        if result.code == Result.CANCELLED:
+            handle.canceled()
+        elif result.code == Result.FAILED:
+            handle.abort()
+        else:
+            handle.succeed()
         waiting.set_result(result)

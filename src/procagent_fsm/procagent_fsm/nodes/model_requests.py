@@ -23,6 +23,8 @@ PATIENCE_S = 20.0  # the longest that tracking waits for a verdict
 
 
 class ModelRequests:
+    """The service clients for verifier/verify, verifier/read and agent/observe."""
+
     def __init__(self, node: Node, profile: Profile) -> None:
         self._node, self._log = node, node.get_logger()
         self._verify = Requests(node, Verify, names.VERIFY, profile.verifier.deadline_s)
@@ -33,11 +35,11 @@ class ModelRequests:
 
     @property
     def verifier_is_loading(self) -> bool:
-        """Its topics are there from the start, and its services once its model is."""
+        """Whether the verifier's topics are there but not yet its services, which come once its model has loaded."""
         return not self._read.ready and self._node.count_publishers(self._node.resolve_topic_name(names.READINGS)) > 0
 
     def send(self, run: Run, procedure: Procedure, run_id: str, then: Then) -> None:
-        """Whatever the run wants and has not yet been asked."""
+        """Send whatever the run wants and has not been asked yet. `then` gets the events that an answer leads to."""
         if check := run.check:
             # A failing verifier is still asked, since that is how its recovery shows.
             if self._verifying is None:

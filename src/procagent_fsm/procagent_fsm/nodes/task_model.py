@@ -1,6 +1,7 @@
 """The task_model node: runs one procedure at a time, as an action.
 
-Serves      task/run (action), task/answer, task/correct,
+Action      task/run
+Services    task/answer, task/correct,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
 Publishes   task/procedure, task/state, task/events
 Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status
@@ -19,17 +20,18 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 from transitions import Machine
 
-from procagent_fsm.engine.corrections import Refused
 from procagent_fsm.engine.journal import Journal
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.task import Task
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Event, Kind, State
+from procagent_fsm.model.refusal import Refused
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
 from procagent_msgs.srv import Answer, Control, Correct
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import journals_dir
+from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
@@ -40,7 +42,8 @@ from . import convert
 from .goal import Goal, Result
 from .model_requests import ModelRequests
 
-LIFE_CYCLE = [
+# The goal's status, as task/state gives it. A run's own life cycle, within RUNNING, is in engine/life_cycle.py.
+STATUS_TRANSITIONS = [
     ["start", ["IDLE", "FINISHED"], "STARTING"],
     ["watch", "STARTING", "RUNNING"],
     ["finish", ["STARTING", "RUNNING"], "FINISHED"],
@@ -51,6 +54,8 @@ LOADING_S = 60.0
 
 
 class TaskModelNode(BaseNode):
+    """Feeds messages to a `Run`, publishes its state and events, and keeps its journal."""
+
     def __init__(self) -> None:
         super().__init__("task_model")
         profile = self._profile = self.profile()
@@ -69,8 +74,8 @@ class TaskModelNode(BaseNode):
         self._plays = self.text("plays", "", "What the camera plays, which has its own journal", "A path")
         station = f"{self.context.get_domain_id()}{self.get_namespace()}"
         self._journal = Journal(journals_dir(), (station, str(task.path) if task else "", self._plays))
-        self._life: Any = Machine(states=["IDLE", "STARTING", "RUNNING", "FINISHED"], initial="IDLE")
-        self._life.add_transitions(LIFE_CYCLE)
+        self._status: Any = Machine(states=["IDLE", "STARTING", "RUNNING", "FINISHED"], initial="IDLE")
+        self._status.add_transitions(STATUS_TRANSITIONS)
         self._goal: Goal | None = None
         self._camera = CameraStatus(status=CameraStatus.WAITING)
         self._procedures = self.create_publisher(Procedure, names.PROCEDURE, qos.LATCHED)
@@ -108,7 +113,9 @@ class TaskModelNode(BaseNode):
             self._procedures.publish(convert.procedure_message(self._pinned, ""))
 
     def concern(self) -> str:
-        return self._journal.problem and f"cannot write to {self._journal.path}: {self._journal.problem}"
+        if not self._journal.problem:
+            return ""
+        return f"cannot write to {self._journal.path}: {self._journal.problem}"
 
     def on_stop(self, interrupted: bool) -> None:
         if interrupted and self._plays:
@@ -132,7 +139,7 @@ class TaskModelNode(BaseNode):
         goal = self._goal or Goal(task, self._new_run(task))
         if goal.client or goal.task.path != task.path:
             handle.abort()
-            return Result(code=Result.BUSY, message="Another run is going on; cancel it first.", run_id=goal.id)
+            return Result(code=Result.BUSY, message=sentence("run_refusals.another_run"), run_id=goal.id)
         result = Future(executor=self.executor)
         goal.client = (handle, result)
         if goal is not self._goal:
@@ -144,36 +151,36 @@ class TaskModelNode(BaseNode):
 
     def _recover(self) -> Goal | None:
         try:
-            if not (page := self._journal.read(self._profile.tracking.resume_within_s)):
+            if not (stored := self._journal.read(self._profile.tracking.resume_within_s)):
                 return None
-            task = self._load(page.task)
-            page.restore(run := self._new_run(task), task)
+            task = self._load(stored.task)
+            stored.restore(run := self._new_run(task), task)
         except InputError as error:
             self._journal.set_aside(error)
             return None
-        return Goal(task, run, replace(page.heading, recoveries=page.heading.recoveries + 1))
+        return Goal(task, run, replace(stored.heading, recoveries=stored.heading.recoveries + 1))
 
     def _begin(self, goal: Goal) -> None:
         self._goal = goal
-        self._life.start()
-        self._journal.write(goal.heading, goal.task, goal.run)
+        self._status.start()
+        self._journal.write(goal.header, goal.task, goal.run)
         self._procedures.publish(convert.procedure_message(goal.task, goal.id))
-        if goal.task.procedure.needs_proposer or goal.heading.recoveries:
+        if goal.task.procedure.needs_proposer or goal.header.recoveries:
             self._publish_state(goal)
         else:
             self._watch(goal)
 
     def _on_proposer(self, message: ProposerStatus) -> None:
         goal = self._goal
-        if goal and message.run_id == goal.id and self._life.is_STARTING():
+        if goal and message.run_id == goal.id and self._status.is_STARTING():
             if message.status == ProposerStatus.FAILED:
                 self._fail(goal, message.message)
             elif message.status == ProposerStatus.READY:
                 self._watch(goal)
 
     def _fail(self, goal: Goal, cause: str) -> None:
-        """Left in the journal, the run would fail again at every start."""
-        if goal.heading.recoveries:
+        """End a run whose proposer has failed. It leaves the journal, or it would fail again at every start."""
+        if goal.header.recoveries:
             self._journal.set_aside(InputError(cause))
         else:
             self._journal.forget()
@@ -182,15 +189,15 @@ class TaskModelNode(BaseNode):
         self._finish(goal, cause)
 
     def _watch(self, goal: Goal) -> None:
-        self._life.watch()
+        self._status.watch()
         goal.published = None
-        if goal.heading.recoveries:
+        if goal.header.recoveries:
             self._on_camera(self._camera)  # it may have played on, and will not say so again
         self._tick(goal)
 
     def _on_camera(self, message: CameraStatus) -> None:
         self._camera = message
-        if self._goal and self._life.is_RUNNING():
+        if self._goal and self._status.is_RUNNING():
             self._goal.source_ended, self._goal.heard_s = message.status == CameraStatus.ENDED, time.monotonic()
             if self._plays and message.status == CameraStatus.STREAMING:
                 self._goal.origin_s = to_seconds(message.origin)
@@ -210,12 +217,14 @@ class TaskModelNode(BaseNode):
 
     def _offer(self, service_type: Any, name: str, act: Callable[[Run, Any], list[Event]]) -> None:
         def serve(request: Any, response: Any) -> Any:
-            if not (self._goal and self._life.is_RUNNING()):
+            if not (self._goal and self._status.is_RUNNING()):
                 response.code = response.NO_RUN
-                response.message = "I am still starting." if self._goal else "No task is running."
+                response.message = (
+                    sentence("run_refusals.still_starting") if self._goal else sentence("run_refusals.no_run")
+                )
                 return response
             if service_type is Control and not _is_meant_for(request, self._goal):
-                response.code, response.message = response.REFUSED, "The step has changed since you said that."
+                response.code, response.message = response.REFUSED, sentence("run_refusals.step_changed")
                 return response
             try:
                 self._apply(self._goal, act(self._goal.run, request))
@@ -234,13 +243,13 @@ class TaskModelNode(BaseNode):
             drained = goal.source_ended and not busy and time.monotonic() - goal.heard_s > quiet_s
             if drained or goal.cancelled:
                 self._apply(goal, run.end())
-            elif self._life.is_RUNNING():
+            elif self._status.is_RUNNING():
                 self._tick(goal)
-            elif not goal.task.procedure.needs_proposer and self._has_company():
+            elif not goal.task.procedure.needs_proposer and self._others_are_ready():
                 self._watch(goal)
 
-    def _has_company(self) -> bool:
-        """For a run that is taken up again. Its timer may have run out, and an event before discovery is lost."""
+    def _others_are_ready(self) -> bool:
+        """Whether a recovered run may go on. Its timer may have run out, and an event before discovery is lost."""
         return time.monotonic() - self._started_s > (
             LOADING_S if self._model_requests.verifier_is_loading else DISCOVERY_S
         )
@@ -253,10 +262,10 @@ class TaskModelNode(BaseNode):
             return
         run, state = goal.run, goal.run.state()
         if goal.origin_s is not None:
-            played_s = max(goal.heading.played_s, state.t_s - goal.origin_s)
-            goal.heading = replace(goal.heading, played_s=played_s)
+            played_s = max(goal.header.played_s, state.t_s - goal.origin_s)
+            goal.header = replace(goal.header, played_s=played_s)
         if not run.outcome:
-            self._journal.write(goal.heading, goal.task, run)  # before anyone is told
+            self._journal.write(goal.header, goal.task, run)  # before anyone is told
         for event in events:
             status = TaskState.FINISHED if event.kind is Kind.ENDED else TaskState.RUNNING
             self._events.publish(convert.event_message(event, self._state_message(goal, event.state, status)))
@@ -272,17 +281,17 @@ class TaskModelNode(BaseNode):
 
     def _state_message(self, goal: Goal, state: State, status: int) -> TaskState:
         message = convert.state_message(state, goal.id, goal.task.procedure.id, status)
-        message.recoveries, message.played_s = goal.heading.recoveries, goal.heading.played_s
+        message.recoveries, message.played_s = goal.header.recoveries, goal.header.played_s
         message.verifier_failing, message.journal_problem = self._model_requests.verifier_failing, self._journal.problem
         return message
 
     def _publish_state(self, goal: Goal) -> None:
         state = goal.run.state()
-        self._states.publish(self._state_message(goal, state, getattr(TaskState, self._life.state)))
+        self._states.publish(self._state_message(goal, state, getattr(TaskState, self._status.state)))
         goal.give_feedback(state)
 
     def _finish(self, goal: Goal, failure: str = "") -> None:
-        self._life.finish()
+        self._status.finish()
         self._publish_state(goal)
         self._goal = None
         goal.give_result(failure)

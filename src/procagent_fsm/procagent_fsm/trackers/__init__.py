@@ -1,1 +1,1 @@
-"""Trackers turn evidence into entries in the ledger."""
+"""Trackers turn the proposer's scores into entries of the step history, and raise alarms about steps out of order."""

@@ -1,1 +1,4 @@
-"""A forward filter over everything that may have happened, mistakes included. See docs/contribute/tracker.md."""
+"""The default tracker: a forward filter over all that may have happened, mistakes included.
+
+See docs/contribute/tracker.md.
+"""

@@ -1,4 +1,9 @@
-"""From a belief to a decision: which account the ledger should show, and whether that is worth a question."""
+"""Decides on alarms: which hypothesis the step history should show, and whether a mistake is likely enough to ask.
+
+The belief tracker raises an alarm for each new fault in the hypothesis that is chosen here. Two simpler alarms need no
+policy, since a broken guard is all that they go by: the vote tracker's (trackers/vote.py), and the one about a count
+that the person states (engine/corrections.py).
+"""
 
 import itertools
 from collections.abc import Callable
@@ -19,18 +24,20 @@ SKIP_WEIGHT = 0.25
 QUIETEST, STRICTEST = 0.99, 0.3  # the probability of a mistake at which it asks, at strictness 0 and 1
 
 
-class Policy:
+class AlarmPolicy:
+    """Chooses a hypothesis by its expected miscounts. `strictness` sets how likely a mistake must be."""
+
     def __init__(
-        self, procedure: Procedure, tuning: Tuning, strictness: float, is_sighted: Callable[[Hypothesis], bool]
+        self, procedure: Procedure, tuning: Tuning, strictness: float, is_seen: Callable[[Hypothesis], bool]
     ) -> None:
-        self._is_sighted = is_sighted
+        self._is_seen = is_seen
         self._tuning, self._minor = tuning, [step.minor for step in procedure.steps]
         self._alarm_above = float(np.interp(strictness, (0, 0.5, 1), (QUIETEST, tuning.alarm_above, STRICTEST)))
         weights = np.array([MINOR_WEIGHT if step.minor else 1.0 for step in procedure.steps])
         self._weights = np.concatenate([weights, SKIP_WEIGHT * weights])
 
     def choose(self, belief: dict[Hypothesis, float], current: Hypothesis) -> Hypothesis:
-        """The account with the fewest expected miscounts, unless it accuses the person on too little."""
+        """The hypothesis with the fewest expected miscounts, unless it accuses the person on too little."""
         if belief.get(current, 0.0) >= SURE_ENOUGH_TO_STAY:
             return current
         top = next(iter(belief.values()))
@@ -45,11 +52,12 @@ class Policy:
                 self._suspicion(belief, repetition) < self._alarm_above
                 for repetition in self.new_faults(option, current)
             )
-            if option is current or (not unfounded and not self._only_prepares(option) and self._is_sighted(option)):
+            if option is current or (not unfounded and not self._only_prepares(option) and self._is_seen(option)):
                 return option
         return current
 
     def losses(self, belief: dict[Hypothesis, float], options: list[Hypothesis]) -> Table:
+        """The expected miscounts of each option."""
         likely = {hypothesis: p for hypothesis, p in belief.items() if p > 1e-3}
         truths, chosen = (
             np.array([a.progress.counts + a.progress.skipped for a in group]) for group in (likely, options)

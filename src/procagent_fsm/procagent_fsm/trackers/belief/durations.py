@@ -17,7 +17,7 @@ TEMPOS = np.linspace(-2.4, 2.4, 7)  # in standard deviations
 UNKNOWN_STEP = Duration(median_s=10, spread=0.9)
 UNKNOWN_MINOR_STEP = Duration(median_s=2, spread=0.7)
 LEAST_SPREAD, LEAST_TEMPO_SPREAD = 0.17, 0.2
-ODD_SHARE, ODD_SPREAD = 0.03, 1.0  # some goes take far longer than usual
+ODD_SHARE, ODD_SPREAD = 0.03, 1.0  # some repetitions take far longer than usual
 AWAY_SHARE, AWAY = 0.03, Duration(median_s=60, spread=1.2)  # demonstrations hold no tea breaks, but life does
 
 
@@ -31,7 +31,7 @@ def step_durations(procedure: Procedure, fit: Fit) -> list[Duration]:
 
 
 def hazards(procedure: Procedure, fit: Fit) -> Table:
-    """By mode (each step, each step revisited, the pause), tempo and age: the chance of ending within a tick."""
+    """The chance of ending within a tick, by mode (each step, each step revisited, the pause), tempo and age."""
     steps = step_durations(procedure, fit)
     revisits = [Duration(median_s=min(step.median_s, max(2.0, step.median_s / 4)), spread=0.9) for step in steps]
     stretch = np.exp(TEMPOS * max(LEAST_TEMPO_SPREAD, fit.tempo_spread))
@@ -41,7 +41,7 @@ def hazards(procedure: Procedure, fit: Fit) -> Table:
 
 
 def grow_older(mass: Table, tick: int) -> None:
-    """A bin of n ticks hands its mass on every n-th tick. The last axis is age, and its first bin is left empty."""
+    """Age the mass by a tick. The last axis is age: a bin of n ticks hands on every n-th, and the first is emptied."""
     moving = min(int(np.count_nonzero(tick % WIDTHS == 0)), len(WIDTHS) - 1)
     mass[..., moving] += mass[..., moving - 1]
     mass[..., 1:moving] = mass[..., : moving - 1]

@@ -1,4 +1,4 @@
-"""How likely the recognizer is to report each cue, given what the person is doing."""
+"""How likely the recognizer is to report each label, given what the person is doing."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ SETTLING_S = 6.0  # at the start, a person is taken to have been usual for this 
 
 
 class Emissions:
-    """Takes scores as the shares of time in which each cue was reported."""
+    """The likelihoods for scores that are the shares of time in which each label was reported."""
 
     def __init__(self, procedure: Procedure, confusions: Confusions | None, tuning: Tuning) -> None:
         self._procedure, self._tuning = procedure, tuning
@@ -30,7 +30,7 @@ class Emissions:
             onset.append(self._row(i, known[step].onset if step in known else None))
             body.append(self._row(i, known[step].body if step in known else None))
         pause = self._row(None, confusions.nothing if confusions else None)
-        # By mode, then onset or body, then cue.
+        # By mode, then onset or body, then label.
         self._table = np.stack([[*onset, *body, pause], [*body, *body, pause]], axis=1)
         # By step: how often it is missed, from 1 for the recognizers that the tuning was done on down towards 0.
         hits = self._table[: len(onset), :, : len(onset)].mean(axis=1).diagonal()
@@ -74,7 +74,10 @@ class Emissions:
 
 
 class GradedEmissions(Emissions):
-    """Takes scores as probabilities. A brief step that scores far above its usual is seen, even in second place."""
+    """The likelihoods for scores that are probabilities.
+
+    A short step that scores far above its usual is seen, even in second place.
+    """
 
     def __init__(self, procedure: Procedure, confusions: Confusions | None, tuning: Tuning) -> None:
         super().__init__(procedure, confusions, tuning)
@@ -94,7 +97,7 @@ class GradedEmissions(Emissions):
         best = int(self._smoothed.argmax())
         # Scores that only wander about their usual levels show no step, however long they do.
         lead = self._smoothed[best] - max(0.0, float(np.median(np.delete(self._smoothed, best))))
-        # Other work at the same bench is a little like some step, but less than that step's own goes were.
+        # Other work at the same bench is a little like some step, but less than that step's own repetitions were.
         self._recent += (self._by_step(scores) - self._recent) * TICK_S / SMOOTHING_S
         is_typical = best == len(self._recent) - 1 or self._recent[best] > TYPICAL * self._own[best]
         return best if lead > np.log(CLEAR_LEAD) and is_typical else None

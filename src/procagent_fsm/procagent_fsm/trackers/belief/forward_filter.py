@@ -23,6 +23,8 @@ MOST_HYPOTHESES = 10_000
 
 
 class Belief:
+    """A probability distribution over the states of the `StateGraph`."""
+
     def __init__(
         self, procedure: Procedure, fit: Fit, confusions: Confusions | None, tuning: Tuning, past_answers: PastAnswers
     ) -> None:
@@ -52,7 +54,7 @@ class Belief:
         return np.asarray((modes == step) | (modes == self._graph.revisit(step)), np.float64)
 
     def hypotheses(self, weights: Table | None = None) -> dict[Hypothesis, float]:
-        """The likeliest first."""
+        """The probability of each hypothesis, the likeliest first."""
         numbers, where = np.unique(self._states // self._graph.modes, return_inverse=True)
         totals = np.bincount(where, self.weights if weights is None else weights).astype(np.float64)
         totals /= totals.sum()
@@ -63,7 +65,7 @@ class Belief:
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
     def reset(self, guesses: list[tuple[Hypothesis, int | None, bool, float]]) -> None:
-        """Believe only these: an account, the step being done if any, whether as a revisit, and a weight.
+        """Believe only these: a hypothesis, the step being done if any, whether as a revisit, and a weight.
 
         What has been learnt of the person's tempo is kept.
         """
@@ -78,10 +80,12 @@ class Belief:
         self._mass /= self._mass.sum()
 
     def weigh(self, factors: Table) -> None:
+        """Multiply each state in the beam by a likelihood."""
         self._mass *= factors[:, None, None]
         self._mass /= self._mass.sum()
 
     def tick(self, scores: Table) -> None:
+        """Move on by one tick, in which the recognizer gave these scores."""
         graph = self._graph
         ending = self._mass * self._hazards[self._states % graph.modes]
         self._mass -= ending

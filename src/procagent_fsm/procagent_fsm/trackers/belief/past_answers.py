@@ -8,7 +8,10 @@ Steps = tuple[int, ...]
 
 
 class PastAnswers:
-    """A fault is known by its step and the major steps that it lacked. Once more is done, it is another fault."""
+    """The alarms that were raised, admitted and denied.
+
+    A fault is known by its step and the major steps that it lacked. Once more is done, it is another fault.
+    """
 
     def __init__(self, procedure: Procedure) -> None:
         self._procedure = procedure
@@ -33,12 +36,16 @@ class PastAnswers:
         return step in self.held and self.major(self.held[step]) == self.major(missing)
 
     def doubt(self, step: int, missing: Steps) -> float:
+        """The factor by which the person's denials lower the odds of this fault."""
         here = (step, self.major(missing)) in self._denied
         return (DENIED_HERE if here else 1) * DENIED_ELSEWHERE ** min(3, len(self._denied))
 
     def first_asking(self, fault: Repetition, missing: Steps) -> bool:
-        """Notes the question. It is no news if this go was asked about when it lacked no more, or if all that it
-        lacks was in a question about another step."""
+        """Note an alarm, and say whether it is news.
+
+        It is not if this repetition was asked about when it lacked no more, or if all that it lacks was in a question
+        about another step.
+        """
         lacking = self.major(missing)
         repeated = any(
             len(lacking) >= len(lacked)

@@ -3,16 +3,18 @@
 import math
 from collections import deque
 
-from procagent_fsm.history.run_state import History
+from procagent_fsm.history.step_history import Entries
 from procagent_fsm.model.events import Basis
 
 from .durations import TICK_S
 
 RECALL_S = 120.0
-HANDOVER_S = 1.0  # the newest go is decided on after it began, while the one before still counted as in hand
+HANDOVER_S = 1.0  # the newest repetition is decided on after it began, while the one before was still in hand
 
 
 class SeenSteps:
+    """The steps that the proposer favoured or the verifier confirmed in the last two minutes."""
+
     def __init__(self) -> None:
         self._seen: deque[tuple[float, int, Basis]] = deque(maxlen=int(RECALL_S / TICK_S))
 
@@ -24,8 +26,8 @@ class SeenSteps:
     def clear(self) -> None:
         self._seen.clear()
 
-    def basis(self, step: int, earlier: History, now_s: float, newest: bool) -> Basis:
-        """The best evidence for a go that follows `earlier`. What was seen of an earlier go does not count."""
+    def basis(self, step: int, earlier: Entries, now_s: float, newest: bool) -> Basis:
+        """The best evidence for a repetition that follows `earlier`. What was seen of an earlier one does not count."""
         since_s = max((entry.began_s for entry in earlier if entry.began_s < now_s), default=-math.inf)
         for entry in earlier:
             if entry.step == step:

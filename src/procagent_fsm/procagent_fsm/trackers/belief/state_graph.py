@@ -1,6 +1,6 @@
 """The states of the belief, made from the rules as they are needed, and the odds of moving between them.
 
-A state is an account of what has been done, and a mode: a step in hand, a step revisited, or a pause.
+A state is a hypothesis of what has been done, and a mode: a step in hand, a step revisited, or a pause.
 """
 
 import math
@@ -23,10 +23,12 @@ OPTIONAL = 0.5
 SETTING_UP = 0.1  # before the first step, what looks like a much later one is usually preparation
 OWED, UNDOING = 0.03, 0.1  # most people do not go back unless they are told to
 HELD = 0.3
-MOST_OVERLOOKED = 3  # goes in a row
+MOST_OVERLOOKED = 3  # repetitions in a row
 
 
 class StateGraph:
+    """Numbers the states, and finds the successors of each hypothesis when they are first needed."""
+
     def __init__(
         self,
         procedure: Procedure,
@@ -36,7 +38,7 @@ class StateGraph:
         overlooked: Table,
         transitions: Transitions | None,
     ) -> None:
-        """By step, `overlooked` has the odds that a go at it was done and not seen, though it is not minor."""
+        """By step, `overlooked` has the odds that a repetition was done and not seen, though it is not minor."""
         self._unreliability, self._overlooked, self._transitions = unreliability, overlooked, transitions
         self._procedure, self._tuning, self._past_answers = procedure, tuning, past_answers
         self.pause = 2 * len(procedure.steps)
@@ -60,7 +62,7 @@ class StateGraph:
         return number in self._successors
 
     def successors(self, number: int) -> tuple[States, Table]:
-        """The states that can follow an account, with probabilities that sum to 1."""
+        """The states that can follow a hypothesis, with probabilities that sum to 1."""
         if number not in self._successors:
             hypothesis = self.hypotheses[number]
             moves = [(self.state(after, mode), odds) for after, mode, odds in self._moves(hypothesis)]

@@ -1,4 +1,4 @@
-"""Keeps the ledger in step with the belief, and decides when to ask the verifier or the person."""
+"""The belief tracker: keeps the step history in line with the belief, and asks the verifier or the person."""
 
 import math
 from collections import deque
@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from procagent_fsm.formats.fit import Confusions, Fit
-from procagent_fsm.history.run_state import Entry, History, Question, RunState
+from procagent_fsm.history.questions import Question
+from procagent_fsm.history.run_state import RunState
+from procagent_fsm.history.step_history import Entries, Entry
 from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.hypothesis import Hypothesis, hypothesis_of, innocent_version, lacked_by, repetitions
 from procagent_fsm.model.observations import Check, Observation
 
-from .alarm_policy import Policy
+from .alarm_policy import AlarmPolicy
 from .durations import TICK_S, Table, step_durations
 from .forward_filter import Belief
 from .past_answers import PastAnswers
@@ -30,6 +32,8 @@ SOONEST_CHECK_IN_S, IDLE_CHECK_IN_S = 20.0, 45.0
 
 
 class BeliefTracker:
+    """A `Tracker` that feeds the forward filter, and acts on what the alarm policy makes of its belief."""
+
     def __init__(
         self,
         run_state: RunState,
@@ -41,7 +45,8 @@ class BeliefTracker:
         worth_a_look: float,
     ) -> None:
         self._worth_a_look = worth_a_look
-        self._run_state, self._fit, self._trust = run_state, fit, trust
+        self._history, self._questions, self._mistakes = run_state.history, run_state.questions, run_state.mistakes
+        self._fit, self._trust = fit, trust
         # Like a minor step, one that the camera cannot follow is inferred and is never a reason for an alarm.
         steps = (replace(step, minor=step.minor or fit.needs_word(step.id)) for step in run_state.procedure.steps)
         self._procedure = replace(run_state.procedure, steps=tuple(steps))
@@ -49,7 +54,7 @@ class BeliefTracker:
         self._past_answers = PastAnswers(self._procedure)
         looks = as_results_appear(self._procedure, fit) if fit.by_results else (fit, confusions)
         self._belief = Belief(self._procedure, *looks, tuning, self._past_answers)
-        self._policy = Policy(self._procedure, tuning, strictness, self._is_sighted)
+        self._policy = AlarmPolicy(self._procedure, tuning, strictness, self._is_seen)
         self.check: Check | None = None
         self._backlog: deque[tuple[float, Table]] = deque(maxlen=BACKLOG)
         self._gathered: Table = np.zeros(len(self._procedure.label_steps) + 1)
@@ -72,7 +77,7 @@ class BeliefTracker:
 
     def verdict(self, probability: float | None) -> None:
         check, self.check = self.check, None
-        if check and probability is not None and check.revision == self._run_state.revision:
+        if check and probability is not None and check.revision == self._history.revision:
             self._belief.weigh(self._verdict_factors(check.step, probability))
             if probability > 0.5:
                 self._seen_steps.add(check.window_end_s, check.step, Basis.VERIFIED)
@@ -80,10 +85,10 @@ class BeliefTracker:
         self._catch_up()
 
     def answer(self, alarm: Question, mistake: bool) -> None:
-        run_state, step = self._run_state, alarm.step
+        history, step = self._history, alarm.step
         assert step is not None
-        moved_on = repetitions(run_state.hypothesis.path)[-1] != (step, alarm.number)
-        innocent = innocent_version(self._procedure, run_state.hypothesis, (step, alarm.number))
+        moved_on = repetitions(history.hypothesis.path)[-1] != (step, alarm.number)
+        innocent = innocent_version(self._procedure, history.hypothesis, (step, alarm.number))
         if not mistake:
             self._past_answers.deny(step, alarm.missing)
             self._vouched = set(alarm.missing)
@@ -92,15 +97,13 @@ class BeliefTracker:
         # What is admitted to have been done once too often, or too late, cannot be undone.
         held = not moved_on and (bool(alarm.missing) or not mistake)
         if held:
-            run_state.withdraw()
+            history.withdraw()
             if mistake:
                 self._past_answers.held[step] = alarm.missing
-        run_state.settle(alarm, mistake)
+        self._mistakes.settle(alarm, mistake)
         if held and not mistake and alarm.missing:
-            # Either the step was a false sighting or the ones before it went unseen. What comes next will tell.
-            self._belief.reset(
-                [(run_state.hypothesis, step, True, 1 - TOLD_WEIGHT), (innocent, step, True, TOLD_WEIGHT)]
-            )
+            # Either the step was seen wrongly or the ones before it went unseen. What comes next will tell.
+            self._belief.reset([(history.hypothesis, step, True, 1 - TOLD_WEIGHT), (innocent, step, True, TOLD_WEIGHT)])
         else:
             self.adopt(step if held else None)
 
@@ -116,20 +119,20 @@ class BeliefTracker:
         self.adopt()
 
     def adopt(self, denied: int | None = None) -> None:
-        run_state = self._run_state
+        history = self._history
         self._backlog.clear()
         self._seen_steps.clear()
-        guesses: list[tuple[Hypothesis, int | None, bool, float]] = [(run_state.hypothesis, None, False, 1.0)]
+        guesses: list[tuple[Hypothesis, int | None, bool, float]] = [(history.hypothesis, None, False, 1.0)]
         if (
-            run_state.history
-            and run_state.history[-1].step != denied
-            and not self._procedure.steps[run_state.history[-1].step].evidence
+            history.entries
+            and history.entries[-1].step != denied
+            and not self._procedure.steps[history.entries[-1].step].evidence
         ):
             guesses.append(
-                (run_state.hypothesis, run_state.history[-1].step, True, 1.0 if run_state.in_hand is None else 9.0)
+                (history.hypothesis, history.entries[-1].step, True, 1.0 if history.in_hand is None else 9.0)
             )
         if denied is not None:
-            guesses.append((run_state.hypothesis, denied, True, 9.0))
+            guesses.append((history.hypothesis, denied, True, 9.0))
         self._belief.reset(guesses)
 
     def restart(self) -> None:
@@ -138,8 +141,8 @@ class BeliefTracker:
         self.adopt()
 
     def conclude(self) -> None:
-        """Steps that were waiting out their patience are counted. A suspicion that nobody can answer is not."""
-        current = self._run_state.hypothesis
+        """Count the steps that were waiting out their patience, but no suspicion, since nobody could answer it."""
+        current = self._history.hypothesis
         chosen = self._policy.choose(self._belief.hypotheses(), current)
         if chosen.faults == current.faults and set(repetitions(current.path)) < set(repetitions(chosen.path)):
             self._move_to(chosen)
@@ -148,9 +151,9 @@ class BeliefTracker:
         return self._belief.hypotheses()
 
     def overdue_s(self) -> float:
-        if self._run_state.in_hand is None:
+        if self._history.in_hand is None:
             return max(IDLE_CHECK_IN_S, self._fit.pause.median_s * math.exp(2.5 * self._fit.pause.spread))
-        usual = step_durations(self._procedure, self._fit)[self._run_state.in_hand]
+        usual = step_durations(self._procedure, self._fit)[self._history.in_hand]
         return max(
             SOONEST_CHECK_IN_S, usual.median_s * math.exp(2.5 * math.hypot(usual.spread, self._fit.tempo_spread))
         )
@@ -164,14 +167,14 @@ class BeliefTracker:
                 self._seen_steps.add(t_s, favoured, Basis.SEEN)
             self._blank_s = self._blank_s + TICK_S if favoured == len(self._procedure.steps) else 0.0
             if self._blank_s > ABSENT_S:
-                self._run_state.finish()
+                self._history.finish()
                 continue
             self._belief.tick(scores)
             self._unchecked_s += TICK_S
             window_s = self._procedure.watching.window_s
             may_check = self._unchecked_s >= window_s and len(self._backlog) * TICK_S < BEHIND_S
             if may_check and (step := self._worth_checking()) is not None:
-                self.check, self._unchecked_s = Check(self._run_state.revision, step, t_s - window_s, t_s), 0.0
+                self.check, self._unchecked_s = Check(self._history.revision, step, t_s - window_s, t_s), 0.0
             else:
                 self._decide(TICK_S)
 
@@ -179,7 +182,7 @@ class BeliefTracker:
         """The step about which a yes and a no would lead to different decisions, if that is likely to pay."""
         if not any(self._trust):
             return None
-        weights, current = self._belief.weights, self._run_state.hypothesis
+        weights, current = self._belief.weights, self._history.hypothesis
         best, best_gain = None, self._worth_a_look
         for step, trust in enumerate(self._trust):
             if trust and IN_DOUBT[0] < weights @ self._belief.doing(step) < IN_DOUBT[1]:
@@ -200,43 +203,43 @@ class BeliefTracker:
         return np.where(self._belief.doing(step) > 0, agrees, 1 - agrees)
 
     def _decide(self, passed_s: float) -> None:
-        run_state = self._run_state
-        chosen = self._policy.choose(self._belief.hypotheses(), run_state.hypothesis)
-        self._differed_s = 0.0 if chosen == run_state.hypothesis else self._differed_s + passed_s
-        if chosen != run_state.hypothesis and self._differed_s >= self._patience_s:
+        history = self._history
+        chosen = self._policy.choose(self._belief.hypotheses(), history.hypothesis)
+        self._differed_s = 0.0 if chosen == history.hypothesis else self._differed_s + passed_s
+        if chosen != history.hypothesis and self._differed_s >= self._patience_s:
             self._differed_s = 0.0
-            faults = self._policy.new_faults(chosen, run_state.hypothesis)
+            faults = self._policy.new_faults(chosen, history.hypothesis)
             self._move_to(chosen)
             for step, number in faults:
-                missing = lacked_by(self._procedure, run_state.hypothesis, (step, number))
+                missing = lacked_by(self._procedure, history.hypothesis, (step, number))
                 if self._past_answers.first_asking((step, number), missing):
-                    run_state.ask(Kind.ALARM, step, number, missing)
-        if run_state.history:
-            last = run_state.history[-1]
+                    self._questions.ask(Kind.ALARM, step, number, missing)
+        if history.entries:
+            last = history.entries[-1]
             doing = self._belief.weights @ self._belief.doing(last.step)
             if last.done_s is None and doing < DONE_BELOW:
-                run_state.finish()
+                history.finish()
             elif last.done_s is not None and doing > RESUMED_ABOVE and not self._blank_s:
-                run_state.resume()
+                history.resume()
 
-    def _is_sighted(self, hypothesis: Hypothesis) -> bool:
-        """A step may be inferred from a later one that was seen, but never from the passing of time alone."""
-        if set(repetitions(hypothesis.path)) <= set(repetitions(self._run_state.hypothesis.path)):
+    def _is_seen(self, hypothesis: Hypothesis) -> bool:
+        """Whether its newest step was seen. A step may be inferred from a later one, never from time alone."""
+        if set(repetitions(hypothesis.path)) <= set(repetitions(self._history.hypothesis.path)):
             return True
-        return self._history_for(hypothesis)[-1].basis is not Basis.INFERRED
+        return self._entries_for(hypothesis)[-1].basis is not Basis.INFERRED
 
     def _move_to(self, hypothesis: Hypothesis) -> None:
-        history = self._history_for(hypothesis)
+        entries = self._entries_for(hypothesis)
         if len(self._past_answers.major(hypothesis.path)) > len(
-            self._past_answers.major(self._run_state.hypothesis.path)
+            self._past_answers.major(self._history.hypothesis.path)
         ):
             self._vouched = set()
-        self._run_state.rewrite(history)
+        self._history.rewrite(entries)
 
-    def _history_for(self, hypothesis: Hypothesis) -> History:
-        run_state = self._run_state
-        known = dict(zip(repetitions(run_state.hypothesis.path), run_state.history, strict=True))
-        # Equal accounts may list free steps in another order; the order that was seen is the one to keep.
+    def _entries_for(self, hypothesis: Hypothesis) -> Entries:
+        history = self._history
+        known = dict(zip(repetitions(history.hypothesis.path), history.entries, strict=True))
+        # Equal hypotheses may list free steps in another order; the order that was seen is the one to keep.
         wanted = repetitions(hypothesis.path)
         kept_first = [
             *(repetition for repetition in known if repetition in wanted),
@@ -246,15 +249,15 @@ class BeliefTracker:
         path = (
             path if path == hypothesis.path or hypothesis_of(self._procedure, path) == hypothesis else hypothesis.path
         )
-        history: list[Entry] = []
+        entries: list[Entry] = []
         for repetition in repetitions(path):
-            newest = len(history) == len(path) - 1
+            newest = len(entries) == len(path) - 1
             if not (entry := known.get(repetition)):
-                basis = self._seen_steps.basis(repetition[0], tuple(history), run_state.now_s, newest)
+                basis = self._seen_steps.basis(repetition[0], tuple(entries), history.now_s, newest)
                 entry = Entry(
                     repetition[0],
                     Basis.TOLD if repetition[0] in self._vouched and not newest else basis,
-                    run_state.now_s,
+                    history.now_s,
                 )
-            history.append(entry if newest or entry.done_s is not None else replace(entry, done_s=run_state.now_s))
-        return tuple(history)
+            entries.append(entry if newest or entry.done_s is not None else replace(entry, done_s=history.now_s))
+        return tuple(entries)

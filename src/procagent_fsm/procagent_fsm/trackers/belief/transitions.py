@@ -19,10 +19,12 @@ class Context:
 
     last: int | None
     before_last: int | None
-    number: int  # of the last step's go, up to that step's count
+    number: int  # of the last step's repetition, up to that step's count
 
 
 class Transitions:
+    """Counts of which step followed which in the takes."""
+
     def __init__(self, procedure: Procedure, sequences: Sequence[Sequence[str]], tuning: Tuning, graded: bool) -> None:
         self._procedure, self._tuning = procedure, tuning
         self._openness = 1.0 if graded else tuning.unshown_in_labels

@@ -1,10 +1,12 @@
-"""The constants that were tuned on recordings. They are the same for every task; docs/contribute/tracker.md has the method."""
+"""The constants that were tuned on recordings. docs/contribute/tracker.md has the method."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Tuning:
+    """The belief tracker's constants. They are the same for every task."""
+
     memory_s: float = 0.32  # this much video counts as one observation
     # A recognizer tends to repeat itself, right or wrong. So a label counts for less the more it was given lately.
     # This and `unseen` shrink for a recognizer that `train` has found to be reliable.
@@ -17,11 +19,11 @@ class Tuning:
     mixing: float = 0.5  # how much of a step's evidence comes from the steps that it is taken for
     # Each time a step ends, the odds of what comes next, against 1 for the legal steps together.
     early: float = 0.1
-    further: float = 0.5  # for each more go, or round, that an early step jumps over
+    further: float = 0.5  # for each more repetition, or round, that an early step jumps over
     preparing: float = 3.0  # times this, where the early step is a minor one that leads up to another
     extra: float = 0.01
     unseen: float = 0.5  # on to a step whose minor prerequisite was not seen
-    overlooked: float = 0.3  # the same, for each go at a step that the motion head often misses
+    overlooked: float = 0.3  # the same, for each repetition of a step that the motion head often misses
     resume: float = 0.03  # back to the step that was just left
     resume_in_rounds: float = 0.06
     touch_up: float = 0.002  # back to an earlier, repeatable step
@@ -31,7 +33,7 @@ class Tuning:
     unshown: float = 0.3  # votes that are spread over all steps, for what the takes did not show
     unshown_share: float = 0.02  # and this share of the rest
     unshown_in_labels: float = 8.0  # times both, for a recognizer that gives labels: it is oftener right than the takes
-    # By how many expected miscounts another account must be better before the ledger moves to it.
+    # By how many expected miscounts another hypothesis must be better before the step history moves to it.
     commit_margin: float = 0.1
     withdraw_margin: float = 0.3
     alarm_above: float = 0.6  # the probability of a mistake at which it asks, at the default strictness

@@ -1,0 +1,51 @@
+"""Builds `State`, the picture of a run that every event carries and that task/state publishes."""
+
+from procagent_fsm.model.events import Asking, Basis, Checking, Mistake, State, StepState
+from procagent_fsm.model.evidence_spec import Patch
+from procagent_fsm.model.rules import advance, allowed
+
+from .mistakes import Mistakes
+from .questions import Question
+from .step_history import StepHistory
+
+
+def snapshot(
+    history: StepHistory,
+    mistakes: Mistakes,
+    question: Question | None,
+    phase: str,
+    paused: bool,
+    checking: Checking | None,
+    values: Patch,
+) -> State:
+    procedure, progress, in_hand, begun = history.procedure, history.progress, history.in_hand, list(history.begun)
+    id_of, ids_of = procedure.id_of, procedure.ids_of
+    left_out = [count - n for count, n in zip(progress.counts, begun, strict=True)]
+    if in_hand is None and checking and not checking.complete:
+        # To the person, a step that is being checked is under way.
+        in_hand = procedure.ids.index(checking.step)
+        progress = advance(procedure, progress, in_hand)
+        begun[in_hand] += 1
+    done = (count - (i == in_hand) for i, count in enumerate(begun))
+    columns = zip(procedure.steps, begun, done, progress.skipped, left_out, strict=True)
+    asking = None
+    if question:
+        asking = Asking(question.kind, id_of(question.step), question.number, ids_of(question.missing))
+    return State(
+        t_s=history.now_s,
+        revision=history.revision,
+        phase=phase,
+        in_hand=id_of(in_hand),
+        steps=tuple(StepState(step.id, 0 if step.optional else step.count, *rest) for step, *rest in columns),
+        allowed=ids_of(allowed(procedure, progress)),
+        question_id=question.id if question else 0,
+        paused=paused,
+        checking=checking,
+        values=values,
+        begun=ids_of(entry.step for entry in history.entries if entry.basis is not Basis.SKIPPED),
+        question=asking,
+        mistakes=tuple(
+            Mistake(alarm.id, id_of(alarm.step), ids_of(alarm.missing), mistakes.is_put_right(alarm))
+            for alarm in mistakes.confirmed
+        ),
+    )

@@ -1,0 +1,145 @@
+"""The steps that count as begun or done in a run, in order, and the events of changing them."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from procagent_fsm.model.events import Basis, Kind
+from procagent_fsm.model.evidence_spec import Patch
+from procagent_fsm.model.guards import Counts
+from procagent_fsm.model.hypothesis import Hypothesis, Repetition, hypothesis_of, repetitions
+from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.rules import Progress
+
+from .event_log import EventLog
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One repetition of a step. For one that was not seen, both times are when it was credited.
+
+    One whose basis is SKIPPED was left out on purpose. The rules take it as done; states and reports do not.
+    """
+
+    step: int
+    basis: Basis
+    began_s: float
+    done_s: float | None = None
+    writes: Patch = ()
+
+
+Entries = tuple[Entry, ...]
+
+
+def by_repetition(entries: Entries) -> dict[Repetition, Entry]:
+    return dict(zip(repetitions(tuple(entry.step for entry in entries)), entries, strict=True))
+
+
+class StepHistory:
+    """The entries of a run. Progress is always what the rules make of them, so putting old entries back is exact."""
+
+    def __init__(
+        self,
+        procedure: Procedure,
+        events: EventLog,
+        on_change: Callable[[bool], None],
+        on_rewritten: Callable[[], None],
+    ) -> None:
+        """`on_change(shorter)` is called for each changed entry, before its event; `on_rewritten` after the last."""
+        self.procedure, self._events = procedure, events
+        self._on_change, self._on_rewritten = on_change, on_rewritten
+        self.entries: Entries = ()
+        self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
+        self.now_s = 0.0  # the run's clock, which dates new entries
+        self.revision = 0  # rises with every change, so that an answer about an older state can be dropped
+
+    @property
+    def progress(self) -> Progress:
+        return self.hypothesis.progress
+
+    @property
+    def in_hand(self) -> int | None:
+        """The step that is begun and not done."""
+        return self.entries[-1].step if self.entries and self.entries[-1].done_s is None else None
+
+    @property
+    def last(self) -> Repetition | None:
+        """The repetition of the newest entry."""
+        path = self.hypothesis.path
+        return (path[-1], path.count(path[-1])) if path else None
+
+    @property
+    def begun(self) -> Counts:
+        """How often each step has been begun, less the times that it was left out on purpose."""
+        left_out = Counter(entry.step for entry in self.entries if entry.basis is Basis.SKIPPED)
+        return tuple(count - left_out[i] for i, count in enumerate(self.progress.counts))
+
+    @property
+    def done(self) -> Counts:
+        return tuple(count - (i == self.in_hand) for i, count in enumerate(self.begun))
+
+    def begin(self, step: int, basis: Basis) -> None:
+        self.finish()
+        self.rewrite((*self.entries, Entry(step, basis, self.now_s)))
+
+    def finish(self) -> None:
+        """Mark the step in hand, if any, as done."""
+        if self.in_hand is not None:
+            self.rewrite((*self.entries[:-1], replace(self.entries[-1], done_s=self.now_s)))
+
+    def resume(self) -> None:
+        """Put the last step back in hand: the person had only paused in it."""
+        last = self.entries[-1]
+        if last.basis is not Basis.SKIPPED and not self.procedure.steps[last.step].evidence:
+            self.rewrite((*self.entries[:-1], replace(last, done_s=None)))
+
+    def withdraw(self) -> None:
+        """Take the last entry back."""
+        self.rewrite(self.entries[:-1])
+
+    def along(self, path: tuple[int, ...], basis: Basis) -> Entries:
+        """Entries for these steps in this order, all done. Those that the history already has are kept."""
+        known = by_repetition(self.entries)
+        entries = (known.get(repetition) or Entry(repetition[0], basis, self.now_s) for repetition in repetitions(path))
+        return tuple(entry if entry.done_s is not None else replace(entry, done_s=self.now_s) for entry in entries)
+
+    def rewrite(self, entries: Entries) -> None:
+        """Change to other entries one at a time, so that each event carries a state that matches it."""
+        current, wanted = by_repetition(self.entries), by_repetition(entries)
+        for repetition in reversed(list(current)):
+            if repetition not in wanted:
+                gone = current.pop(repetition)
+                self._set(tuple(current.values()))
+                if gone.basis is not Basis.SKIPPED:
+                    self._events.emit(Kind.STEP_WITHDRAWN, *repetition)
+        for repetition, entry in wanted.items():
+            before, current[repetition] = current.get(repetition), entry
+            if before != entry:
+                self._set(tuple(current[kept] for kept in wanted if kept in current))
+                self._emit_change(repetition, before, entry)
+        if self.entries != entries:
+            self._set(entries)
+        self._on_rewritten()
+
+    def restore(self, entries: Entries, now_s: float, revision: int) -> None:
+        """Take up saved entries. It emits no events, since they were emitted before the saving."""
+        self._set(entries)
+        self.now_s, self.revision = now_s, revision + 1
+
+    def _emit_change(self, repetition: Repetition, before: Entry | None, after: Entry) -> None:
+        if before and before.basis is Basis.SKIPPED:
+            before = None
+        if after.basis is Basis.SKIPPED:
+            if before:
+                self._events.emit(Kind.STEP_WITHDRAWN, *repetition)
+            return
+        if before is None:
+            self._events.emit(Kind.STEP_BEGUN, *repetition, basis=after.basis)
+        if after.done_s is not None and (before is None or before.done_s is None):
+            self._events.emit(Kind.STEP_DONE, *repetition, basis=after.basis)
+
+    def _set(self, entries: Entries) -> None:
+        shorter = len(entries) < len(self.entries)
+        self.entries, self.hypothesis = entries, hypothesis_of(self.procedure, tuple(entry.step for entry in entries))
+        self.revision += 1
+        self._on_change(shorter)

@@ -1,0 +1,70 @@
+"""The earlier step histories that undo can go back to. engine/undo.py does the going back."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from procagent_fsm.model.hypothesis import Repetition
+
+from .questions import Question
+from .step_history import Entries, by_repetition
+
+DEPTH, SAVED_DEPTH = 200, 10
+
+
+@dataclass(frozen=True)
+class UndoPoint:
+    """The step history as it was before something that can be undone."""
+
+    entries: Entries
+    answered: Question | None = None  # the alarm whose answer came next
+    earlier: tuple["UndoPoint", ...] = ()  # for an answer, the stack as it stood before
+
+
+class UndoStack:
+    """Undo points, the newest last. Whoever changes the step history reports the change here."""
+
+    def __init__(self) -> None:
+        self._points: deque[UndoPoint] = deque(maxlen=DEPTH)
+
+    def pop(self) -> UndoPoint | None:
+        point = self._points.pop() if self._points else None
+        if point and point.answered:
+            self._points = deque(point.earlier, maxlen=DEPTH)
+        return point
+
+    def clear(self) -> None:
+        self._points.clear()
+
+    def saved(self) -> tuple[Entries, ...]:
+        """What a journal keeps: the newest points, without those of answers."""
+        return tuple(point.entries for point in self._points if not point.answered)[-SAVED_DEPTH:]
+
+    def corrected(self, before: Entries) -> None:
+        """Note a change that the person, or a step's own evidence, made."""
+        self._points.append(UndoPoint(before))
+
+    def answered(self, alarm: Question, before: Entries, after: Entries) -> None:
+        """Note the answer to an alarm, and the change that it made."""
+        earlier = tuple(self._points)
+        self.tracked(before, after)
+        self._points.append(UndoPoint(before, alarm, earlier))
+
+    def tracked(self, before: Entries, after: Entries) -> None:
+        """Note whatever change a tracker made."""
+        if before is after or (old := _repetitions(before)) == (new := _repetitions(after)):
+            return
+        if self._points and self._points[-1].answered:
+            self._points.pop()  # an answer can be taken back only until something else happens
+        if old < new:
+            self._points.append(UndoPoint(before))
+            return
+        # Undo must not bring back what the tracker has withdrawn.
+        while self._points and not _repetitions(self._points[-1].entries) < new:
+            self._points.pop()
+        if new - old:
+            kept = (entry for repetition, entry in by_repetition(after).items() if repetition in old)
+            self._points.append(UndoPoint(tuple(kept)))
+
+
+def _repetitions(entries: Entries) -> set[Repetition]:
+    return set(by_repetition(entries))

@@ -1,1 +1,1 @@
-"""Scripts that set up and maintain the workspace."""
+"""Scripts for developers: setting up the workspace, rendering the demo, and measuring the figures in the docs."""

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from procagent.evaluation.scenarios.pictures import draw_scene
 from procagent_fsm.evidence.answer_forms import choices_in, slots_in
+from procagent_fsm.evidence.checker import acceptor
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.evidence_spec import View
 from procagent_perception.verifier.vision_language import Verifier
@@ -40,6 +41,7 @@ def draw_mug(liquid: str, bag_at: tuple[int, int] | None) -> Pixels:
 
 
 def printed(good: list[str], bad: list[str]) -> list[Case]:
+    """Cases of printed text: those that should pass, and those that should not."""
     return [(text, draw_scene("", text), text in good) for text in (*good, *bad)]
 
 
@@ -68,8 +70,8 @@ def main() -> None:
             ):
                 parser.error(f"the step '{step.id}' has no visual question")
             for name, pixels, good in cases:
-                answer = verifier.read(pixels, question, choices_in(question, evidence), slots_in(question))
-                outcome = "right" if evidence.accepts(answer) == good else "missed" if good else "passed wrongly"
+                answer = verifier.read(pixels, question, choices_in(question, acceptor(evidence)), slots_in(question))
+                outcome = "right" if acceptor(evidence)(answer) == good else "missed" if good else "passed wrongly"
                 print(f"{step.id}: {outcome}: {name!r} gave {answer!r}", flush=True)
 
 

@@ -1,1 +1,1 @@
-"""Fits the shipped LACK tasks to the labels of IKEA ASM, and scores the trackers on it. See docs/contribute/tracker.md."""
+"""Fits the shipped LACK tasks to IKEA ASM, and scores and tunes the trackers on it. See docs/evaluate/results.md."""

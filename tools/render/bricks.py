@@ -1,16 +1,17 @@
 """Renders a take in which a small assembly grows by one brick a step, always with the same movement of the hands."""
 
 import argparse
-import csv
 from pathlib import Path
 from typing import Any, cast
 
-import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-FPS, WIDTH, HEIGHT = 15, 640, 360
+from .drawing import HEIGHT, WIDTH
+from .output import mark_as_rendered, write_rendered
+
+FPS = 15
 TABLE = (1200, 800)  # width and height, in pixels at the camera's usual distance
 MAT, TRAY = np.array([600.0, 400.0]), np.array([900.0, 360.0])
 STUD, ROW = 9, 11
@@ -61,8 +62,7 @@ class BrickTake:
         seen = cv2.LUT(seen, (255 * np.linspace(0, 1, 256) ** self._gamma).astype(np.uint8))
         noise = np.random.default_rng([self._seed, round(t_s * 1000)]).standard_normal((HEIGHT, WIDTH, 1), np.float32)
         image = np.clip(cv2.GaussianBlur(seen, (0, 0), 0.8) * self._light + 3 * noise, 0, 255).astype(np.uint8)
-        cv2.putText(image, "RENDERED", (10, HEIGHT - 10), cv2.FONT_HERSHEY_SIMPLEX, 0.4, (255,) * 3, 1, cv2.LINE_AA)
-        return cast(Image, image)
+        return mark_as_rendered(image)
 
     def _draw_hands(self, table: Image, phase: float, work: NDArray[Any]) -> None:
         phases = (0.12, AT_TRAY, FROM_TRAY, AT_WORK, FROM_WORK, 0.98)
@@ -131,20 +131,9 @@ def _point(position: NDArray[Any]) -> tuple[int, int]:
 
 def write_take(take: BrickTake, out: Path) -> None:
     """The video, with its step file beside it."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with av.open(str(out), "w", options={"movflags": "+faststart"}) as video:
-        video.metadata["comment"] = "rendered"
-        # One thread keeps the output repeatable.
-        stream = video.add_stream("h264", rate=FPS, options={"crf": "25", "preset": "veryfast", "threads": "1"})
-        stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuv420p"
-        for index in range(round(take.duration_s * FPS)):
-            video.mux(stream.encode(av.VideoFrame.from_ndarray(take.draw(index / FPS), format="rgb24")))
-        video.mux(stream.encode(None))
-    with out.with_suffix(".csv").open("w", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(("start_s", "end_s", "step"))
-        for number, (start, end) in enumerate(take.spans, 1):
-            writer.writerow((f"{start:.3f}", f"{end:.3f}", f"place_brick_{number}"))
+    images = (take.draw(index / FPS) for index in range(round(take.duration_s * FPS)))
+    labels = ((start, end, f"place_brick_{number}") for number, (start, end) in enumerate(take.spans, 1))
+    write_rendered(out, images, FPS, {"crf": "25", "preset": "veryfast"}, labels)
 
 
 def main() -> None:

@@ -1,4 +1,7 @@
-"""What moves where and when. Metres and radians; z is up, and the figure kneels on the +y side of the table."""
+"""The figure's movements in a LACK build, as one pose a frame.
+
+Metres and radians; z is up, and the figure kneels on the +y side of the table.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -121,6 +124,7 @@ class Take:
 
 
 def perform(rng: np.random.Generator, flip_after: int | None) -> Take:
+    """A whole build. With `flip_after`, the table is flipped too early after that many legs, and turned back."""
     take = Take(rng)
     take.idle(2)
     for index, corner in enumerate(rng.permutation(4)):

@@ -34,6 +34,8 @@ def fill(image: Array, points: Array, colour: list[float]) -> None:
 
 @dataclass
 class Box:
+    """A cuboid: its centre, its axes as columns, and half its size along each."""
+
     centre: Array
     axes: Array
     half: Array
@@ -45,6 +47,8 @@ class Box:
 
 @dataclass
 class Capsule:
+    """A rod with round ends, which may taper."""
+
     start: Array
     end: Array
     radii: tuple[float, float]
@@ -57,6 +61,8 @@ class Capsule:
 
 
 class Renderer:
+    """A fixed camera and light, which draw solids over a floor."""
+
     def __init__(self, eye: Array, target: Array, focal: float, light: Array, tint: Array) -> None:
         self.eye, self.focal, self.light, self.tint = eye, focal, light, tint
         forward = unit(target - eye)

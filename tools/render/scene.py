@@ -19,6 +19,8 @@ def elbow(shoulder: Array, hand: Array, towards: Array, bone: float = 0.31) -> A
 
 
 class Scene:
+    """One take's colours, camera and light, which draw each of its poses."""
+
     def __init__(self, rng: np.random.Generator, seed: int) -> None:
         self.wood = vec(*FINISHES[seed % len(FINISHES)])  # In turn, so that any three seeds in a row show them all.
         self.shirt, rug = (vec(*each[rng.integers(len(each))]) for each in (SHIRTS, RUGS))

@@ -1,1 +1,1 @@
-"""The figures of docs/write-tasks/teaching.md."""
+"""Measures teaching, for the section "Teaching" of docs/evaluate/results.md."""

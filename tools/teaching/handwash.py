@@ -1,4 +1,4 @@
-"""A hand wash taught with no step files, with synthesized narration or none. The labels only time that and score."""
+"""Teaches a hand wash with no step files, from synthesized narration or none. The labels only time that, and score."""
 
 import random
 import shutil
@@ -11,6 +11,8 @@ import numpy as np
 
 from procagent.datasets.step_files import read_step_file
 from procagent.offline.playback import Replayer
+from procagent.training.demonstrations import Stretch
+from procagent.training.sight import found_in_time
 from procagent_agent.speech.audio import RATE, Samples, resample, silence
 from procagent_agent.speech.voices import open_voice
 from procagent_fsm.engine.run import Tracking
@@ -22,7 +24,7 @@ from .common import taught
 
 TAUGHT, UNSEEN = ("take_001", "take_002", "take_004"), ("take_003", "take_005", "take_009")
 VOICES = ("ljspeech", "john", "cori")
-LOOSE_S, LATE_S = 3.0, 3.0
+LOOSE_S = 3.0
 # Model-written: one wording for each take.
 SAID = {
     "palms": (
@@ -69,6 +71,7 @@ SAID = {
 
 
 def run(data: Path, out: Path, narrated: bool) -> None:
+    """Teach from three takes, name each drafted step by the true one that it overlaps most, and follow three others."""
     for number, name in enumerate(TAUGHT):
         if not (video := out / f"{name}.mp4").exists():
             if narrated:
@@ -85,22 +88,19 @@ def run(data: Path, out: Path, narrated: bool) -> None:
                 )
     meaning = {step: seconds.most_common(1)[0][0] for step, seconds in overlaps.items()}
     print(len(task.procedure.steps), "steps, for", len(set(meaning.values())), "true ones:", meaning, flush=True)
+    steps = list(SAID)
     with closing(Replayer(task, load_profile("cpu"), Tracking(), verify=False)) as replayer:
         for name in UNSEEN:
             events, truth = list(replayer.replay(data / f"{name}.mp4")), read_step_file(data / f"{name}.csv")
-            seen = [
-                (meaning[e.step], e.state.t_s) for e in events if e.kind is Kind.STEP_BEGUN and e.basis is Basis.SEEN
-            ]
-            hits = sum(
-                any(s == true.label and true.start_s <= t_s <= true.end_s + LATE_S for s, t_s in seen) for true in truth
-            )
-            print(
-                name, "found", hits, "of", len(truth), "alarms", sum(e.kind is Kind.ALARM for e in events), flush=True
-            )
+            seen = (event for event in events if event.kind is Kind.STEP_BEGUN and event.basis is Basis.SEEN)
+            reports = [(event.state.t_s, steps.index(meaning[event.step])) for event in seen]
+            found_in_take = found_in_time(reports, [Stretch(steps.index(s.label), s.start_s, s.end_s) for s in truth])
+            alarms = sum(event.kind is Kind.ALARM for event in events)
+            print(name, "found", found_in_take.total(), "of", len(truth), "alarms", alarms, flush=True)
 
 
 def narration(labels: Path, number: int, lead_s: float = 0.0) -> Samples:
-    """Each step is announced up to LOOSE_S before or after it starts."""
+    """Speech for a take, in which each step is announced up to LOOSE_S before or after it starts."""
     voice, dice, sound = open_voice(load_model_spec(f"piper-{VOICES[number]}")), random.Random(number), silence(0)
     for span in read_step_file(labels):
         gap = round((lead_s + span.start_s + dice.uniform(-LOOSE_S, LOOSE_S)) * RATE) - len(sound)
@@ -110,6 +110,7 @@ def narration(labels: Path, number: int, lead_s: float = 0.0) -> Samples:
 
 
 def dub(video: Path, sound: Samples, path: Path) -> None:
+    """Copy the video to `path`, with that sound."""
     with av.open(str(video)) as source, av.open(str(path), "w") as target:
         picture, track = target.add_stream_from_template(source.streams.video[0]), target.add_stream("aac", RATE)
         for packet in source.demux(video=0):

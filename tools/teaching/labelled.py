@@ -1,4 +1,4 @@
-"""Tasks taught from labels alone: IKEA ASM, and CaptainCook4D's recipes."""
+"""Measures tasks that are taught from labels alone: IKEA ASM, and CaptainCook4D's recipes."""
 
 import json
 from collections import Counter
@@ -6,46 +6,47 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
-from procagent.datasets.ikea_asm import read_builds
+from procagent.datasets.ikea_asm import of_split, read_builds
 from procagent.datasets.step_files import read_step_file
-from procagent_fsm.engine.run import Tracking
-from procagent_fsm.formats.task_lookup import load_task
+from procagent.evaluation.study.cases import cut_cases
+from procagent.evaluation.study.offline_trial import Conditions
+from procagent.evaluation.study.results import pooled
 from procagent_fsm.model.events import Event, Kind
-from procagent_fsm.trackers.belief.tuning import Tuning
-from tools.ikea.builds import TASKS, load_builds
-from tools.ikea.fitting import FITTED_ON
-from tools.ikea.scoring import Setup, early_flips
+from tools.ikea.trials import HELD_OUT, Player, whole_builds
 
 from .common import follow, taught
 
 
 def ikea(data: Path, out: Path) -> None:
-    """False alarms a build. Those of LACK that are really out of order are left out, as for the tracker's figures."""
-    builds, orderly = read_builds(data), {build.name: build for build in load_builds(data) if build.is_orderly}
-    setup = Setup(Tracking(), Tuning())
+    """Print each taught task's false alarms a build, and for LACK tables the mistakes that it catches.
+
+    A task taught from labels has no confusions, so the shipped task that it is set beside loses its own.
+    """
+    builds, lack_cases = read_builds(data), whole_builds(data, [HELD_OUT])
+    player = Player(conditions=Conditions(user=False))
     for furniture in sorted({build.furniture for build in builds}):
         tasks = {"taught": taught([data], out / furniture, furniture)}
-        tests = [build for build in builds if build.furniture == furniture and build.subset == "testing"]
-        if furniture in TASKS:
-            tests, shipped = [build for build in tests if build.name in orderly], load_task(TASKS[furniture])
-            unfitted = replace(shipped, fit=shipped.fit.model_copy(update={"confusions": {}}))
-            tasks |= {"shipped": shipped, "shipped, with no confusions": unfitted}
+        tests = [build for build in of_split(builds, "test") if build.furniture == furniture]
+        if cases := [case for case in lack_cases if case.group.startswith(f"{furniture}/")]:
+            tests, shipped = [build for build in tests if build.name in (case.group for case in cases)], cases[0].task
+            tasks["shipped"] = replace(shipped, fit=shipped.fit.model_copy(update={"confusions": {}}))
         inputs = {
-            "labels": [list(build.labels) for build in tests],
-            "recognizers": [
-                read_step_file(data / "predictions" / r / f"{b.name}.csv") for b in tests for r in FITTED_ON
-            ],
+            "false alarms on labels": [build.labels for build in tests],
+            "false alarms": [read_step_file(data / "predictions" / HELD_OUT / f"{b.name}.csv") for b in tests],
         }
+        cuts = [cut for case in cases for cut in cut_cases(case)]
         for name, task in tasks.items():
             found = {kind: round(mean(len(_alarms(follow(task, s))) for s in runs), 2) for kind, runs in inputs.items()}
-            if furniture in TASKS:
-                cut = [flip for b in tests for r in FITTED_ON for flip in early_flips(task, orderly[b.name], r, setup)]
-                found["early flips caught"] = round(mean(cut), 2)
-            print(furniture, len(tests), "builds,", name, found, flush=True)
+            caught = pooled(player.results(replace(cut, task=task) for cut in cuts), "figures")
+            print(furniture, len(tests), "builds,", name, found, caught, flush=True)
 
 
 def recipes(data: Path, out: Path) -> None:
-    """A tag is caught if an alarm names its step, or for a missing step, if the final report does."""
+    """Print the false alarms and the tagged errors that are found, in running totals.
+
+    These recordings have error tags with no times. One is found if an alarm names its step, or for a missing step, if
+    the final report does.
+    """
     totals: Counter[str] = Counter()
     for recipe in sorted(path for path in data.iterdir() if path.is_dir()):
         correct = sorted((recipe / "correct").glob("*.csv"))

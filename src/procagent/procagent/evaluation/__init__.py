@@ -1,1 +1,1 @@
-"""`procagent eval`."""
+"""Measuring ProcAgent: the one scorer (scoring/), the paper's study, replay scenarios, and speed benchmarks."""

@@ -1,1 +1,1 @@
-"""`procagent bench`: each figure is a ratio of two runs on the same machine, models and rendered video."""
+"""`procagent bench`: speed, as ratios against baselines on the same machine. docs/evaluate/speed.md lists them."""

@@ -1,4 +1,4 @@
-"""The whole graph on a 1080p source at 30 frames a second, with speech and the console, while it is asked questions."""
+"""Benchmarks of the whole graph: 1080p at 30 frames a second, with speech and the console, while it answers."""
 
 import tempfile
 import wave
@@ -8,34 +8,37 @@ from pathlib import Path
 
 import av
 
-from procagent.evaluation.study.following import Conditions
-from procagent.evaluation.study.questions import Question
+from procagent.evaluation.scoring.trial import Question, Trial
+from procagent.evaluation.study.offline_trial import Conditions
 from procagent.evaluation.study.setups import Setup
-from procagent.evaluation.study.trial import Trial
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.video import read_video
 from procagent_runtime.io.images import resize
 
-from .rig import Rig, Row
+from .workload import Row, Workload
 
 WIDTH, HEIGHT, FPS = 1920, 1080, 30
 MOST_GB = 6.0
 ASKED = [(10.0, Question("How tight should the leg be?", False)), (30.0, Question("What do you see?", True))]
 
 
-def measure(rig: Rig, play_live: Callable[..., Trial]) -> Iterator[Row]:
+def measure(workload: Workload, play_live: Callable[..., Trial]) -> Iterator[Row]:
+    """The rows for frame rates and memory. Their baselines are the profile's own rates, and a memory budget."""
     with tempfile.TemporaryDirectory() as name:
         video, silence, speech = (Path(name, file) for file in ("large.mp4", "silence.wav", "speech.wav"))
-        _enlarge(Path(rig.source.video), video)
+        _enlarge(Path(workload.source.video), video)
         with wave.open(str(silence), "wb") as file:
             file.setparams((1, 2, 16000, 0, "NONE", ""))
-            file.writeframes(bytes(2 * 16000 * round(rig.case.length_s)))
-        case, setup = replace(rig.case, given=Source(video=str(video))), Setup("", "", rig.ours, rig.profile_name)
+            file.writeframes(bytes(2 * 16000 * round(workload.case.length_s)))
+        case, setup = (
+            replace(workload.case, given=Source(video=str(video))),
+            Setup("", "", workload.ours, workload.profile_name),
+        )
         devices = {"microphone": str(silence), "loudspeaker": str(speech), "console": "0"}
         costs = play_live(case, setup, Conditions(), ASKED, **devices).costs
     for row, key, wanted, target in (
-        ("graph_camera_rate", "camera_frame_rate_hz", min(FPS, rig.ours.camera.fps), 0.95),
-        ("graph_tracks_while_answering", "scored_while_answering_hz", rig.ours.proposer.fps, 0.8),
+        ("graph_camera_rate", "camera_frame_rate_hz", min(FPS, workload.ours.camera.fps), 0.95),
+        ("graph_tracks_while_answering", "scored_while_answering_hz", workload.ours.proposer.fps, 0.8),
     ):
         rate = costs.get(key)
         yield Row(row, rate and rate / wanted, target, f"{rate or 0:.1f} frames a second, of {wanted:g}")

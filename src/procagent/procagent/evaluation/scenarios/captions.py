@@ -1,4 +1,4 @@
-"""Caption cases, through the request and the parser that recordings use. Only the form of a response is judged."""
+"""Caption cases: drawn images, captioned by the request and parser of capture. Only the form of a reply is judged."""
 
 import json
 import time
@@ -21,11 +21,15 @@ from .pictures import Name, Shape, draw_shapes
 
 
 class Previous(Strict):
+    """The activity and phase that the caption before gave."""
+
     activity: str
     phase: str
 
 
 class Case(Strict):
+    """One or two drawn images to caption; of two, the first is the earlier."""
+
     id: Name
     images: tuple[tuple[Shape, ...], ...] = Field(min_length=1, max_length=2)
     previous: Previous | None = None
@@ -33,6 +37,8 @@ class Case(Strict):
 
 
 class Cases(Strict):
+    """A file of caption cases."""
+
     cases: tuple[Case, ...] = Field(min_length=1)
 
 
@@ -46,7 +52,7 @@ def read_cases(path: Path) -> tuple[Case, ...]:
 
 
 def run_cases(path: Path, output: Path, settings: ChatSettings) -> Iterator[dict[str, Any]]:
-    """Each case's result, which is saved with its images before it is given."""
+    """Caption each case, and yield its result once that and its images are saved."""
     cases = read_cases(path)
     make_new(output)
     with closing(open_chat(settings)) as model, (output / "results.jsonl").open("w", encoding="utf-8") as results:

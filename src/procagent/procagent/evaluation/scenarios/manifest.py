@@ -29,11 +29,15 @@ ACTIONS = {
 
 
 class Scene(Strict):
+    """An image to draw: a coloured rectangle, some text, or both."""
+
     rectangle: Colour = ""
     text: str = ""
 
 
 class Action(Strict):
+    """One thing that a scenario does or waits for. `ACTIONS` says which keys go with which."""
+
     action: Literal["image", "observe", "say", "wait_speech"]
     scene: str = ""
     path: str = ""
@@ -56,6 +60,8 @@ class Action(Strict):
 
 
 class Manifest(Strict):
+    """A scenario's file."""
+
     guides_dir: str = Field(min_length=1)
     guide: str = Field(min_length=1)
     scenes: dict[Name, Scene] = Field(default_factory=dict)
@@ -64,6 +70,8 @@ class Manifest(Strict):
 
 @dataclass(frozen=True)
 class Scenario:
+    """A checked manifest, with its guide and its images loaded."""
+
     manifest: Manifest
     guide: Task
     scenes: dict[str, Pixels]
@@ -73,7 +81,7 @@ class Scenario:
         return self.scenes[action.scene] if action.scene else self.files[action.path]
 
     def save(self, output: Path) -> Task:
-        """Into a new folder. Returns the guide's copy there, which is the one to run."""
+        """Write the scenario into a new folder. Returns the guide's copy there, which is the one to run."""
         make_new(output)
         (output / "guide.yaml").write_bytes(read_bytes(self.guide.path))
         written = self.manifest.model_dump(exclude_unset=True)

@@ -22,6 +22,7 @@ Shape = tuple[Literal["rectangle", "ellipse"], Colour, Edge, Edge, Edge, Edge]
 
 
 def draw_scene(rectangle: str, text: str) -> Pixels:
+    """A white picture with a rectangle of that colour, if one is named, and the text."""
     image = Image.new("RGB", (640, 480), "white")
     pen = ImageDraw.Draw(image)
     if rectangle:

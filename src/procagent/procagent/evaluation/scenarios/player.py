@@ -23,19 +23,26 @@ class Aborted(Exception):
 
 @dataclass(frozen=True)
 class Reply:
+    """The agent's reply to a typed request, with the tools that it called."""
+
     text: str
     tools: list[str]
     arguments: list[object]
 
 
-class Stage(Protocol):
+class GraphInputs(Protocol):
+    """Where a scenario sends its images and typed requests: in practice, a ROS node."""
+
     def show(self, pixels: Pixels) -> None: ...
 
     def say(self, text: str) -> None: ...
 
 
-class Play:
-    """The stage tells it what happens, and calls `proceed` until that is false."""
+class ScenarioPlayer:
+    """Plays one scenario, and writes its events and result.
+
+    The node reports what happens through the `on_` methods, and calls `proceed` until that is false.
+    """
 
     def __init__(self, scenario: Scenario, sha256: str, output: Path, echo: Callable[[dict[str, Any]], None]) -> None:
         self._scenario, self._sha256, self._output, self._echo = scenario, sha256, output, echo
@@ -47,8 +54,9 @@ class Play:
         self._steps: Waiting | None = None
         self._is_over = False
 
-    def proceed(self, stage: Stage) -> bool:
-        self._steps = self._steps or self._play(stage)
+    def proceed(self, graph: GraphInputs) -> bool:
+        """Play on until something must be waited for. False once the scenario is over."""
+        self._steps = self._steps or self._play(graph)
         try:
             next(self._steps)
         except StopIteration:
@@ -63,7 +71,8 @@ class Play:
         self._record("speech", text=text)
 
     def on_answer(self, question: str, answer: str, of_this_image: bool) -> None:
-        self._answers += [answer.strip()] * of_this_image
+        if of_this_image:
+            self._answers.append(answer.strip())
         self._record("vision", question=question, answer=answer)
 
     def on_reply(self, reply: Reply) -> None:
@@ -71,6 +80,7 @@ class Play:
         self._record("model", tools=reply.tools, arguments=reply.arguments, text=reply.text)
 
     def conclude(self) -> dict[str, Any]:
+        """Write result.json, and return what it holds."""
         if not self._is_over:
             self._record("error", message="the graph stopped before the scenario's end")
         result = {
@@ -85,27 +95,27 @@ class Play:
         (self._output / "result.json").write_text(json.dumps(result, indent=2) + "\n")
         return result
 
-    def _play(self, stage: Stage) -> Waiting:
+    def _play(self, graph: GraphInputs) -> Waiting:
         yield from _until(lambda: bool(self._speech), READY_S, "the agent did not become ready")
         for action in self._scenario.manifest.actions:
             if action.action == "image":
                 pixels = self._scenario.image(action)
                 self._answers.clear()
-                stage.show(pixels)
+                graph.show(pixels)
                 digest = hashlib.sha256(encode_png(pixels)).hexdigest()
                 self._record("image", name=action.scene or action.path, sha256=digest)
             elif action.action == "say":
-                yield from self._say(stage, action)
+                yield from self._say(graph, action)
             elif action.action == "observe":
                 yield from self._observe(action)
             else:
                 yield from self._wait_for_speech(action)
 
-    def _say(self, stage: Stage, action: Action) -> Waiting:
+    def _say(self, graph: GraphInputs, action: Action) -> Waiting:
         self._speech.clear()
         self._replies.clear()
         self._record("user", text=action.text)
-        stage.say(action.text)
+        graph.say(action.text)
         yield from _until(lambda: bool(self._replies), action.timeout_s, f"no reply to '{action.text}'")
         reply, faults = self._replies[0], []
         if not matches(action.expect, reply.text, anywhere=True):
@@ -132,7 +142,10 @@ class Play:
         self._check(action, "")
 
     def _check(self, action: Action, fault: str) -> None:
-        self._passed, self._failed = self._passed + (not fault), self._failed + bool(fault)
+        if fault:
+            self._failed += 1
+        else:
+            self._passed += 1
         self._record("check", action=action.action, passed=not fault, message=fault)
 
     def _record(self, kind: str, **details: object) -> None:

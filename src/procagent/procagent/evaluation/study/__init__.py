@@ -1,1 +1,4 @@
-"""The evaluation of the ProcAgent paper's section 5: configurations, played over labelled inputs."""
+"""`procagent eval run`, `ikea` and `proposer`: the study of the ProcAgent paper's section 5.
+
+runner.py plays each setup over each case, ../scoring scores the trials, and report.py writes the files.
+"""

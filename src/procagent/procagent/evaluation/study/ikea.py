@@ -1,4 +1,4 @@
-"""Cases from IKEA ASM's test split: its videos, after training on the other split, or recognizers' output."""
+"""Cases from IKEA ASM's test split: its videos, after training on the other split, or recognizers' output for them."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from procagent.datasets.ikea_asm import VIDEO, Build, of_split, read_builds
 from procagent.datasets.step_files import Span, read_step_file
-from procagent.jobs.cache import Memo, digest, fingerprint, task_print
+from procagent.evaluation.scoring.truth import Truth
+from procagent.jobs.cache import Memo, digest, fingerprint, task_fingerprint
 from procagent.jobs.progress import note
 from procagent.training import trainer
 from procagent.training.confusions import of_step_files
@@ -21,11 +22,15 @@ from procagent_runtime.host.paths import config_dir
 from procagent_runtime.models.profiles import Profile
 
 from .cases import Case
-from .truth import Truth
 
 FOLDS = 5
-CAVEAT = "The constants of our tracker were chosen on part of this test split, so its figures are somewhat optimistic."
+CAVEAT = (
+    "The constants of our tracker were chosen on builds of this test split, as the recognizers i3d_dev3 and p3d saw "
+    "them, so its figures are somewhat optimistic. It also knows the recognizer's confusions, from other builds. "
+    "The paper's tracker has the paper's settings, which were not tuned here."
+)
 SHORTEST_S, OF_EACH, TRAINED_ON, SHOTS = 100.0, 5, 29, 64  # the paper's
+Outputs = dict[Build, dict[Path, list[Span]]]  # what each recognizer, by its folder, said of each build
 
 
 def _builds(root: Path) -> tuple[dict[str, Task], list[Build], list[Build]]:
@@ -43,6 +48,7 @@ def _builds(root: Path) -> tuple[dict[str, Task], list[Build], list[Build]]:
 def filmed_cases(
     root: Path, paper_rule: bool, out: Path, profile: Profile, finetune: bool, verify: bool, memo: Memo
 ) -> list[Case]:
+    """A case for each test video, with a task that is trained on the training split's videos and kept under `out`."""
     tasks, training, tests = _builds(root)
     cases = []
     for kind, task in tasks.items():
@@ -52,12 +58,19 @@ def filmed_cases(
             if not taught:
                 raise InputError(f"{root}: no training build of {kind} has its video, so no proposer can be trained")
             sources = [(fingerprint(Source(video=str(build.video))), build.labels) for build in taught]
-            key = (sources, task_print(task), profile.camera, profile.proposer, verify and profile.verifier, finetune)
+            key = (
+                sources,
+                task_fingerprint(task),
+                profile.camera,
+                profile.proposer,
+                verify and profile.verifier,
+                finetune,
+            )
             folder = out / "tasks" / f"{task.procedure.id}-{digest(key)[:8]}"
             if not (folder / TASK_FILE).exists():
                 note(f"training {task.procedure.id} on {len(taught)} builds")
                 demos = [_demonstration(task, build) for build in taught]
-                trainer.train(task, demos, folder, profile, SHOTS, MOST_CLIPS * verify, None, memo, finetune)
+                trainer.train(task, demos, folder, profile, SHOTS, MOST_CLIPS if verify else 0, None, memo, finetune)
             trained = read_task(folder / TASK_FILE)
             cases += [Case(b.name, b.name, trained, Source(video=str(b.video)), b.labels) for b in own]
     if not cases:
@@ -67,13 +80,16 @@ def filmed_cases(
     return cases
 
 
-def recognized_cases(root: Path, paper_rule: bool, folders: Sequence[Path]) -> list[Case]:
-    """The shipped tasks' confusions come from these builds, so each build gets those of the other folds instead."""
+def recognized_cases(
+    root: Path, paper_rule: bool, folders: Sequence[Path], fitted_on: Sequence[Path] = ()
+) -> list[Case]:
+    """A case for each test build and each folder of a recognizer's step files.
+
+    The shipped tasks' confusions come from these builds, so each build gets those of the other folds instead. They are
+    fitted on the recognizers that are scored, unless `fitted_on` names the folders of others.
+    """
     tasks, _, tests = _builds(root)
-    outputs = {
-        build: {folder: read_step_file(path) for folder in folders if (path := folder / f"{build.name}.csv").exists()}
-        for build in tests
-    }
+    outputs = _outputs(tests, folders)
     if empty := [folder for folder in folders if not any(folder in own for own in outputs.values())]:
         raise InputError(f"{empty[0]}: there is no FURNITURE/BUILD.csv of a test build in it")
     tests = scored = [build for build in tests if outputs[build]]
@@ -81,7 +97,7 @@ def recognized_cases(root: Path, paper_rule: bool, folders: Sequence[Path]) -> l
         scored = [b for kind in tasks for b in _papers_choice([b for b in tests if b.furniture == kind], tasks[kind])]
     cases = [
         Case(str(folder / f"{build.name}.csv"), build.name, task, spans, build.labels)
-        for task, builds in _folds(tasks, tests, outputs)
+        for task, builds in _folds(tasks, tests, _outputs(tests, fitted_on) if fitted_on else outputs)
         for build in builds
         if build in scored
         for folder, spans in outputs[build].items()
@@ -91,9 +107,15 @@ def recognized_cases(root: Path, paper_rule: bool, folders: Sequence[Path]) -> l
     return cases
 
 
-def _folds(
-    tasks: dict[str, Task], tests: list[Build], outputs: dict[Build, dict[Path, list[Span]]]
-) -> Iterator[tuple[Task, list[Build]]]:
+def _outputs(builds: list[Build], folders: Sequence[Path]) -> Outputs:
+    return {
+        build: {folder: read_step_file(path) for folder in folders if (path := folder / f"{build.name}.csv").exists()}
+        for build in builds
+    }
+
+
+def _folds(tasks: dict[str, Task], tests: list[Build], outputs: Outputs) -> Iterator[tuple[Task, list[Build]]]:
+    """Each fold's builds of one kind, with their task, whose confusions are fitted on the other folds."""
     for (kind, task), fold in itertools.product(tasks.items(), range(FOLDS)):
         others = [build for i, build in enumerate(tests) if i % FOLDS != fold]
         pairs = [(_demonstration(task, build), spans) for build in others for spans in outputs[build].values()]
@@ -108,7 +130,10 @@ def _demonstration(task: Task, build: Build) -> Demonstration:
 
 
 def _is_orderly(truth: Truth) -> bool:
-    """No build has a mistake, so one in its labels is a label that is lacking. Some stop before the last steps."""
+    """Whether a build's labels follow the task's order. They may stop before the last steps.
+
+    The data set marks no mistakes, so a break in the order is taken for a missing label.
+    """
     counts = truth.repetitions[-1].after.counts if truth.repetitions else ()
     whole = all(counts[i] in (0, truth.procedure.steps[i].count) for i in truth.major if counts)
     return bool(counts) and whole and not truth.mistakes
@@ -119,7 +144,7 @@ def _papers_choice(builds: list[Build], task: Task) -> list[Build]:
 
 
 def _suits_the_paper(build: Build, task: Task) -> bool:
-    """Over 100 s, and one step at a time: no labels overlap, and no step begins while its last go is still open."""
+    """Whether a build lasts over 100 s and shows one step at a time: no labels overlap, and none is passed over."""
     repetitions = Truth(task.procedure, build.labels).repetitions
     overlaps = any(b.start_s < a.end_s - 0.1 for a, b in itertools.pairwise(build.labels) if a.label and b.label)
     at_once = any(any(repetition.after.skipped) for repetition in repetitions)
@@ -127,7 +152,7 @@ def _suits_the_paper(build: Build, task: Task) -> bool:
 
 
 def _varied(builds: list[Build], count: int) -> list[Build]:
-    """A build's name holds its colour, surface, room and person. Each next one adds the most that are new."""
+    """The builds that differ most in colour, surface, room and person, which their names hold. It is greedy."""
     chosen: list[Build] = []
     seen: set[tuple[int, str]] = set()
 

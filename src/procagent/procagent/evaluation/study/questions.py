@@ -1,28 +1,20 @@
 """The question bank, and when each question is asked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from procagent.datasets.csv_tables import read_table
+from procagent.evaluation.scoring.trial import Question
 from procagent_agent.dialogue.task_dialogue import LONGEST_UTTERANCE
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
 
 SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    vision: bool  # whether only a picture can answer it
-    category: str = ""
-
-
-Timetable = list[tuple[float, Question]]
+Timetable = list[tuple[float, Question]]  # the questions for one recording, each with its time
 
 
 def read_questions(path: Path | None = None) -> list[Question]:
+    """The questions of that CSV file, or else of the shipped bank."""
     questions = []
     for place, cells in read_table(path or config_dir() / "study/questions.csv", ("text", "vision"), "a question list"):
         if cells["vision"].lower() not in SWITCH:
@@ -34,7 +26,7 @@ def read_questions(path: Path | None = None) -> list[Question]:
 
 
 def timetables(questions: Sequence[Question], count: int, lengths_s: Sequence[float]) -> list[Timetable]:
-    """`count` questions, going round the bank, are dealt to the recordings and spread evenly over each."""
+    """A timetable for each recording: `count` questions, going round the bank, are dealt out and spread evenly."""
     asked = [questions[i % len(questions)] for i in range(count)]
     shares = (asked[i * count // len(lengths_s) : (i + 1) * count // len(lengths_s)] for i in range(len(lengths_s)))
     return [

@@ -19,7 +19,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir, has_gpu
 from procagent_runtime.io.documents import Document
 
-from .running import FORMAT
+from .runner import FORMAT
 
 WORK = ".work"
 SHARE, PLAIN = "{:.1%}", "{:.2f}"
@@ -29,11 +29,15 @@ MEASURES = {
     "routing_f1": ("Routing F1", PLAIN),
     "decisions_right": ("Decisions right", SHARE),
     "progress": ("Progress", SHARE),
+    "furthest_step": ("Furthest step right", SHARE),
     "false_alarms": ("False alarms", PLAIN),
     "mistakes_caught": ("Mistakes caught", SHARE),
+    "early_steps_caught": ("Early steps caught", SHARE),
     "adherence_with_cuts": ("Adherence, with a step cut", SHARE),
+    "false_alarms_with_cuts": ("False alarms, with a step cut", PLAIN),
     "delay_s": ("Delay, s", "{:.1f}"),
     "questions": ("Questions asked", PLAIN),
+    "check_ins": ("Check-ins", PLAIN),
     "verifier_calls": ("Verifier calls", "{:.1f}"),
     "response_s": ("Response, s", PLAIN),
     "prediction_s": ("Prediction, s", PLAIN),
@@ -47,7 +51,10 @@ Entries = Sequence[Mapping[str, Any]]
 
 
 def open_output(folder: Path, subject: str) -> Memo:
-    """A new or empty folder, or that of an earlier study of the same subject, which is then resumed."""
+    """Claim the output folder, and return its cache.
+
+    It must be new or empty, or that of an earlier study of the same subject, which is then resumed.
+    """
     check_writable(folder)
     mark = folder / WORK / f"{digest(subject)}.study"
     if folder.exists() and not mark.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -58,10 +65,12 @@ def open_output(folder: Path, subject: str) -> Memo:
 
 
 def shown(name: str, value: float) -> str:
+    """A measure's value, formatted for people."""
     return MEASURES.get(name, (name, PLAIN))[1].format(value)
 
 
 def summary_rows(entries: Entries) -> list[dict[str, Any]]:
+    """The mean of every measure, for each configuration."""
     return [
         {
             "configuration": entry["name"],
@@ -155,13 +164,8 @@ def _timelines(entries: Entries) -> tuple[dict[str, int], list[dict[str, Any]]]:
     for trials in itertools.islice(whole, MOST_TIMELINES):
         truth = trials[0]["truth"]
         length_s = max(1.0, truth[-1][1], *(trial["length_s"] for trial in trials))
-        rows = [
-            (
-                "labels",
-                [repetition[:3] for repetition in truth],
-                [(repetition[0], True) for repetition in truth if repetition[3]],
-            )
-        ]
+        mistakes = [(start_s, True) for start_s, _, _, mistake in truth if mistake]
+        rows = [("labels", [repetition[:3] for repetition in truth], mistakes)]
         for entry, trial in zip(entries, trials, strict=True):
             pairs = itertools.pairwise([*trial["held"], (length_s, "")])
             rows.append((entry["name"], [(a, b, step) for (a, step), (b, _) in pairs if step], trial["asked"]))

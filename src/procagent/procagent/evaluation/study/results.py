@@ -1,28 +1,22 @@
-"""A trial as plain data, and the figures of many with their intervals."""
+"""A trial's result as plain data for report.json, and the figures of many results together."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
+from procagent.evaluation.scoring import scorer
+from procagent.evaluation.scoring.estimates import estimate
+from procagent.evaluation.scoring.trial import Trial
 from procagent_fsm.model.events import QUESTIONS, Kind
 
-from . import metrics
 from .cases import Case
-from .judging import facts_at
-from .trial import Trial
+from .judges import facts_at
 
 Result = dict[str, Any]
-RESAMPLES = 2000
 
 
 def result_of(case: Case, trial: Trial) -> Result:
     truth, ids = case.truth, case.task.procedure.ids
-    figures = metrics.figures(trial, truth)
-    if case.cut:
-        figures = {"mistakes_caught": figures["mistakes_caught"], "adherence_with_cuts": figures["sequence_adherence"]}
-    asked = (event for event in trial.events if event.kind in QUESTIONS)
+    figures, asked = _figures(case, trial), trial.events_of(*QUESTIONS)
     costs = {name: [value] for name, value in trial.costs.items()}
     return {
         "input": case.name,
@@ -33,12 +27,9 @@ def result_of(case: Case, trial: Trial) -> Result:
         "length_s": round(trial.length_s, 2),
         "figures": {name: [round(float(value), 4) for value in values] for name, values in figures.items()},
         "costs": {} if case.cut else costs | {"response_s": [a.response_s for a in trial.answers if a.response_s]},
-        "confusions": [] if case.cut else [list(cell) for cell in metrics.confusions(trial, truth)],
-        "truth": [
-            [round(repetition.start_s, 2), round(repetition.end_s, 2), ids[repetition.step], repetition.mistake]
-            for repetition in truth.repetitions
-        ],
-        "held": [[round(t_s, 2), step] for t_s, step in metrics.held_steps(trial)],
+        "confusions": [] if case.cut else [list(cell) for cell in scorer.confusions(trial, truth)],
+        "truth": [[round(r.start_s, 2), round(r.end_s, 2), ids[r.step], r.mistake] for r in truth.repetitions],
+        "held": [[round(t_s, 2), step] for t_s, step in scorer.held_steps(trial)],
         "asked": [[round(event.state.t_s, 2), event.kind is Kind.ALARM] for event in asked],
         "answers": [
             {"t_s": round(one.t_s, 2), "question": one.question.text, "category": one.question.category}
@@ -49,28 +40,29 @@ def result_of(case: Case, trial: Trial) -> Result:
     }
 
 
+def _figures(case: Case, trial: Trial) -> dict[str, list[float]]:
+    """The measures that a case counts towards. A cut one repeats most of its whole take, so it has keys of its own."""
+    found = scorer.figures(trial, case.truth)
+    if case.ends_early:
+        return {"early_steps_caught": found["mistakes_caught"]}
+    if case.cut:
+        return {
+            "mistakes_caught": found["mistakes_caught"],
+            "adherence_with_cuts": found["sequence_adherence"],
+            "false_alarms_with_cuts": found["false_alarms"],
+        }
+    return found
+
+
 def pooled(results: Sequence[Result], part: str) -> dict[str, dict[str, Any]]:
+    """An estimate of each measure in that part of the results: "figures" or "costs"."""
     names = dict.fromkeys(name for result in results for name in result[part])
     found = {name: estimate((result["group"], result[part].get(name, ())) for result in results) for name in names}
     return {name: value for name, value in found.items() if value}
 
 
-def estimate(samples: Iterable[tuple[str, Sequence[float]]]) -> dict[str, Any] | None:
-    """The mean, and a 95% interval from resampling whole groups. One group gives no interval."""
-    groups: dict[str, list[float]] = defaultdict(list)
-    for group, values in samples:
-        groups[group] += values
-    kept = [values for values in groups.values() if values]
-    if not kept:
-        return None
-    sums, counts = np.array([sum(values) for values in kept]), np.array([len(values) for values in kept])
-    drawn = np.random.default_rng(0).integers(0, len(kept), (RESAMPLES, len(kept)))
-    ends = np.percentile(sums[drawn].sum(axis=1) / counts[drawn].sum(axis=1), (2.5, 97.5))
-    low, high = (round(float(end), 4) if len(kept) > 1 else None for end in ends)
-    return {"mean": round(float(sums.sum() / counts.sum()), 4), "low": low, "high": high, "n": int(counts.sum())}
-
-
 def routing_f1(results: Sequence[Result]) -> dict[str, Any] | None:
+    """The F1 of looking at the picture, against the questions that need it."""
     pairs = [(a["vision"], a["looked"]) for result in results for a in result["answers"] if a["looked"] is not None]
     if not (total := sum(wanted + looked for wanted, looked in pairs)):
         return None

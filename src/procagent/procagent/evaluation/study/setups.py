@@ -25,6 +25,8 @@ CHECK_INS_S = (0, 15, 20, 25)
 
 @dataclass(frozen=True)
 class Setup:
+    """One thing that a study compares: a named profile. Those of the sweep have no `about`."""
+
     name: str
     about: str
     profile: Profile
@@ -32,10 +34,12 @@ class Setup:
 
 
 def names_in(text: str) -> list[str]:
+    """The distinct names in a list with commas."""
     return list(dict.fromkeys(filter(None, (name.strip() for name in text.split(",")))))
 
 
 def chosen_setups(profile: str, names: str, agents: str, sweep: bool) -> list[Setup]:
+    """The setups that the options --profile, --configs, --agents and --sweep ask for."""
     known = configurations()
     require_plain(profile)
     wanted = list(known) if names == "all" else [configuration_named(name) for name in names_in(names)]
@@ -50,12 +54,13 @@ def chosen_setups(profile: str, names: str, agents: str, sweep: bool) -> list[Se
 
 
 def require_plain(profile: str) -> None:
+    """Refuse a profile that already names a configuration."""
     if is_configured(profile or default_profile()):
         raise InputError("configurations are compared on a plain profile; give one without its +NAME")
 
 
 def language_model(name: str, like: AgentSettings) -> AgentSettings:
-    """From a model's name or file, and after an `@` the URL of a server that holds it."""
+    """Settings like these, for another model: its name or file, and after an `@` the URL of a server that holds it."""
     name, _, url = name.partition("@")
     spec = load_model_spec(name)
     if spec.gguf is None:
@@ -66,6 +71,7 @@ def language_model(name: str, like: AgentSettings) -> AgentSettings:
 
 
 def changed(profile: Profile, **sections: dict[str, Any]) -> Profile:
+    """The profile with some keys of its sections replaced."""
     return profile.model_copy(update={k: getattr(profile, k).model_copy(update=v) for k, v in sections.items()})
 
 

@@ -1,19 +1,18 @@
-"""The person and the verifier, as rules that read the labels."""
+"""The simulated user and the simulated verifier, which answer from the labels."""
 
 import random
 from collections.abc import Callable
 
+from procagent.evaluation.scoring.truth import Truth
 from procagent_fsm.model.events import QUESTIONS, Event, Kind
 from procagent_fsm.model.observations import Check
 from procagent_perception.frames import FRAME_CHOICES
-
-from .truth import Truth
 
 REPLY_AFTER_S = 2.0
 
 
 class SimulatedUser:
-    """Answers each question truthfully, and never speaks first."""
+    """A person who answers each question truthfully after `REPLY_AFTER_S`, and never speaks first."""
 
     def __init__(self, truth: Truth) -> None:
         self._truth = truth
@@ -39,7 +38,7 @@ class SimulatedUser:
 
 
 def simulated_verifier(truth: Truth, accuracy: float, frames: str, seed: str) -> Callable[[Check], float]:
-    """It sees whether most of its frames have the step's label, and errs at random."""
+    """A verifier that says whether most of its frames have the step's label, and errs at random."""
 
     def verify(check: Check) -> float:
         start_s, span_s = check.window_start_s, check.window_end_s - check.window_start_s

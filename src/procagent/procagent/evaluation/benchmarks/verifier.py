@@ -1,4 +1,4 @@
-"""The verifier: one verdict, a second question, and how often it is called."""
+"""Benchmarks of the verifier: one verdict, a second look at an unchanged scene, and how often it is called."""
 
 import itertools
 import shutil
@@ -12,8 +12,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from procagent.evaluation.study.following import Conditions, follow
-from procagent.evaluation.study.metered import MeteredModels
+from procagent.evaluation.scoring.scorer import figures
+from procagent.evaluation.study.metered_models import MeteredModels
+from procagent.evaluation.study.offline_trial import Conditions, follow
 from procagent.evaluation.study.questions import read_questions
 from procagent.jobs.cache import Memo
 from procagent_perception.verifier.vision_language import Verifier
@@ -22,19 +23,21 @@ from procagent_runtime.io.images import Pixels
 from procagent_runtime.models import store
 from procagent_runtime.models.profiles import VerifierSettings
 
-from .rig import Rig, Row, timed
+from .workload import Row, Workload, timed
 
 SIMULATED = 0.9
 SCENE = "A person is building a table."
 
 
-def verdict(rig: Rig) -> Iterator[Row]:
-    settings = rig.ours.verifier.model_copy(update={"url": "", "mosaic": False})
+def verdict(workload: Workload) -> Iterator[Row]:
+    """One verdict in this process, against llama-server with the same model files, context and threads."""
+    settings = workload.ours.verifier.model_copy(update={"url": "", "mosaic": False})
     program = shutil.which("llama-server", path=Path(sys.prefix, "bin")) or shutil.which("llama-server")
     if not program:
         yield Row("verdict", None, 1.15, "there is no llama-server; `make llama-server` builds one", at_most=True)
         return
-    looks_like, frames = rig.task.procedure.steps[0].looks_like, [f.pixels for f in rig.spread(3 * rig.repeats + 1)]
+    looks_like = workload.task.procedure.steps[0].looks_like
+    frames = [frame.pixels for frame in workload.spread(3 * workload.repeats + 1)]
     tiled = bool(settings.model.gguf and settings.model.gguf.tile_px)
     ours, singles, doubles = [], [], []
     with closing(Verifier(settings)) as own, _served(program, settings) as served:
@@ -48,38 +51,52 @@ def verdict(rig: Rig) -> Iterator[Row]:
     ours_s, single_s, double_s = map(median, (ours, singles, doubles))
     # The server gives a tiling model two tiles for each image, so one is taken off at half the cost of two more.
     theirs_s = single_s - (double_s - single_s) / 2 if tiled else single_s
-    detail = f"{ours_s:.2f} s against {theirs_s:.2f} s; the server's own is {single_s:.2f} s"
+    detail = (
+        f"{ours_s:.2f} s against {theirs_s:.2f} s for llama-server on as many tiles; it really takes {single_s:.2f} s. "
+        f"Both run {settings.model.name}; threads: {settings.threads}"
+    )
     yield Row("verdict", ours_s / theirs_s, 1.15, detail, at_most=True)
 
 
-def second_question(rig: Rig) -> Iterator[Row]:
-    """A free question, and a verdict on a step. The second is another one, with a new frame of the same scene."""
+def second_question(workload: Workload) -> Iterator[Row]:
+    """A second free question, and a second verdict, against the first on the same model.
+
+    The second asks something else, of a new frame of the same scene.
+    """
     questions = itertools.cycle(question.text for question in read_questions() if question.vision)
-    looks = itertools.cycle(step.looks_like for step in rig.task.procedure.steps)
-    with closing(Verifier(rig.ours.verifier)) as verifier:
+    looks = itertools.cycle(step.looks_like for step in workload.task.procedure.steps)
+    with closing(Verifier(workload.ours.verifier)) as verifier:
         ways: dict[str, Callable[[Pixels], object]] = {
             "second_question": lambda pixels: verifier.describe(pixels, next(questions), SCENE),
             "second_verdict": lambda pixels: verifier.verify([pixels] * 3, next(looks)),
         }
-        scenes = [frame.pixels for frame in rig.spread(rig.repeats)]
-        verifier.describe(rig.frames[0].pixels, next(questions), SCENE)
+        scenes = [frame.pixels for frame in workload.spread(workload.repeats)]
+        verifier.describe(workload.frames[0].pixels, next(questions), SCENE)
         for name, ask in ways.items():
-            pairs = [[timed(partial(ask, rig.noisy(scene))) for _ in range(2)] for scene in scenes]
+            pairs = [[timed(partial(ask, workload.noisy(scene))) for _ in range(2)] for scene in scenes]
             first_s, second_s = map(median, zip(*pairs, strict=True))
-            yield Row(name, first_s / second_s, 10.0, f"{second_s:.2f} s against {first_s:.2f} s")
+            detail = f"{second_s:.2f} s against {first_s:.2f} s for the first, on the same model"
+            yield Row(name, first_s / second_s, 10.0, detail)
 
 
-def verifier_calls(rig: Rig) -> Iterator[Row]:
-    """With a simulated verifier: ours would never ask a poor real one, and the paper's would ask again and again."""
-    calls = []
-    for profile in (rig.ours, rig.paper):
-        with closing(MeteredModels(rig.task, profile, Memo())) as models:
-            calls.append(follow(rig.case, models, Conditions(verifier=SIMULATED), None, []).checks)
-    yield Row("verifier_calls", calls[0] / max(1, calls[1]), 1 / 3, f"{calls[0]} against {calls[1]}", at_most=True)
+def verifier_calls(workload: Workload) -> Iterator[Row]:
+    """The calls in one build, against the paper's tracker with the same proposer, and the progress that each gets.
+
+    The verifier is simulated: ours would never ask a poor real one, and the paper's would ask again and again.
+    """
+    trials = []
+    for profile in (workload.ours, workload.paper):
+        with closing(MeteredModels(workload.task, profile, Memo())) as models:
+            trials.append(follow(workload.case, models, Conditions(verifier=SIMULATED), None, []))
+    ours, papers = (trial.checks for trial in trials)
+    progress = " against ".join(f"{figures(trial, workload.case.truth)['progress'][0]:.0%}" for trial in trials)
+    detail = f"{ours} against {papers} for the paper's tracker; progress right: {progress}"
+    yield Row("verifier_calls", ours / max(1, papers), 1 / 3, detail, at_most=True)
 
 
 @contextmanager
 def _served(program: str, settings: VerifierSettings) -> Iterator[Verifier]:
+    """A verifier that is a client of its own llama-server, on loopback."""
     gguf, folder = settings.model.gguf, store.ensure(settings.model)
     assert gguf and gguf.projector
     with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""What the benchmarks share: the workload that they time, and the row that each reports."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import numpy as np
 from procagent.datasets.step_files import read_step_file
 from procagent.evaluation.study.cases import Case
 from procagent.evaluation.study.setups import require_plain
-from procagent.offline.playback import recorded_frames
+from procagent.offline.inputs import recorded_frames
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_perception.frames import Frame
 from procagent_perception.sources.source import Source
@@ -23,10 +23,12 @@ NOISE = 3.0  # a webcam's, in levels of 255
 
 @dataclass(frozen=True)
 class Row:
+    """One line of `procagent bench`: a ratio against a baseline, and its target."""
+
     name: str
     ratio: float | None  # None: it could not be measured
     target: float
-    detail: str
+    detail: str  # both measurements, and what the baseline is
     at_most: bool = False
 
     @property
@@ -34,7 +36,9 @@ class Row:
         return self.ratio is not None and (self.ratio <= self.target if self.at_most else self.ratio >= self.target)
 
 
-class Rig:
+class Workload:
+    """The rendered demo build, with the profile as it ships and as the paper describes."""
+
     def __init__(self, profile: str, repeats: int) -> None:
         require_plain(profile)
         self.profile_name, self.repeats = profile, repeats
@@ -53,11 +57,12 @@ class Rig:
         return [self.frames[(i + 1) * len(self.frames) // (count + 1)] for i in range(count)]
 
     def noisy(self, pixels: Pixels) -> Pixels:
-        """As a camera would give an unchanged scene."""
+        """The picture with fresh noise, as a camera would give an unchanged scene."""
         return np.clip(pixels + self._dice.normal(0, NOISE, pixels.shape), 0, 255).round().astype(np.uint8)
 
 
 def timed(job: Callable[[], object]) -> float:
+    """The seconds that a job takes."""
     started_s = time.perf_counter()
     job()
     return time.perf_counter() - started_s

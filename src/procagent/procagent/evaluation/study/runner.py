@@ -1,4 +1,4 @@
-"""Plays every setup over every case. What is finished is kept, so the same command resumes."""
+"""Runs a study: every setup over every case. What is finished is kept, so the same command resumes."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from procagent.jobs.cache import Memo, code_print
+from procagent.evaluation.scoring.estimates import estimate
+from procagent.evaluation.scoring.trial import Question, Trial
+from procagent.jobs.cache import Memo, code_fingerprint
 from procagent.jobs.progress import progress
 from procagent_perception.sources.source import Source
 from procagent_runtime.models.profiles import ChatSettings
 
-from .asking import Asker
 from .cases import Case
-from .following import Conditions, follow
-from .judging import RUBRICS, Exchange, judge_all
-from .metered import MeteredModels
-from .questions import Question, Timetable, timetables
-from .results import Result, estimate, pooled, result_of, routing_f1
+from .judges import RUBRICS, Exchange, judge_all
+from .metered_models import MeteredModels
+from .offline_agent import OfflineAgent
+from .offline_trial import Conditions, follow
+from .questions import Timetable, timetables
+from .results import Result, pooled, result_of, routing_f1
 from .setups import Setup
-from .trial import Trial
 
 FORMAT = 1
 PlayLive = Callable[[Case, Setup, Conditions, Timetable], Trial]
@@ -27,48 +28,52 @@ PlayLive = Callable[[Case, Setup, Conditions, Timetable], Trial]
 
 @dataclass(frozen=True)
 class Study:
+    """All that one `procagent eval` command is to play and judge."""
+
     cases: Sequence[Case]
     setups: Sequence[Setup]
     conditions: Conditions
     questions: Sequence[Question]
-    ask: int
+    ask: int  # how many questions each setup gets
     judges: Sequence[ChatSettings] = ()
     play_live: PlayLive | None = None
 
 
-class Station:
-    """The models of one setup and one task at a time, since a small machine holds no more."""
+class OfflinePlayer:
+    """Plays trials without ROS. It holds the models of one setup and task at a time: a small machine fits no more."""
 
     def __init__(self, memo: Memo) -> None:
         self._memo, self._stack = memo, ExitStack()
         self._held: object = None
-        self._asker: Asker | None = None
+        self._agent: OfflineAgent | None = None
 
     def play(self, case: Case, setup: Setup, conditions: Conditions, due: Timetable) -> Trial:
         if self._held != (setup, case.task):
             self.close()
             self._models = self._stack.enter_context(closing(MeteredModels(case.task, setup.profile, self._memo)))
-            self._held, self._asker = (setup, case.task), None
-        if due and not self._asker:
-            self._asker = self._stack.enter_context(closing(Asker(self._models)))
-        return follow(case, self._models, conditions, self._asker, due)
+            self._held, self._agent = (setup, case.task), None
+        if due and not self._agent:
+            self._agent = self._stack.enter_context(closing(OfflineAgent(self._models)))
+        return follow(case, self._models, conditions, self._agent, due)
 
     def close(self) -> None:
         self._stack.close()
 
 
 def run_study(study: Study, memo: Memo) -> list[dict[str, Any]]:
-    """One entry for each setup."""
+    """Play and score the study. Returns report.json's entry for each setup."""
     filmed = [case for case in study.cases if isinstance(case.given, Source)]
     tables = timetables(study.questions, study.ask, [case.length_s for case in filmed])
     due = {case.name: table for case, table in zip(filmed, tables, strict=True)}
     results: dict[str, list[Result]] = {setup.name: [] for setup in study.setups}
     trials = [(setup, case) for setup in study.setups for case in study.cases]
-    code = code_print("procagent", "procagent_agent", "procagent_fsm", "procagent_perception", "procagent_runtime")
-    with closing(Station(memo)) as station:
+    code = code_fingerprint(
+        "procagent", "procagent_agent", "procagent_fsm", "procagent_perception", "procagent_runtime"
+    )
+    with closing(OfflinePlayer(memo)) as player:
 
         def play(case: Case, setup: Setup, table: Timetable) -> Result:
-            return result_of(case, (study.play_live or station.play)(case, setup, study.conditions, table))
+            return result_of(case, (study.play_live or player.play)(case, setup, study.conditions, table))
 
         for setup, case in progress(trials, "trials", len(trials)):
             table = due.get(case.name, []) if setup.about else []  # the sweep changes no answer

@@ -1,4 +1,4 @@
-"""Models whose results are kept on disk with what they cost, so that configurations share them and a study resumes."""
+"""Models that are timed, and whose results are kept on disk, so that configurations share them and a study resumes."""
 
 import hashlib
 import time
@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from procagent.jobs.cache import Memo, code_print, fingerprint, task_print
+from procagent.jobs.cache import Memo, code_fingerprint, fingerprint, task_fingerprint
 from procagent.jobs.progress import note
-from procagent.offline.playback import Models, Scores, recorded_frames
+from procagent.offline.inputs import recorded_frames
+from procagent.offline.models import Models, Scores
 from procagent_fsm.formats.task import Task
 from procagent_perception.frames import Frame
 from procagent_perception.sources.source import Source
@@ -18,14 +19,16 @@ from procagent_runtime.models.profiles import Profile
 
 
 class MeteredModels(Models):
+    """`Models` that add up their time in `proposer_s` and `verifier_s`. A cached result counts what it first cost."""
+
     def __init__(self, task: Task, profile: Profile, memo: Memo) -> None:
         super().__init__(task, profile)
-        self._memo, self._code = memo, code_print("procagent_perception", "procagent_runtime")
+        self._memo, self._code = memo, code_fingerprint("procagent_perception", "procagent_runtime")
         self.proposer_s = self.verifier_s = 0.0
 
     def scored(self, source: Source) -> Iterator[tuple[Frame, Scores | None, bool]]:
         settings = self.profile.proposer.model_copy(update={"window_s": None, "stride_s": None})
-        key = ("scores", self._code, fingerprint(source), task_print(self.task), settings, self.profile.camera)
+        key = ("scores", self._code, fingerprint(source), task_fingerprint(self.task), settings, self.profile.camera)
         rows = self._memo.array(key, lambda: self._timed_scores(source))
         for frame, (took_s, familiar, *scores) in zip(
             recorded_frames(source, self.profile), rows.tolist(), strict=True

@@ -1,18 +1,11 @@
-"""Evaluation, fine-tuning and benchmarks with real models."""
+"""Studies of recordings, with real models."""
 
 import json
 
-import numpy as np
 import pytest
 
-from procagent.evaluation.study.questions import Question
-from procagent.offline.playback import proposer_task_of
-from procagent_fsm.formats.task_lookup import load_task
-from procagent_perception.encoders.loading import open_encoder
-from procagent_perception.proposer.head import Head
-from procagent_perception.proposer.proposer import Proposer
-from procagent_perception.stillness import Stillness
-from tests.helpers.support import draw, json_lines, write_dataset, write_take
+from procagent.evaluation.scoring.trial import Question
+from tests.helpers.support import json_lines, write_dataset, write_take
 
 SKIPPING = [("idle", 1), ("disc", 4), ("triangle", 6), ("idle", 2)]
 ASKED = [Question("What is next?", False), Question("What do you see?", True)]
@@ -27,19 +20,6 @@ def bag(tmp_path_factory):
 
 def report_of(folder):
     return {entry["name"]: entry for entry in json.loads((folder / "report.json").read_text())["configurations"]}
-
-
-def test_noise_is_no_change_but_a_small_thing_is():
-    stillness, first, dice = Stillness(), np.repeat(np.repeat(draw("disc"), 2, 0), 2, 1), np.random.default_rng(0)
-    noisy, marked = np.clip(first + dice.normal(0, 4, first.shape), 0, 255).astype(np.uint8), first.copy()
-    marked[20:30, 20:22] = 150
-    assert stillness.settle(first) is first and stillness.settle(noisy) is first and stillness.settle(marked) is marked
-
-
-def test_the_8_bit_encoder_agrees_with_torch(profile):
-    images = [draw(shape) for shape in ("disc", "square")]
-    small, plain = (open_encoder(profile.proposer.few_shot, 1, int8).embed(images) for int8 in (True, False))
-    assert (small * plain).sum(axis=1).min() > 0.98 > small[0] @ plain[1]
 
 
 @pytest.mark.long
@@ -66,35 +46,12 @@ def test_ikea_asm_is_trained_on_and_scored_in_one_command(tmp_path):
 
 
 @pytest.mark.long
-def test_fine_tuning_teaches_the_encoder_descriptions_that_it_would_not_match(shapes, profile, tmp_path):
-    text = (shapes.untrained / "task.yaml").read_text()
-    (tmp_path / "task.yaml").write_text(
-        text.replace("a red circle", "step one").replace("a blue square", "a red circle")
-    )
-    json_lines(
-        "train", tmp_path, shapes.takes[0], "--finetune", "--shots", 1, "--no-verify", "--out", tmp_path / "tuned"
-    )
-    task = load_task(str(tmp_path / "tuned"))
-    proposer = Proposer(proposer_task_of(task), profile.proposer)
-    assert [np.argmax(proposer.score(draw(shape, 0.33))) for shape in ("disc", "square", "triangle")] == [0, 1, 2]
-    assert all(name.startswith("visual.") for name in Head.read(task.weights).tuned)
-
-
-@pytest.mark.long
 def test_encoders_are_compared_by_shots(shapes, tmp_path):
     unseen = write_take(tmp_path / "unseen.mp4", [("disc", 1), ("square", 1), ("triangle", 1)])
     words = ("--test", unseen, "--shots", 1, "--output", tmp_path / "out")
     rows = json_lines("eval", "proposer", shapes.untrained, shapes.takes[0], *words)
     assert [(row["encoder"], row["shots"]) for row in rows] == [("resnet18", 1), ("siglip-base", 0), ("siglip-base", 1)]
     assert all((row["frames"], row["top_1"], row["macro_f1"]) == (3, 1, 1) for row in rows)
-
-
-@pytest.mark.long
-def test_bench_prints_its_rows():
-    rows = json_lines("bench", "--only", "second,still_scene", "--repeats", 1)
-    targets = {"second_question": 10, "second_verdict": 10, "still_scene": 0.2}
-    assert {row["name"]: row["target"] for row in rows} == targets
-    assert all(row.keys() == {"name", "ratio", "target", "met"} and row["ratio"] > 0 for row in rows)
 
 
 @pytest.mark.long

@@ -1,4 +1,4 @@
-"""The single-frame proposer alone: how many frames of unseen takes it gets right, by encoder and by shots."""
+"""`procagent eval proposer`: the single-frame proposer's accuracy on unseen takes, by encoder and shots."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import f1_score
 
-from procagent.jobs.cache import Memo, code_print, fingerprint, task_print
+from procagent.jobs.cache import Memo, code_fingerprint, fingerprint, task_fingerprint
 from procagent.jobs.progress import note, progress
-from procagent.offline.playback import proposer_task_of, recorded_frames
+from procagent.offline.inputs import proposer_task_of, recorded_frames
 from procagent.training.demonstrations import Demonstration
 from procagent.training.heads import fit_proposer
 from procagent.training.shots import all_cores
 from procagent_fsm.formats.task import Task
 from procagent_perception.encoders.loading import ImageEncoder, open_encoder
+from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Thinner
-from procagent_perception.proposer.head import Vectors, softmax
+from procagent_perception.proposer.head import softmax
 from procagent_perception.proposer.proposer import captions, cropped
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
@@ -31,6 +32,8 @@ FPS = 1.0
 
 @dataclass(frozen=True)
 class Variant:
+    """One way to make a proposer: an encoder, its precision, and how it is trained."""
+
     encoder: ModelSpec
     int8: bool
     shots: int  # 0: zero-shot
@@ -47,6 +50,8 @@ def variants(profile: Profile, shots: Sequence[int], finetune: bool) -> list[Var
 
 
 class Comparison:
+    """Trains variants on some takes, and scores each on the same frames of others."""
+
     def __init__(self, task: Task, taught: list[Demonstration], unseen: list[Demonstration], profile: Profile) -> None:
         self._task, self._taught, self._unseen, self._profile = task, taught, unseen, profile
         self._frames = cache(lambda: list(self._sample()))
@@ -54,8 +59,8 @@ class Comparison:
     def rows(self, wanted: Sequence[Variant], memo: Memo) -> Iterator[dict[str, Any]]:
         takes = [[(fingerprint(d.source), d.stretches) for d in ds if d.source] for ds in (self._taught, self._unseen)]
         shared = (
-            code_print("procagent_perception", "procagent.training"),
-            task_print(self._task),
+            code_fingerprint("procagent_perception", "procagent.training"),
+            task_fingerprint(self._task),
             takes,
             self._profile.camera,
         )
@@ -93,6 +98,7 @@ class Comparison:
         return np.concatenate([encoder.embed([pixels]) for _, pixels in frames])
 
     def _sample(self) -> Iterator[tuple[int, Pixels]]:
+        """The true class and the picture of one frame a second of the unseen takes."""
         procedure = self._task.procedure
         for demo in self._unseen:
             assert demo.source is not None

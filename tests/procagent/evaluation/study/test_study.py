@@ -1,60 +1,18 @@
-"""The paper's configurations and measures, on a recognizer's output."""
+"""The paper's configurations and the study's files, on a recognizer's output."""
 
 import csv
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
-from procagent.datasets.csv_tables import as_csv
-from procagent.datasets.step_files import Span
-from procagent.evaluation.study.cases import Case, with_mistakes
-from procagent.evaluation.study.following import Conditions, follow
-from procagent.evaluation.study.metered import MeteredModels
-from procagent.evaluation.study.metrics import figures
 from procagent.evaluation.study.questions import read_questions, timetables
-from procagent.evaluation.study.results import estimate
-from procagent.jobs.cache import Memo
 from procagent_agent.routing.intents import bare, examples
-from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.errors import InputError
-from procagent_runtime.models.profiles import load_profile
-from tests.helpers.support import FLIP, LEG, json_lines, procagent
+from tests.helpers.support import LEG, json_lines, procagent
+from tests.procagent.evaluation.builds import BUILD, PHANTOM_FLIP, UNSEEN_LEG, case_of, scores, write_steps
 
 pytestmark = pytest.mark.patient
-BUILD = [*LEG * 4, *FLIP, ("idle", 4)]
-UNSEEN_LEG = [*LEG * 3, ("idle", 1), ("align_and_spin", 18), *FLIP, ("idle", 4)]
-PHANTOM_FLIP = [*LEG, ("pick_up_leg", 2), ("align_and_spin", 7), ("flip_table", 2), ("align_and_spin", 8), *BUILD[4:]]
-
-
-def spans(script):
-    ends = [sum(seconds for _, seconds in script[: i + 1]) for i in range(len(script))]
-    return [Span(end - seconds, end, label) for (label, seconds), end in zip(script, ends, strict=True)]
-
-
-def write_steps(path, script):
-    path.parent.mkdir(exist_ok=True)
-    path.write_text("start_s,end_s,step\n" + "".join(f"{s.start_s},{s.end_s},{s.label}\n" for s in spans(script)))
-    return path
-
-
-def case_of(seen, true=BUILD):
-    return Case("take", "take", load_task("lack_side_table"), spans(seen), spans(true))
-
-
-def scores(configuration, case, **conditions):
-    models = MeteredModels(case.task, load_profile(f"test+{configuration}"), Memo())
-    found = figures(follow(case, models, Conditions(**conditions), None, []), case.truth)
-    return {name: sum(values) / len(values) if values else None for name, values in found.items()}
-
-
-@pytest.mark.parametrize("configuration", ["ours", "paper", "A", "C"])
-def test_a_flawless_recognizer_scores_full_marks(configuration):
-    found = scores(configuration, case_of(BUILD))
-    assert (found["sequence_adherence"], found["decisions_right"], found["false_alarms"]) == (1, 1, 0)
-    assert found["state_accuracy"] > 0.9 and found["progress"] > 0.95 and 0 < found["delay_s"] < 3
 
 
 def test_each_part_of_the_papers_system_does_its_own_job():
@@ -68,30 +26,9 @@ def test_each_part_of_the_papers_system_does_its_own_job():
     assert silent["questions"] == 0 < asking["false_alarms"]
 
 
-def test_a_real_mistake_is_caught_and_is_no_false_alarm():
-    [cut] = with_mistakes(case_of(BUILD))
-    assert (cut.cut, [(repetition.start_s, repetition.number) for repetition in cut.truth.mistakes]) == (
-        "align_and_spin",
-        [(57, 1)],
-    )
-    ours, alone = scores("ours", cut), scores("A", cut)
-    assert (ours["mistakes_caught"], ours["false_alarms"], ours["sequence_adherence"]) == (1, 0, 1)
-    assert (alone["mistakes_caught"], alone["sequence_adherence"]) == (0, pytest.approx(6 / 7))
-
-
 def test_the_simulated_user_puts_a_wrong_count_right():
     lost = case_of([*LEG, ("idle", 19), *LEG, ("idle", 60)], [*LEG * 3, ("idle", 60)])
     assert scores("paper", lost, user=False)["progress"] < 0.25 < 0.4 < scores("paper", lost)["progress"]
-
-
-def test_an_input_that_stops_early_is_scored_for_the_whole_take():
-    assert scores("ours", case_of(LEG))["progress"] < 0.3
-
-
-def test_intervals_are_over_takes_and_not_over_their_values():
-    assert estimate([("a", [0, 1] * 50)]) == {"mean": 0.5, "low": None, "high": None, "n": 100}
-    found = estimate([("a", [0] * 50), ("b", [1] * 50), ("c", [])])
-    assert (found["low"], found["mean"], found["high"]) == (0, 0.5, 1) and estimate([("a", [])]) is None
 
 
 def test_the_question_bank_is_unseen_by_the_router_and_is_dealt_evenly(tmp_path):
@@ -103,19 +40,6 @@ def test_the_question_bank_is_unseen_by_the_router_and_is_dealt_evenly(tmp_path)
     (tmp_path / "q.csv").write_text("text,vision\nWhy?,perhaps")
     with pytest.raises(InputError, match="line 2: vision is 'perhaps'"):
         read_questions(tmp_path / "q.csv")
-
-
-def test_text_stays_text_in_a_spreadsheet():
-    assert as_csv([{"a": "=1+1", "b": -1}, {"c": "x,y"}]).splitlines() == ["a,b,c", "'=1+1,-1,", ',,"x,y"']
-
-
-def test_a_configuration_changes_any_profile(tmp_path):
-    (tmp_path / "a+b.yaml").write_text("format: 1\nbase: test\nagent: {threads: 7}")
-    own = load_profile(f"{tmp_path}/a+b.yaml+d")
-    assert (own.agent.threads, own.agent.retrieval, own.agent.grounding, own.tracking.guards) == (7, True, False, False)
-    assert load_profile("+ours") == load_profile("test")
-    with pytest.raises(InputError, match="did you mean 'paper'"):
-        load_profile("test+papr")
 
 
 def test_a_study_gives_the_same_files_each_time_and_resumes(tmp_path):
@@ -162,11 +86,3 @@ def test_the_papers_rule_chooses_five_long_builds_of_each_table(data, tmp_path):
     tasks = [trial["task"] for trial in trials]
     assert len(set(tasks)) == 3 and max(map(tasks.count, tasks)) == 5 and min(t["length_s"] for t in trials) > 95
     assert ours["sequence_adherence"] > paper["sequence_adherence"] and ours["questions"] < paper["questions"]
-
-
-def test_help_and_check_load_no_torch():
-    script = "import atexit, sys; atexit.register(lambda: print('torch' in sys.modules))\n"
-    script += "from procagent.__main__ import main; main()"
-    for words in (["--help"], ["check", "lack_side_table"]):
-        done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True, check=True)
-        assert done.stdout.endswith("False\n")

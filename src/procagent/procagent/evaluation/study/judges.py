@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from statistics import fmean
 
+from procagent.evaluation.scoring.truth import Truth
 from procagent.jobs.cache import Memo
 from procagent.jobs.progress import note, progress
 from procagent_agent.knowledge.paper_answering import record
@@ -19,8 +20,6 @@ from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import ChatModel, Turn
 from procagent_runtime.models.profiles import ChatSettings
 
-from .truth import Truth
-
 RUBRICS = ("consistency", "correctness", "helpfulness")
 SCORE = {"enum": list(range(6))}
 SCHEMA = {"type": "object", "properties": dict.fromkeys(RUBRICS, SCORE), "required": RUBRICS}
@@ -30,12 +29,16 @@ Marks = dict[str, int]
 
 @dataclass(frozen=True, order=True)
 class Exchange:
+    """A question and its answer, with the facts to judge it by."""
+
     facts: str
     question: str
     answer: str
 
 
 class Known(Strict):
+    """A question with one good answer and some bad ones, to test a judge."""
+
     facts: str
     question: str
     good: str
@@ -43,6 +46,8 @@ class Known(Strict):
 
 
 class KnownAnswers(Strict):
+    """The file config/study/known_answers.yaml."""
+
     format: int
     cases: list[Known]
 

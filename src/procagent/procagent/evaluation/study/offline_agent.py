@@ -1,30 +1,29 @@
-"""Puts a question to the agent's own cores, as its node would, and times the first sentence."""
+"""The agent without ROS: it answers a study's questions with the agent's own cores, and times the first sentence."""
 
 import time
 from collections.abc import Iterator
 
+from procagent.evaluation.scoring.trial import Answered, Question
 from procagent.jobs.progress import note
-from procagent.offline.playback import Models
+from procagent.offline.models import Models
 from procagent_agent.dialogue.effects import Effect, Heard, Query, Say, Understand
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.models.responder import Responder
+from procagent_agent.knowledge.responder import Responder
 from procagent_agent.routing.intents import VISUAL
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import State
 from procagent_perception.frames import RecentFrames
 from procagent_runtime.errors import ModelError
 
-from .questions import Question
-from .trial import Answered
-
 
 def open_dialogue(task: Task, state: State) -> Dialogue:
     return Dialogue(task.procedure, state, {step.id: task.usual_s(step) for step in task.procedure.steps})
 
 
-class Asker:
+class OfflineAgent:
+    """Routes and answers questions as the agent's node would. Its models are loaded and warm, as in a run."""
+
     def __init__(self, models: Models) -> None:
-        """Its models are loaded and warm, as in a run."""
         self._models, self._responder = models, Responder(models.profile)
         self._responder.study(models.task.procedure, models.task.notes)
         self._responder.guess("Hello.")
@@ -32,7 +31,7 @@ class Asker:
         self._verifier = models.verifier if models.profile.agent.grounding or self._only_looks else None
 
     def ask(self, question: Question, t_s: float, dialogue: Dialogue, recent: RecentFrames) -> Answered:
-        """A command that it hears in the question is not obeyed."""
+        """Answer one question. A command that the router hears in it is not obeyed."""
         answered, said, started_s = Answered(question, t_s, looked=False), [], time.perf_counter()
         try:
             for effect in self._effects(dialogue.on_utterance(Heard(question.text, time.time())), dialogue, recent):
@@ -55,6 +54,7 @@ class Asker:
         return self._models.profile.agent.answering == "vlm"
 
     def _effects(self, effects: list[Effect], dialogue: Dialogue, recent: RecentFrames) -> Iterator[Effect]:
+        """These effects, each followed by those that carrying it out leads to."""
         for effect in effects:
             yield effect
             if isinstance(effect, Understand):

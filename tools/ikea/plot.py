@@ -16,7 +16,7 @@ COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#7a5195")
 def plot(case: Case, recognizer: str) -> str:
     assert isinstance(case.given, list)
     procedure, reported = case.task.procedure, case.given
-    length_s = reported[-1].end_s
+    length_s: float = reported[-1].end_s
 
     def x(t_s: float) -> float:
         return round(LEFT + WIDTH * min(t_s, length_s) / length_s, 1)

@@ -8,9 +8,9 @@ from statistics import mean
 
 from procagent.datasets.ikea_asm import of_split, read_builds
 from procagent.datasets.step_files import read_step_file
-from procagent.evaluation.study.cases import cut_cases
+from procagent.evaluation.study.cases import Case, cut_cases
 from procagent.evaluation.study.offline_trial import Conditions
-from procagent.evaluation.study.results import pooled
+from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import Event, Kind
 from tools.ikea.trials import HELD_OUT, Player, whole_builds
 
@@ -23,7 +23,6 @@ def ikea(data: Path, out: Path) -> None:
     A task taught from labels has no confusions, so the shipped task that it is set beside loses its own.
     """
     builds, lack_cases = read_builds(data), whole_builds(data, [HELD_OUT])
-    player = Player(conditions=Conditions(user=False))
     for furniture in sorted({build.furniture for build in builds}):
         tasks = {"taught": taught([data], out / furniture, furniture)}
         tests = [build for build in of_split(builds, "test") if build.furniture == furniture]
@@ -31,14 +30,26 @@ def ikea(data: Path, out: Path) -> None:
             tests, shipped = [build for build in tests if build.name in (case.group for case in cases)], cases[0].task
             tasks["shipped"] = replace(shipped, fit=shipped.fit.model_copy(update={"confusions": {}}))
         inputs = {
-            "false alarms on labels": [build.labels for build in tests],
+            "false alarms on labels": [list(build.labels) for build in tests],
             "false alarms": [read_step_file(data / "predictions" / HELD_OUT / f"{b.name}.csv") for b in tests],
         }
         cuts = [cut for case in cases for cut in cut_cases(case)]
         for name, task in tasks.items():
             found = {kind: round(mean(len(_alarms(follow(task, s))) for s in runs), 2) for kind, runs in inputs.items()}
-            caught = pooled(player.results(replace(cut, task=task) for cut in cuts), "figures")
-            print(furniture, len(tests), "builds,", name, found, caught, flush=True)
+            print(furniture, len(tests), "builds,", name, found, _caught(task, cuts), flush=True)
+
+
+def _caught(task: Task, cuts: list[Case]) -> dict[str, str]:
+    """How many cuts of each kind the task catches, with nobody answering.
+
+    A taught task may read further mistakes into a build's labels, so only the last counts: the one that the cut made.
+    """
+    results = Player(conditions=Conditions(user=False)).results(replace(cut, task=task) for cut in cuts)
+    found = {}
+    for key in ("mistakes_caught", "early_steps_caught"):
+        if own := [result["figures"][key] for result in results if key in result["figures"]]:
+            found[key] = f"{sum(any(marks[-1:]) for marks in own)} of {len(own)}"
+    return found
 
 
 def recipes(data: Path, out: Path) -> None:

@@ -102,7 +102,7 @@ def test_a_state_answer_takes_little_more_than_recognition_and_synthesis(talk, v
         ratios.append(waited_s / (time.perf_counter() - started_s))
         print(f"{waited_s:.2f} s; alone, {heard_s - started_s:.2f} s and {time.perf_counter() - heard_s:.2f} s")
     print(f"median ratio {median(ratios):.2f}")
-    assert median(ratios) < 2  # a shared machine is too noisy to hold it to the figure in docs/install/voice.md
+    assert median(ratios) < 2  # a shared machine is too noisy to hold it to the figure in docs/evaluate/speed.md
 
 
 def test_neither_its_own_voice_nor_noise_changes_anything_but_a_spoken_answer_does(talk, voices):

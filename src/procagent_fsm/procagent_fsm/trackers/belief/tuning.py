@@ -1,4 +1,4 @@
-"""The constants that were tuned on recordings. docs/contribute/tracker.md has the method."""
+"""The constants that were tuned on recordings. docs/evaluate/results.md says on which."""
 
 from dataclasses import dataclass
 

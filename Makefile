@@ -27,7 +27,7 @@ lint: setup
 	$(BIN)/mypy
 	$(IN_WORKSPACE) $(BIN)/lint-imports
 
-# One file or test: make test TESTS="tests/test_rules.py -k guard"
+# One file or test: make test TESTS="tests/fsm/model/test_rules.py -k guard"
 test: lint llama-server
 	@$(PYTHON) -m tools.setup system
 	$(BIN)/procagent models --fetch --profile test

@@ -1,4 +1,4 @@
-# One go at a step, or one that is lacking.
+# One repetition of a step, or one that is lacking.
 
 string step
 

@@ -4,7 +4,8 @@ Publishes   dialogue/speech, dialogue/retractions, dialogue/turns
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, listener/status, speaker/status,
             camera/status, participant/left, capture/status
 Serves      agent/observe
-Calls       task/run (action), task/answer, task/correct, the task's controls, verifier/describe
+Calls       task/run (action), task/answer, task/correct, verifier/describe,
+            task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
 Parameters  autostart, profile
 """
 

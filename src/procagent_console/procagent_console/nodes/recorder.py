@@ -1,6 +1,9 @@
 """The recorder node: writes the graph's topics to a rosbag. Sound and the overlay are left out.
 
-Subscribes  those in TOPICS
+Subscribes  camera/image, camera/status, proposer/candidates, proposer/status, verifier/verdicts, verifier/readings,
+            task/procedure, task/state, task/events, dialogue/utterance, dialogue/speech, dialogue/retractions,
+            dialogue/turns, participant/left, capture/status, listener/status, speaker/status, viewer/graph,
+            /diagnostics
 Parameters  record_to
 """
 

@@ -35,6 +35,8 @@ def write(root, names):
         (["day1/v.mp4", "day2/v.mp4", "s/day2_v.csv", "s/day1_v.csv"], [], ["s/day1_v.csv", "s/day2_v.csv"]),
         (["a/c/v.mp4", "b/c/v.mp4", "c_v (2).csv", "c_v.csv"], [], ["c_v.csv", "c_v (2).csv"]),
         (["a/v.mp4", "b/V.mp4", "b/V.csv"], ["a/v.csv"], ["a/v.csv", "b/V.csv"]),
+        (["a/V.mp4", "b/v.mp4", "a/v.csv"], ["b/v.csv"], ["a/v.csv", "b/v.csv"]),
+        (["v.mp4", "v.mov", "v.csv"], [], ["v.csv", "v.csv"]),
     ],
 )
 def test_teach_and_train_find_the_same_labels(tmp_path, given, others, labels):
@@ -51,6 +53,18 @@ def test_a_step_file_that_could_label_either_of_two_recordings_labels_neither(tm
     assert [bool(take.labels) for take in load_takes(paths, "", "", "")] == [False, False, True]
     with pytest.raises(InputError, match="has no labels"):
         load_demonstrations(PROCEDURE, paths, "")
+
+
+def test_subtitles_of_another_recording_are_not_read_as_a_language(tmp_path):
+    paths = write(tmp_path, ["v.mp4", "v.top.mp4", "v.top.srt"])
+    assert [bool(take.narration) for take in load_takes(paths, "", "", "")] == [False, True]
+
+
+def test_a_step_file_that_labels_none_of_the_recordings_is_noted(tmp_path, capsys):
+    paths = write(tmp_path, ["v.mp4", "v.csv", "v_2.csv"])
+    assert len(load_takes(paths, "", "", "")) == len(load_demonstrations(PROCEDURE, paths, "")) == 2
+    assert capsys.readouterr().err.count("v_2.csv labels none of the recordings") == 2
+    assert len(load_takes(paths[1:], "", "", "")) == 2 and capsys.readouterr().err == ""
 
 
 def test_passing_over_the_step_file_beside_a_recording_is_noted(tmp_path, capsys):

@@ -64,7 +64,7 @@ def take_name(path: Path, given: Sequence[Path]) -> str:
     order in which they are given, as in "day1_v (2)".
     """
     stem, folder = stem_of(path), path.absolute().parent.name
-    namesakes = {one.resolve(): one for one in given if not is_side_file(one) and stem_of(one) == stem}
+    namesakes = {one.resolve(): one for one in given if not is_side_file(one) and _same(stem_of(one), stem)}
     if len(namesakes) < 2:
         return stem
     alike = [real for real, one in namesakes.items() if one.absolute().parent.name == folder]
@@ -83,6 +83,12 @@ def step_file_of(recording: Path, given: Sequence[Path] = (), folder: Path | Non
         if beside:
             note(f"note: the labels of {recording} are taken from {found[0]}, and not from {listed(beside, 'or')}")
     return found[0]
+
+
+def note_lone_step_file(step_file: Path, given: Sequence[Path]) -> None:
+    """Says that a step file labels none of the recordings that are given, since its name may be a slip."""
+    if not all(map(is_side_file, given)):
+        note(f"note: {step_file} labels none of the recordings, so it counts as a take of its own, with no pictures")
 
 
 def subtitles_of(recording: Path, given: Sequence[Path] = ()) -> Path | None:
@@ -121,7 +127,8 @@ def _side_files(recording: Path, suffixes: Sequence[str], given: Sequence[Path],
     by_take_name = _named(take_name(recording, given), recording, suffixes, nearby if folder else given)
     free = [match for match in by_take_name if folder or not _is_anothers(match.path, recording, given)]
     free.sort(key=lambda match: not _is_beside(match.path, recording))
-    found = [*free, *_named(stem_of(recording), recording, suffixes, nearby)]
+    by_own_name = _named(stem_of(recording), recording, suffixes, nearby)
+    found = [*free, *(match for match in by_own_name if folder or not _is_anothers(match.path, recording, given))]
     return [match.path for match in sorted(found, key=lambda match: match.is_foreign)]
 
 
@@ -143,5 +150,11 @@ def _is_beside(side_file: Path, recording: Path) -> bool:
 
 def _is_anothers(side_file: Path, recording: Path, given: Sequence[Path]) -> bool:
     """Whether it lies beside another given recording, under that one's own name."""
-    others = (one for one in given if not is_side_file(one) and stem_of(one) == side_file.stem)
-    return any(one.resolve() != recording.resolve() and _is_beside(side_file, one) for one in others)
+    if _is_beside(side_file, recording) and _same(stem_of(recording), side_file.stem):
+        return False
+    others = (one for one in given if not is_side_file(one) and _same(stem_of(one), side_file.stem))
+    return any(_is_beside(side_file, one) for one in others)
+
+
+def _same(name: str, other: str) -> bool:
+    return name.casefold() == other.casefold()

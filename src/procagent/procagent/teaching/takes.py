@@ -10,6 +10,7 @@ from procagent.datasets.pairing import (
     is_side_file,
     is_subtitles,
     labels_within,
+    note_lone_step_file,
     stem_of,
     step_file_of,
     subtitles_of,
@@ -47,6 +48,8 @@ def load_takes(paths: Sequence[Path], topic: str, furniture: str, split: str) ->
             if any(path.name.startswith(f"{stem_of(take.path)}.") for take in takes):
                 continue  # in another language
             raise InputError(f"{path}: subtitles need their video; give that, and keep them beside it under its name")
+        if is_step_file(path):
+            note_lone_step_file(path, files)
         used |= {found.resolve() for found in (path, labels, subtitles) if found}
         take = Take(take_name(path, files), path, None if is_side_file(path) else Source.recording(path, topic))
         if reader.is_packet(path):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent.datasets.pairing import is_subtitles, labels_of, unpacked
+from procagent.datasets.pairing import is_subtitles, labels_of, note_lone_step_file, unpacked
 from procagent.datasets.step_files import Span, is_step_file, read_step_file, unmatched_labels
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, Progress, advance, judge
@@ -44,18 +44,20 @@ class Demonstration:
 
 def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> list[Demonstration]:
     """One demonstration for each recording and lone step file. `datasets.pairing` says what belongs together."""
-    found: dict[Path, Demonstration] = {}
+    demos, used = [], set[Path]()
     paths = [inner for path in paths for inner in unpacked(path)]
     paths = [path for path in paths if not is_subtitles(path)] or paths  # a glob may bring them along
     for path in sorted(paths, key=is_step_file):
+        if path.resolve() in used:
+            continue
         if is_step_file(path):
-            labels, spans = path, read_step_file(path)
+            labels, spans, source = path, read_step_file(path), None
+            note_lone_step_file(path, paths)
         else:
             labels, spans = labels_of(path, topic, given=paths)
-        if labels.resolve() not in found:
-            source = None if is_step_file(path) else Source.recording(path, topic)
-            found[labels.resolve()] = demonstration(procedure, labels, spans, source)
-    demos = list(found.values())
+            source = Source.recording(path, topic)
+        used |= {path.resolve(), labels.resolve()}
+        demos.append(demonstration(procedure, labels, spans, source))
     if not any(demo.repetitions for demo in demos):
         raise InputError(f"{demos[0].labels}: no label names a step of {procedure.id}: {listed(procedure.ids, 'or')}")
     return demos

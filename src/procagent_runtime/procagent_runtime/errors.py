@@ -5,7 +5,7 @@ None of them is shown as a traceback.
 
 BAD_INPUT = 2  # the exit status after an InputError
 RESTART = 75  # the exit status after a RestartRequested; EX_TEMPFAIL of sysexits.h
-SUPERVISED = "PROCAGENT_SUPERVISED"  # set in the environment of a node whose launcher acts on these statuses
+SUPERVISED = "_PROCAGENT_SUPERVISED"  # set in the environment of a node whose launcher acts on these statuses
 
 
 class InputError(Exception):

@@ -66,7 +66,7 @@ def digest(key: object) -> str:
 def code_fingerprint(*packages: str) -> str:
     """A cache key that changes when those packages' code does, or a sentence or a prompt."""
     code = [path for package in packages for path in sorted(Path(str(resources.files(package))).rglob("*.py"))]
-    return digest([path.read_bytes() for path in (*code, *sorted(language_dir().rglob("*.*")))])
+    return digest([path.read_bytes() for path in (*code, *sorted(language_dir().glob("*/*.*")))])
 
 
 def fingerprint(source: Source) -> object:

@@ -20,7 +20,8 @@ DIRECTIONS = np.array([np.cos(np.arange(8) * np.pi / 4), np.sin(np.arange(8) * n
 WINDOWS_S = (0.3, 1.0, 3.0)
 TURN, ZOOM, SHIFT, PACE = 0.18, 0.3, 0.15, 0.35  # the most either way; zoom and pace as logarithms
 ATTENTION_S = 0.5
-EARLIER_S = 1.0
+STEADY_LOOK_S, SLOW_LOOK_S = 1.0, 5.0
+EARLIER_S, EARLIER_LOOK_S, MUCH_EARLIER_S = 0.9, 1.2, 2.2
 ROOM_S = 20.0  # what stays the same for this long is the room and the person, not the step
 
 
@@ -56,6 +57,23 @@ class RunningMean:
         return self.mean
 
 
+class Delay:
+    """Gives back the newest value that is at least so old, or the first until there is one."""
+
+    def __init__(self, delay_s: float) -> None:
+        self._delay_s = delay_s
+        self._values: deque[tuple[float, Vectors]] = deque()
+
+    def add(self, t_s: float, value: Vectors) -> Vectors:
+        values = self._values
+        if values and t_s < values[-1][0]:  # a bag that has looped
+            values.clear()
+        values.append((t_s, value))
+        while len(values) > 1 and t_s - values[1][0] >= self._delay_s:
+            values.popleft()
+        return values[0][1]
+
+
 class Features:
     """Keeps running means of the flow, and joins them with a frame's patches into the motion head's input."""
 
@@ -66,7 +84,9 @@ class Features:
         self._drifts = [RunningMean(pace * window_s, cells * 2) for window_s in WINDOWS_S]
         self._speed = RunningMean(ATTENTION_S, GRID * GRID)
         self._room, self._restlessness = RunningMean(ROOM_S, 1), RunningMean(ROOM_S, 1)
-        self._earlier: deque[tuple[float, list[Vectors]]] = deque()
+        self._steady_look, self._slow_look = RunningMean(STEADY_LOOK_S, 1), RunningMean(SLOW_LOOK_S, 1)
+        self._earlier_look, self._earlier_drifts = Delay(EARLIER_LOOK_S), Delay(EARLIER_S)
+        self._earlier_directions = [Delay(EARLIER_S), Delay(MUCH_EARLIER_S)]
 
     def add(self, motion: Motion) -> None:
         flow = motion.flow.reshape(-1, 2)
@@ -85,17 +105,18 @@ class Features:
         look = self._look_of_moving_parts(patches)
         directions = np.sqrt(np.concatenate([window.mean for window in self._directions]))
         drifts = np.concatenate([window.mean for window in self._drifts])
-        now = [look - self._room.add(t_s, look), directions, np.sign(drifts) * np.sqrt(np.abs(drifts))]
-        return [look, directions - self._restlessness.add(t_s, directions), *now, *self._a_moment_ago(t_s, now)]
-
-    def _a_moment_ago(self, t_s: float, now: list[Vectors]) -> list[Vectors]:
-        earlier = self._earlier
-        if earlier and t_s < earlier[-1][0]:  # a bag that has looped
-            earlier.clear()
-        earlier.append((t_s, now))
-        while len(earlier) > 1 and t_s - earlier[1][0] >= 0.9 * EARLIER_S:
-            earlier.popleft()
-        return earlier[0][1]
+        room, steady_look = self._room.add(t_s, look), self._steady_look.add(t_s, look)
+        return [
+            steady_look,
+            look - room,
+            steady_look - room,
+            self._earlier_look.add(t_s, steady_look - room),
+            self._slow_look.add(t_s, look) - room,
+            directions,
+            directions - self._restlessness.add(t_s, directions),
+            *(delay.add(t_s, directions) for delay in self._earlier_directions),
+            self._earlier_drifts.add(t_s, np.sign(drifts) * np.sqrt(np.abs(drifts))),
+        ]
 
     def _look_of_moving_parts(self, patches: Vectors) -> Vectors:
         side = len(patches)

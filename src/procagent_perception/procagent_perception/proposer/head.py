@@ -1,6 +1,7 @@
 """The trained classifier over a frame's vector or over motion features, and its file."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -14,8 +15,10 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.documents import Strict
 from procagent_runtime.models.catalog import ModelSpec
 
+from .kernel import UNLIKE, Kernel
+
 FORMAT = 2
-TUNED, RESULTS, CLIPS = "encoder.", "results.", "clips."
+TUNED, KERNEL, RESULTS, CLIPS = "encoder.", "kernel.", "results.", "clips."
 Crop = tuple[float, float, float, float]
 
 
@@ -33,24 +36,34 @@ class HeadInfo(Strict):
 
 @dataclass(frozen=True)
 class Head:
-    """A linear classifier, whose columns are the steps and then nothing."""
+    """A classifier, linear in its input or in a kernel over it, whose columns are the steps and then nothing."""
 
     info: HeadInfo
     weights: Vectors
     bias: Vectors
     scenes: Vectors  # unit vectors of what the demonstrations show
     tuned: dict[str, Vectors] = field(default_factory=dict)  # the encoder's weights that fine-tuning changed
-    parts: dict[str, Vectors] = field(default_factory=dict)  # of the result reader and the clip head, by their prefixes
+    parts: dict[str, Vectors] = field(default_factory=dict)  # of the kernel, result reader and clip head, by prefix
+
+    @cached_property
+    def kernel(self) -> Kernel | None:
+        tensors = self.part(KERNEL)
+        return Kernel(**tensors) if tensors else None
 
     def scores(self, vectors: Vectors) -> Vectors:
-        return softmax(with_floor(vectors @ self.weights + self.bias, self.info.least_logit))
+        inputs = self.kernel.likeness(vectors) if self.kernel else vectors
+        scores = softmax(with_floor(inputs @ self.weights + self.bias, self.info.least_logit))
+        if self.kernel:
+            # Far from every training frame only the bias is left, and that would name the longest step.
+            scores[inputs.max(axis=-1) < UNLIKE] = np.eye(len(self.bias))[-1]
+        return scores
 
     def similarity(self, scenes: Vectors) -> Vectors:
         """The similarity of each scene to the nearest that the demonstrations show."""
         return np.asarray((scenes @ self.scenes.T).max(axis=1))
 
     def part(self, prefix: str) -> dict[str, Vectors]:
-        """The tensors of the result reader or of the clip head, without that prefix."""
+        """The tensors of the kernel, the result reader or the clip head, without that prefix."""
         return {name.removeprefix(prefix): one for name, one in self.parts.items() if name.startswith(prefix)}
 
     def write(self, path: Path) -> None:
@@ -71,9 +84,11 @@ class Head:
                 info = HeadInfo.model_validate_json(metadata["info"])
                 tensors = {name: file.get_tensor(name) for name in list(file.keys())}
                 tuned = {name.removeprefix(TUNED): one for name, one in tensors.items() if name.startswith(TUNED)}
-                parts = {name: one for name, one in tensors.items() if name.startswith((RESULTS, CLIPS))}
-                return cls(info, tensors["weights"], tensors["bias"], tensors["scenes"], tuned, parts)
-        except (SafetensorError, OSError, KeyError, ValidationError):
+                parts = {name: one for name, one in tensors.items() if name.startswith((KERNEL, RESULTS, CLIPS))}
+                head = cls(info, tensors["weights"], tensors["bias"], tensors["scenes"], tuned, parts)
+                head.kernel  # noqa: B018  (a kernel that lacks a tensor fails here, and not during a run)
+                return head
+        except (SafetensorError, OSError, KeyError, TypeError, ValidationError):
             raise InputError(
                 f"{path}: this is not a trained proposer, or it is damaged; train the task again"
             ) from None

@@ -1,4 +1,4 @@
-"""Fits the motion head: ridge regression on the features of whole takes, each seen from several viewpoints."""
+"""Fits the motion head: kernel ridge regression on the features of whole takes, each seen from several viewpoints."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
 
 from .features import Features, scene_vector, viewpoints
-from .head import Crop, Head, HeadInfo, softmax, with_floor
+from .head import KERNEL, Crop, Head, HeadInfo, softmax, with_floor
 from .motion import MotionMeter
-from .regression import Examples, Indices, regress
+from .regression import Examples, Indices, regress_with_kernel
 from .scorers import LastEncoded
 
 VIEWPOINTS = 6
@@ -67,7 +67,7 @@ def fit_motion_head(
 ) -> tuple[Head, list[Vectors]]:
     """The head, and if there are several takes each one's held-out scores. A class of -1 is not learnt."""
     examples = [Examples(take.features, own) for take, own in zip(takes, classes, strict=True)]
-    weights, bias, logits = regress(examples, takes[0].group_sizes, len(steps) + 1)
+    kernel, (weights, bias, logits) = regress_with_kernel(examples, takes[0].group_sizes, len(steps) + 1)
     scenes = [take.scenes[np.linspace(0, len(take.scenes) - 1, SCENES_A_TAKE).astype(int)] for take in takes]
     least = _least_similarity(np.concatenate(scenes))
     floor = _least_logit(np.concatenate(logits), np.concatenate(classes)) if logits else None
@@ -75,7 +75,8 @@ def fit_motion_head(
     held_out = [softmax(with_floor(own, floor)) for own in logits]
     for take, scores in zip(takes, held_out, strict=False):
         scores[take.still] = np.eye(len(bias))[-1]
-    return Head(info, weights, bias, np.concatenate(scenes)), held_out
+    parts = {KERNEL + name: tensor for name, tensor in vars(kernel).items()}
+    return Head(info, weights, bias, np.concatenate(scenes), parts=parts), held_out
 
 
 def _least_logit(logits: Vectors, classes: Indices) -> float | None:

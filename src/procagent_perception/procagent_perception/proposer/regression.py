@@ -1,7 +1,8 @@
-"""A linear classifier by ridge regression, with logits for each take from a fit that left it out."""
+"""Classifiers by ridge regression, linear or over a kernel, with logits for each take from a fit that left it out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +10,20 @@ from numpy.typing import NDArray
 from procagent_perception.encoders.vectors import Vectors
 
 from .head import softmax
+from .kernel import Kernel, fit_kernel
 
 Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 FEW_ROWS = 400  # with fewer, the whole penalty would leave every score flat
 PENALTY = 2.0  # for each frame, on features whose groups together have a variance of one half
+KERNEL_PENALTY = 0.5
 ROWS_A_FRAME = 2  # of its viewpoints. Its neighbours in time supply the others
+MANY_FRAMES = 2000  # with more, a kernel takes one row for each, since its cost grows with the cube of the rows
 # Without examples of nothing, it wins where no step gets this far from 0 towards its target of 1.
 NOTHING_LEVEL = 0.2
 SHARPNESSES = np.geomspace(2, 30, 24)
 UNMEASURED_SHARPNESS = 6.0
-MOST_FOLDS = 6
+FEW_TAKES, BLOCKS = 6, 3
 
 
 @dataclass(frozen=True)
@@ -29,28 +34,51 @@ class Examples:
     classes: Indices  # by frame; -1 for one that is not to be learnt
 
 
-def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple[Vectors, Vectors, list[Vectors]]:
-    """Weights and bias, whose softmax gives `size` scores; and each take's held-out logits, if there are several."""
-    rows, classes, folds = _rows(takes)
-    mean = rows.mean(axis=0)
-    variances = np.array([group.sum() for group in np.split(rows.var(axis=0), np.cumsum(group_sizes)[:-1])])
-    scale = np.repeat((2 * len(group_sizes) * variances + 1e-9) ** -0.5, group_sizes).astype(np.float32)
-    rows -= mean
-    rows *= scale
+class Fitted(NamedTuple):
+    """A classifier, and if there are several takes each one's logits from a fit that left it out."""
 
-    def solve(kept: NDArray[np.bool_]) -> tuple[Vectors, Vectors]:
+    weights: Vectors
+    bias: Vectors
+    held_out: list[Vectors]
+
+
+def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> Fitted:
+    """A classifier that is linear in the features, and whose softmax gives `size` scores."""
+    from sklearn.linear_model import Ridge
+
+    rows, classes, folds = _rows(takes, ROWS_A_FRAME)
+    mean, scale = _standardize(rows, group_sizes)
+
+    def solve(kept: Mask) -> tuple[Vectors, Vectors]:
         penalty = PENALTY * ROWS_A_FRAME * min(1.0, kept.sum() / FEW_ROWS)
-        weights, bias = _solve(rows[kept], classes[kept], size, penalty)
+        targets = np.eye(size, dtype=np.float32)[classes[kept]]
+        fitted = Ridge(penalty, solver="cholesky").fit(rows[kept], targets, _importance(classes[kept]))
+        weights, bias = fitted.coef_.T.astype(np.float32), _for_unshown(fitted.intercept_, classes[kept])
         return scale[:, None] * weights, bias - (mean * scale) @ weights
 
-    weights, bias = solve(folds >= 0)
-    if len(set(folds)) < 2:
-        return weights * UNMEASURED_SHARPNESS, bias * UNMEASURED_SHARPNESS, []
-    without = [solve(folds != fold) for fold in range(min(len(takes), MOST_FOLDS))]
-    raw = [take.features[0] @ without[i % MOST_FOLDS][0] + without[i % MOST_FOLDS][1] for i, take in enumerate(takes)]
-    truth = np.concatenate([take.classes for take in takes])
-    sharpness = best_sharpness(np.concatenate(raw)[truth >= 0], truth[truth >= 0])
-    return weights * sharpness, bias * sharpness, [one * sharpness for one in raw]
+    return _fit_and_calibrate(solve, folds, takes, lambda features: features)
+
+
+def regress_with_kernel(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple[Kernel, Fitted]:
+    """A kernel, and a classifier that is linear in its likenesses."""
+    from sklearn.kernel_ridge import KernelRidge
+
+    frames = sum(int((take.classes >= 0).sum()) for take in takes)
+    rows_a_frame = ROWS_A_FRAME if frames <= MANY_FRAMES else 1
+    rows, classes, folds = _rows(takes, rows_a_frame)
+    kernel = fit_kernel(rows, *_standardize(rows, group_sizes))
+    likeness = kernel.likeness_of_projected(kernel.frames)
+
+    def solve(kept: Mask) -> tuple[Vectors, Vectors]:
+        targets, importance = np.eye(size, dtype=np.float32)[classes[kept]], _importance(classes[kept])
+        usual = importance @ targets / len(targets)
+        fitted = KernelRidge(KERNEL_PENALTY * rows_a_frame, kernel="precomputed")
+        fitted.fit(likeness[np.ix_(kept, kept)], targets - usual, importance)
+        weights = np.zeros((len(kept), size), np.float32)
+        weights[kept] = fitted.dual_coef_
+        return weights, _for_unshown(usual, classes[kept])
+
+    return kernel, _fit_and_calibrate(solve, folds, takes, kernel.likeness)
 
 
 def best_sharpness(raw: Vectors, truth: Indices) -> float:
@@ -59,28 +87,66 @@ def best_sharpness(raw: Vectors, truth: Indices) -> float:
     return float(min(SHARPNESSES, key=lambda sharpness: ((softmax(raw * sharpness) - targets) ** 2).sum()))
 
 
-def _rows(takes: Sequence[Examples]) -> tuple[Vectors, Indices, Indices]:
+def _fit_and_calibrate(
+    solve: Callable[[Mask], tuple[Vectors, Vectors]],
+    folds: Indices,
+    takes: Sequence[Examples],
+    inputs_of: Callable[[Vectors], Vectors],
+) -> Fitted:
+    """Solves on all rows, and again without each fold, to learn how sure the classifier may be of a new take."""
+    weights, bias = solve(folds >= 0)
+    if len(set(folds)) < 2:
+        return Fitted(weights * UNMEASURED_SHARPNESS, bias * UNMEASURED_SHARPNESS, [])
+    take_folds = _folds(len(takes))
+    without = {fold: solve(folds != fold) for fold in set(take_folds)}
+    raw = []
+    for take, fold in zip(takes, take_folds, strict=True):
+        fold_weights, fold_bias = without[fold]
+        raw.append(inputs_of(take.features[0].astype(np.float32)) @ fold_weights + fold_bias)
+    truth = np.concatenate([take.classes for take in takes])
+    sharpness = best_sharpness(np.concatenate(raw)[truth >= 0], truth[truth >= 0])
+    return Fitted(weights * sharpness, bias * sharpness, [one * sharpness for one in raw])
+
+
+def _folds(takes: int) -> list[int]:
+    """Each take's fold. Among many, neighbours are left out together, since they tend to show the same person."""
+    count = takes if takes <= FEW_TAKES else BLOCKS
+    return [number * count // takes for number in range(takes)]
+
+
+def _rows(takes: Sequence[Examples], rows_a_frame: int) -> tuple[Vectors, Indices, Indices]:
     """Features, classes and folds."""
     rows, classes, folds = [], [], []
-    for number, take in enumerate(takes):
+    for take, fold in zip(takes, _folds(len(takes)), strict=True):
         frames, viewpoints = np.flatnonzero(take.classes >= 0), len(take.features)
-        for offset in range(min(ROWS_A_FRAME, viewpoints)):
-            chosen = (ROWS_A_FRAME * np.arange(len(frames)) + offset) % viewpoints
+        for offset in range(min(rows_a_frame, viewpoints)):
+            chosen = (rows_a_frame * np.arange(len(frames)) + offset) % viewpoints
             rows.append(take.features[chosen, frames])
             classes.append(take.classes[frames])
-            folds.append(np.full(len(frames), number % MOST_FOLDS))
+            folds.append(np.full(len(frames), fold))
     return np.concatenate(rows, dtype=np.float32), np.concatenate(classes), np.concatenate(folds)
 
 
-def _solve(rows: Vectors, classes: Indices, size: int, penalty: float) -> tuple[Vectors, Vectors]:
-    from sklearn.linear_model import Ridge
+def _standardize(rows: Vectors, group_sizes: Indices) -> tuple[Vectors, Vectors]:
+    """Centres the rows in place and gives each group an equal share of their variance. Returns the mean and scale."""
+    mean = rows.mean(axis=0)
+    variances = np.array([group.sum() for group in np.split(rows.var(axis=0), np.cumsum(group_sizes)[:-1])])
+    scale = np.repeat((2 * len(group_sizes) * variances + 1e-9) ** -0.5, group_sizes).astype(np.float32)
+    rows -= mean
+    rows *= scale
+    return mean, scale
 
-    counts = np.bincount(classes, minlength=size)
-    # Halfway to equal classes: brief steps are heard, and long ones are not drowned.
-    importance = counts[classes] ** -0.5
-    targets = np.eye(size, dtype=np.float32)[classes]
-    fitted = Ridge(penalty, solver="cholesky").fit(rows, targets, importance / importance.mean())
-    bias = np.where(counts > 0, fitted.intercept_, -1)
+
+def _importance(classes: Indices) -> Vectors:
+    """Each row's weight, halfway to equal classes: brief steps are heard, and long ones are not drowned."""
+    importance = np.bincount(classes)[classes] ** -0.5
+    return np.asarray(importance / importance.mean(), np.float32)
+
+
+def _for_unshown(bias: Vectors, classes: Indices) -> Vectors:
+    """The bias, with a fixed level for each class that has no rows."""
+    counts = np.bincount(classes, minlength=len(bias))
+    bias = np.where(counts > 0, bias, -1).astype(np.float32)
     if not counts[-1]:
         bias[-1] = NOTHING_LEVEL
-    return fitted.coef_.T.astype(np.float32), bias.astype(np.float32)
+    return bias

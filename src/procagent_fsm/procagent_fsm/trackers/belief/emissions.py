@@ -15,7 +15,6 @@ TUNED_MISS_RATE = 0.35
 ALIAS_FLOOR = 0.01
 SCORE_FLOOR = 0.02
 CLEAR_LEAD, SMOOTHING_S = 1.6, 0.75  # a step is seen once it scores so many times its usual, over so long
-TYPICAL = 0.75  # and this share of what it scored in training
 SETTLING_S = 6.0  # at the start, a person is taken to have been usual for this long
 
 
@@ -98,8 +97,9 @@ class GradedEmissions(Emissions):
         # Scores that only wander about their usual levels show no step, however long they do.
         lead = self._smoothed[best] - max(0.0, float(np.median(np.delete(self._smoothed, best))))
         # Other work at the same bench is a little like some step, but less than that step's own repetitions were.
+        # Squared, so that a head which was sure in training must be nearly as sure, and an unsure one gets leeway.
         self._recent += (self._by_step(scores) - self._recent) * TICK_S / SMOOTHING_S
-        is_typical = best == len(self._recent) - 1 or self._recent[best] > TYPICAL * self._own[best]
+        is_typical = best == len(self._recent) - 1 or self._recent[best] > self._own[best] ** 2
         return best if lead > np.log(CLEAR_LEAD) and is_typical else None
 
     def evidence(self, scores: Table) -> Table:

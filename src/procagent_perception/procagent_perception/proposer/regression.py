@@ -99,10 +99,10 @@ def _fit_and_calibrate(
         return Fitted(weights * UNMEASURED_SHARPNESS, bias * UNMEASURED_SHARPNESS, [])
     take_folds = _folds(len(takes))
     without = {fold: solve(folds != fold) for fold in set(take_folds)}
-    raw = []
+    raw: list[Vectors] = []
     for take, fold in zip(takes, take_folds, strict=True):
         fold_weights, fold_bias = without[fold]
-        raw.append(inputs_of(take.features[0].astype(np.float32)) @ fold_weights + fold_bias)
+        raw.append(np.asarray(inputs_of(take.features[0].astype(np.float32)) @ fold_weights + fold_bias, np.float32))
     truth = np.concatenate([take.classes for take in takes])
     sharpness = best_sharpness(np.concatenate(raw)[truth >= 0], truth[truth >= 0])
     return Fitted(weights * sharpness, bias * sharpness, [one * sharpness for one in raw])

@@ -46,6 +46,7 @@ class TerminalNode(BaseNode):
         self._report, self._one_run, self._scripted_answer = report, one_run, scripted_answer
         self._procedure: Parsed | None = None
         self._state: State | None = None
+        self._run_id = ""  # of the last state
         self._running = False
         self._end: Event | None = None
         self._ended_s = 0.0
@@ -86,11 +87,14 @@ class TerminalNode(BaseNode):
                 self._origin_s = self._now_s
 
     def _on_procedure(self, message: Procedure) -> None:
-        self._procedure, self._state = parse_procedure(message.source), None
+        self._procedure = parse_procedure(message.source)
+        # A restarted task model sends its run's procedure again, and the agent may speak before the next state comes.
+        if message.run_id != self._run_id:
+            self._state = None
 
     def _on_state(self, message: TaskState) -> None:
         if message.status == TaskState.RUNNING:
-            self._state = to_state(message)
+            self._state, self._run_id = to_state(message), message.run_id
 
     def _on_camera(self, message: CameraStatus) -> None:
         if message.status != CameraStatus.WAITING and not (self._procedure and not self._procedure.needs_proposer):

@@ -48,8 +48,10 @@ def read_builds(path: Path) -> list[Build]:
             spans = tuple(Span(a / FPS, (b + 1) / FPS, "" if label == NO_ACTION else label) for a, b, label in rows)
             video = path.parent / name / VIDEO
             builds.append(Build(name, entry["subset"], spans, video if video.is_file() else None))
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         raise InputError(f"{path}: these are not IKEA ASM's labels ({type(error).__name__}: {error})") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot look for a build's video: {error.strerror}") from None
     return builds
 
 

@@ -70,7 +70,7 @@ def fit_motion_head(
     kernel, (weights, bias, logits) = regress_with_kernel(examples, takes[0].group_sizes, len(steps) + 1)
     scenes = [take.scenes[np.linspace(0, len(take.scenes) - 1, SCENES_A_TAKE).astype(int)] for take in takes]
     least = _least_similarity(np.concatenate(scenes))
-    floor = _least_logit(np.concatenate(logits), np.concatenate(classes)) if logits else None
+    floor = _least_logit(np.concatenate(logits), np.concatenate(classes), bias) if logits else None
     info = HeadInfo(encoder=encoder, steps=steps, crop=crop, least_similarity=least, sees="motion", least_logit=floor)
     held_out = [softmax(with_floor(own, floor)) for own in logits]
     for take, scores in zip(takes, held_out, strict=False):
@@ -79,14 +79,15 @@ def fit_motion_head(
     return Head(info, weights, bias, np.concatenate(scenes), parts=parts), held_out
 
 
-def _least_logit(logits: Vectors, classes: Indices) -> float | None:
+def _least_logit(logits: Vectors, classes: Indices, bias: Vectors) -> float | None:
     """What the true step nearly always reaches. The surer the head is of its own steps, the more it turns away."""
     settled = (classes == np.roll(classes, SETTLING_FRAMES)) & (classes == np.roll(classes, -SETTLING_FRAMES))
     in_steps = np.flatnonzero(settled & (classes >= 0) & (classes < logits.shape[1] - 1))
     if not len(in_steps):
         return None
     low, usual = np.quantile(logits[in_steps, classes[in_steps]], (TURNED_AWAY, 0.5))
-    return round(float(min(low, LEEWAY * usual)), 3)
+    neutral = bias[classes[in_steps]].mean()  # what a step scores when the takes say nothing either way
+    return round(float(min(low, neutral + LEEWAY * (usual - neutral))), 3)
 
 
 def _least_similarity(scenes: Vectors) -> float:

@@ -50,7 +50,7 @@ def station(tmp_path_factory, shapes, voices):
     write_guide(
         folder / "lamp.guide.yaml", {"task.name": f"Lamp {MARKUP}", "steps.1.trigger.arguments.duration_s": 600}
     )
-    video = write_mjpeg(folder / "v.mjpeg", film([("disc", 5), ("triangle", 60)]))
+    video = write_mjpeg(folder / "v.mjpeg", film([("idle", 2), ("disc", 5), ("triangle", 60)]))
     words = np.concatenate([silence(RATE), spoken(voices[1], "How many steps are left?"), silence(RATE)])
     places = ("--tasks", shapes.task.parent, "--guides", folder, "--output-root", folder, "--console", 0)
     with (

@@ -3,7 +3,7 @@
 Publishes   dialogue/speech, dialogue/retractions, dialogue/turns
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, listener/status, speaker/status,
             camera/status, participant/left, capture/status
-Serves      agent/observe
+Serves      agent/observe, dialogue/tell
 Calls       task/run (action), task/answer, task/correct, verifier/describe,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
 Parameters  autostart, profile
@@ -42,6 +42,7 @@ from .convert import to_heard, to_report, turn_message
 from .model_workers import ModelWorkers
 from .observe_service import ObserveService
 from .run_client import RunClient
+from .tell_service import TellService
 
 CONTROL_DEADLINE_S = 5.0
 CONTROLS = {
@@ -66,6 +67,7 @@ class AgentNode(BaseNode):
         self._recovery, self._last_words = Recovery(autostart), LastWords()
         self._turns = GuideTurns(self._take, self._publish_turn)
         ObserveService(self, self._workers, self._dialogue_of)
+        TellService(self)
         self._procedure: msg.Procedure | None = None
         self._dialogue: Dialogue | None = None
         self._capture: msg.CaptureStatus | None = None

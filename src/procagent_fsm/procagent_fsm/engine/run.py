@@ -142,6 +142,10 @@ class Run:
         """Say whether the proposer knows the scene. While it does not, the person is asked about each step."""
         self._unseen.familiar = familiar
 
+    def set_strictness(self, strictness: float) -> None:
+        """Change how readily it interrupts, from now on."""
+        self._tracker.set_strictness(strictness)
+
     def observe(self, observation: Observation) -> list[Event]:
         """Take the proposer's scores for one frame."""
         if self._life_cycle.is_over:

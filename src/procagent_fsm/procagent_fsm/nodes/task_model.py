@@ -6,7 +6,7 @@ Services    task/answer, task/correct,
 Publishes   task/procedure, task/state, task/events
 Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status
 Calls       verifier/verify, verifier/read, agent/observe
-Parameters  task, guides, allow_draft, tracker, strictness, plays, profile
+Parameters  task, guides, allow_draft, tracker, strictness (can be set while it runs), plays, profile
 """
 
 import time
@@ -65,7 +65,9 @@ class TaskModelNode(BaseNode):
         self._tracking = Tracking.of(
             profile,
             self.text("tracker", "", "How evidence becomes progress", "belief or vote; empty: the profile's"),
-            self.number("strictness", 0.5, "How readily it interrupts; at 0, hardly ever", 0.0, 1.0),
+            self.number(
+                "strictness", 0.5, "How readily it interrupts; at 0, hardly ever", 0.0, 1.0, self._on_strictness
+            ),
         )
         self._pinned: Task | None = None
         task = self._load("") if self._default_task else None
@@ -120,6 +122,11 @@ class TaskModelNode(BaseNode):
     def on_stop(self, interrupted: bool) -> None:
         if interrupted and self._plays:
             self._journal.forget()  # whoever stops a recording expects it to start from the top
+
+    def _on_strictness(self, strictness: float) -> None:
+        self._tracking = replace(self._tracking, strictness=strictness)
+        if self._goal:
+            self._goal.run.set_strictness(strictness)
 
     def _load(self, name: str) -> Task:
         if self._pinned and name in ("", self._default_task, str(self._pinned.path)):

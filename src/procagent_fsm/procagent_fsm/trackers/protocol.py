@@ -39,6 +39,9 @@ class Tracker(Protocol):
     def conclude(self) -> None:
         """Count whatever was only waiting for more evidence, since the run is ending."""
 
+    def set_strictness(self, strictness: float) -> None:
+        """Change how readily it raises an alarm, from 0 to 1."""
+
     def hypotheses(self) -> dict[Hypothesis, float]:
         """What may have happened, with probabilities."""
 

@@ -88,6 +88,9 @@ class VoteTracker:
     def conclude(self) -> None:
         """Nothing is left to count, since a vote is acted on as it comes."""
 
+    def set_strictness(self, strictness: float) -> None:
+        """The vote has no probabilities to be strict about."""
+
     def hypotheses(self) -> dict[Hypothesis, float]:
         return {self._history.hypothesis: 1.0}
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
+from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import InvalidParameterTypeException, InvalidParameterValueException
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.health.vitals import Vitals
@@ -21,7 +22,7 @@ LOADING = "loading"
 
 
 class BaseNode(Node):
-    """A node with described read-only parameters, timers that need no /clock, and diagnostics.
+    """A node with described parameters, timers that need no /clock, and diagnostics.
 
     Publishes   /diagnostics, every second
     """
@@ -70,23 +71,34 @@ class BaseNode(Node):
         """Declares a boolean parameter and returns its value."""
         return bool(self._declare(name, default, description=description, additional_constraints="true or false"))
 
-    def number(self, name: str, default: float, description: str, low: float, high: float) -> float:
-        """Declares a float parameter within a range and returns its value."""
+    def number(
+        self, name: str, default: float, description: str, low: float, high: float, on_set: Callable[[float], None]
+    ) -> float:
+        """Declares a float parameter within a range and returns its value. Each later value goes to `on_set`."""
         span = [FloatingPointRange(from_value=low, to_value=high)]
         try:
-            return float(self._declare(name, default, description=description, floating_point_range=span))
+            value = self._declare(name, default, read_only=False, description=description, floating_point_range=span)
         except InvalidParameterValueException:
             raise InputError(f"the parameter '{name}' of {self.get_name()} is from {low:g} to {high:g}") from None
+
+        def on_parameters(parameters: list[Parameter]) -> SetParametersResult:
+            for parameter in parameters:  # rclpy has already checked the type and the range
+                if parameter.name == name and parameter.value is not None:
+                    on_set(parameter.value)
+            return SetParametersResult(successful=True)
+
+        self.add_on_set_parameters_callback(on_parameters)
+        return float(value)
 
     def profile(self) -> Profile:
         """Declares the parameter `profile` and loads the profile that it names."""
         allowed = "A shipped profile or a file; empty: this machine's"
         return load_profile(self.text("profile", "", "Which models run, and how hard", allowed))
 
-    def _declare(self, name: str, default: object, **descriptor: object) -> Any:
-        """Declares a parameter as read-only, because all are read once, at start."""
+    def _declare(self, name: str, default: object, read_only: bool = True, **descriptor: object) -> Any:
+        """Declares a parameter. Most are read once, at start, and so are read-only."""
         try:
-            return self.declare_parameter(name, default, ParameterDescriptor(read_only=True, **descriptor)).value
+            return self.declare_parameter(name, default, ParameterDescriptor(read_only=read_only, **descriptor)).value
         except InvalidParameterTypeException:
             kind = type(default).__name__
             raise InputError(f"the parameter '{name}' of {self.get_name()} must be a {kind}") from None

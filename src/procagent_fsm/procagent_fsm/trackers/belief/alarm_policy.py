@@ -32,9 +32,13 @@ class AlarmPolicy:
     ) -> None:
         self._is_seen = is_seen
         self._tuning, self._minor = tuning, [step.minor for step in procedure.steps]
-        self._alarm_above = float(np.interp(strictness, (0, 0.5, 1), (QUIETEST, tuning.alarm_above, STRICTEST)))
+        self.strictness = strictness
         weights = np.array([MINOR_WEIGHT if step.minor else 1.0 for step in procedure.steps])
         self._weights = np.concatenate([weights, SKIP_WEIGHT * weights])
+
+    @property
+    def _alarm_above(self) -> float:
+        return float(np.interp(self.strictness, (0, 0.5, 1), (QUIETEST, self._tuning.alarm_above, STRICTEST)))
 
     def choose(self, belief: dict[Hypothesis, float], current: Hypothesis) -> Hypothesis:
         """The hypothesis with the fewest expected miscounts, unless it accuses the person on too little."""

@@ -147,6 +147,9 @@ class BeliefTracker:
         if chosen.faults == current.faults and set(repetitions(current.path)) < set(repetitions(chosen.path)):
             self._move_to(chosen)
 
+    def set_strictness(self, strictness: float) -> None:
+        self._policy.strictness = strictness
+
     def hypotheses(self) -> dict[Hypothesis, float]:
         return self._belief.hypotheses()
 

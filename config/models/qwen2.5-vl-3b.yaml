@@ -7,3 +7,4 @@ licence: Qwen Research (non-commercial)
 gguf:
   weights: Qwen2.5-VL-3B-Instruct-Q5_K_M.gguf
   projector: mmproj-F16.gguf
+  image_px: 896  # at most 1,024 tokens; llama.cpp alone allows one picture 4,096, the whole context

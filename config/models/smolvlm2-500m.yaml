@@ -1,6 +1,7 @@
 format: 1
 name: smolvlm2-500m
 repo: HuggingFaceTB/SmolVLM2-500M-Video-Instruct
+revision: "4cde9d208e19519c36917aa170fffc7e381aa0ad"
 files: [model.safetensors, config.json, preprocessor_config.json, tokenizer.json, tokenizer_config.json, special_tokens_map.json]
 licence: Apache-2.0
 gguf:

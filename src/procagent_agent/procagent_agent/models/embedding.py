@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.onnx_session import open_session
 from procagent_runtime.models.store import ensure, loading
 
 Vectors = NDArray[np.float32]
@@ -20,10 +20,8 @@ class Embedder:
 
     def __init__(self, spec: ModelSpec) -> None:
         self.spec, folder = spec, ensure(spec)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
         with loading(spec):
-            self._session = onnxruntime.InferenceSession(folder / spec.file(".onnx"), options, ["CPUExecutionProvider"])
+            self._session = open_session(folder / spec.file(".onnx"), threads=1)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.enable_padding()

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from procagent_runtime.host.paths import has_gpu
 from procagent_runtime.language import word_table
+from procagent_runtime.models.hardware import CPU, GPU, is_out_of_memory, warn_of_cpu
 from procagent_runtime.models.profiles import ListenerSettings
 from procagent_runtime.models.store import ensure, loading
 
@@ -31,6 +31,8 @@ class Transcript:
 
 class Recognizer(Protocol):
     """A speech-to-text engine."""
+
+    device: str  # where it runs, in words
 
     def recognise(self, samples: Samples, vocabulary: str = "") -> Transcript:
         """Transcribes one utterance. `vocabulary` holds words that are likely to come up."""
@@ -54,10 +56,15 @@ class Whisper:
         folder = ensure(settings.model)
         if has_gpu():
             # CTranslate2 may be built without CUDA, or lack its libraries, which shows only once it computes.
-            with suppress(RuntimeError, ValueError):
-                self._model = WhisperModel(str(folder), device="cuda")
+            try:
+                self._model, self.device = WhisperModel(str(folder), device="cuda"), GPU
                 self.recognise(np.zeros(RATE, np.float32))
                 return
+            except (RuntimeError, ValueError) as error:
+                cause = str(error).partition("\n")[0]
+                reason = "the GPU is out of memory" if is_out_of_memory(error) else f"CTranslate2 says: {cause}"
+                warn_of_cpu(settings.model.name, reason)
+        self.device = CPU
         with loading(settings.model):
             self._model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=settings.threads)
 
@@ -80,6 +87,8 @@ class Whisper:
 
 class Vosk:
     """Vosk, which takes no vocabulary."""
+
+    device = CPU
 
     def __init__(self, settings: ListenerSettings) -> None:
         import vosk

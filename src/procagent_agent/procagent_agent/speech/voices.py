@@ -1,14 +1,19 @@
 """Text to speech."""
 
+import json
+import os
 import re
 from typing import Protocol
 
 import numpy as np
 
 from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.onnx_session import open_session
 from procagent_runtime.models.store import ensure, loading
 
 from .audio import Samples, silence
+
+MOST_THREADS = 4
 
 
 class Voice(Protocol):
@@ -33,11 +38,14 @@ class Piper:
     """A Piper voice."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        from piper import PiperVoice
+        from piper import PiperConfig, PiperVoice
 
-        folder = ensure(spec)
+        weights = ensure(spec) / spec.file(".onnx")
         with loading(spec):
-            self._voice = PiperVoice.load(folder / spec.file(".onnx"))
+            # PiperVoice.load takes no number of threads.
+            session = open_session(weights, min(MOST_THREADS, len(os.sched_getaffinity(0))))
+            config = PiperConfig.from_dict(json.loads(weights.with_suffix(".onnx.json").read_bytes()))
+            self._voice = PiperVoice(session=session, config=config)
         self.rate = int(self._voice.config.sample_rate)
 
     def say(self, text: str) -> Samples:

@@ -7,6 +7,7 @@ from typing import Protocol
 from procagent_runtime.host.paths import has_gpu
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.hardware import warn_of_cpu
 from procagent_runtime.models.store import ensure
 
 from .vectors import Vectors
@@ -14,6 +15,8 @@ from .vectors import Vectors
 
 class ImageEncoder(Protocol):
     """What both kinds of encoder offer."""
+
+    device: str  # where it runs, in words
 
     def embed(self, images: Sequence[Pixels]) -> Vectors:
         """One unit vector for each image."""
@@ -27,7 +30,10 @@ class ImageEncoder(Protocol):
 
 def open_encoder(spec: ModelSpec, threads: int, int8: bool, tuned: Mapping[str, Vectors] | None = None) -> ImageEncoder:
     """The fastest encoder that is allowed. A GPU goes before 8 bits, and only torch can take `tuned` weights."""
-    if int8 and not (tuned or _has_cuda()):
+    has_cuda = _has_cuda()
+    if not has_cuda:
+        warn_of_cpu(spec.name, "torch finds no CUDA; see docs/install/jetson.md")
+    if int8 and not (tuned or has_cuda):
         from .quantized import QuantizedEncoder
 
         return QuantizedEncoder(spec, threads)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from filelock import FileLock
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
+from procagent_runtime.models.hardware import CPU
+from procagent_runtime.models.onnx_session import open_session
 from procagent_runtime.models.store import ensure, loading
 
 from .preprocessing import as_batch
@@ -23,13 +24,12 @@ VERSION = 2  # of the features; a file of another version is left alone
 class QuantizedEncoder:
     """An `ImageEncoder` for the CPU."""
 
+    device = CPU
+
     def __init__(self, spec: ModelSpec, threads: int) -> None:
         self._spec, path = spec, ensure_quantized(spec)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         with loading(spec):
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = open_session(path, threads)
 
     def embed(self, images: Sequence[Pixels]) -> Vectors:
         # One at a time: activations are scaled by the batch, and a frame must not depend on its neighbours.

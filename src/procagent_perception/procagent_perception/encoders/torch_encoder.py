@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.catalog import ModelSpec
-from procagent_runtime.models.store import ensure
+from procagent_runtime.models.hardware import CPU, GPU
+from procagent_runtime.models.store import ensure, loading
 
 from .preprocessing import as_batch
 from .siglip import to_open_clip
@@ -43,17 +43,16 @@ class Encoder(torch.nn.Module):
         self._spec, self._settings, self._folder = spec, spec.encoder, ensure(spec)
         torch.set_num_threads(threads)
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = GPU if self._device == "cuda" else CPU
         weights = next((self._folder / name for name in spec.files if name.endswith(".safetensors")), self._folder)
-        try:
+        with loading(spec):
             self.model = self._load(weights)
-        except (SafetensorError, OSError, RuntimeError, KeyError) as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{weights}: cannot load {spec.name} ({cause}); delete it and fetch it again") from None
         known = self.model.state_dict()
         if any(name not in known or known[name].shape != value.shape for name, value in (tuned or {}).items()):
             raise InputError(f"the task's fine-tuned weights do not fit {spec.name}; train it again")
         self.model.load_state_dict({name: torch.tensor(value) for name, value in (tuned or {}).items()}, strict=False)
-        self.eval().to(self._device)
+        with loading(spec):
+            self.eval().to(self._device)
 
     def embed(self, images: Sequence[Pixels]) -> Vectors:
         """One unit vector for each image."""

@@ -42,6 +42,7 @@ class Gguf(Strict):
     projector: FileName | None = None
     convert: Literal["q8_0", "f16"] | None = None  # `files` are safetensors, converted to this; a projector to f16
     tile_px: int | None = Field(None, ge=64)  # a tiling projector is held to one tile of this size
+    image_px: int | None = Field(None, ge=64)  # a longer side is scaled down to this, to bound the image's tokens
     reply_prefix: str = ""  # put in the model's mouth, to skip a reasoning channel
     reasoning_tokens: int = Field(0, ge=0)  # on a server it cannot be skipped, and gets this many more tokens
 
@@ -52,6 +53,7 @@ class ModelSpec(Strict):
     format: int
     name: FileName
     repo: str = ""
+    revision: str = ""  # a commit of `repo`; empty: its newest
     url: str = Field("", pattern=r"^(https?://\S+)?$")  # of a zip file, in place of `repo`
     files: tuple[FilePath, ...] = Field(min_length=1)
     licence: str

@@ -21,6 +21,7 @@ from procagent_runtime.io.text import listed
 
 from . import llama_source
 from .catalog import Gguf, ModelSpec
+from .hardware import is_out_of_memory, out_of_memory
 
 WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
 
@@ -60,11 +61,17 @@ def loading(spec: ModelSpec) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # native loaders raise whatever they like
-        cause = _cause(error)
-        raise InputError(f"{folder_of(spec)}: cannot load this model ({cause}); delete it and fetch it again") from None
+        raise not_loaded(spec, error) from None
 
 
-def _cause(error: Exception) -> str:
+def not_loaded(spec: ModelSpec, cause: Exception | str) -> InputError:
+    """The error for a model that cannot be loaded, given the library's error or log."""
+    if is_out_of_memory(cause):
+        return InputError(out_of_memory(f"loading {spec.name}"))
+    return InputError(f"{folder_of(spec)}: cannot load this model ({_cause(cause)}); delete it and fetch it again")
+
+
+def _cause(error: Exception | str) -> str:
     return str(error).strip().partition("\n")[0][:160] or type(error).__name__
 
 
@@ -118,7 +125,7 @@ def _download(spec: ModelSpec, into: Path) -> None:
     print(f"fetching the model {spec.name} from {spec.repo} (once)", file=sys.stderr, flush=True)
     for name in spec.files:
         try:
-            hf_hub_download(spec.repo, name, local_dir=into)
+            hf_hub_download(spec.repo, name, revision=spec.revision or None, local_dir=into)
         except Exception as error:  # the hub's errors share no base class across its releases
             raise _not_downloaded(spec, f"{spec.repo}/{name}", error) from None
 

@@ -77,7 +77,7 @@ def test_a_primed_prompt_is_read_once_and_again_only_if_its_file_is_damaged(prof
     for damaged in (data[:-1000], data[:2000] + bytes(1000) + data[3000:]):
         saved.write_bytes(damaged)
         assert (tokens_read(), tokens_read()) == (whole, 1)
-    # No small model has a sliding window, so this one is said to have one that has passed the prompt's end.
+    # As if a sliding window had been written over.
     monkeypatch.setattr(llama_cpp, "llama_model_n_swa", lambda _: 4)
     monkeypatch.setattr(llama_cpp, "llama_memory_seq_pos_min", lambda *_: whole - 3)
     assert tokens_read() == whole

@@ -8,6 +8,8 @@ prompt and encode the image again.
 """
 
 import ctypes
+import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,8 +22,9 @@ from llama_cpp import mtmd_cpp
 from llama_cpp.llama_grammar import SchemaConverter
 from numpy.typing import NDArray
 
-from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.errors import ModelError
 from procagent_runtime.io.images import Pixels
+from procagent_runtime.models.hardware import is_out_of_memory, out_of_memory
 
 from .model import Schema
 
@@ -29,6 +32,31 @@ IMAGE_MARKER: str = mtmd_cpp.mtmd_default_marker().decode()  # stands in a promp
 TOKEN_DATA = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])  # llama.cpp's llama_token_data
 BYTE_POINTER = ctypes.POINTER(ctypes.c_uint8)
 SEQUENCE = 0  # a context holds only one
+ERROR_LEVEL = 4  # of ggml_log_level
+# For gpt-oss, llama.cpp gives these as plain text and reads on, since more messages of the same turn may follow.
+MESSAGE_MARKERS = (b"<|end|>", b"<|start|>", b"<|channel|>")
+
+_errors: deque[str] = deque(maxlen=20)
+
+
+def _keep_error(level: int, text: bytes, _: object) -> None:
+    if level == ERROR_LEVEL:
+        _errors.append(line := text.decode(errors="replace").strip())
+        if line.startswith("CUDA error"):  # llama.cpp now aborts the process, so nobody else can say why
+            cause = out_of_memory("running a model on the GPU") if is_out_of_memory(line) else line
+            print(f"error: {cause}", file=sys.stderr, flush=True)
+
+
+_log_callback = llama_cpp.llama_log_callback(_keep_error)  # kept, because llama.cpp holds a pointer to it
+llama_cpp.llama_log_set(_log_callback, None)
+mtmd_cpp.mtmd_helper_log_set(_log_callback, None)
+
+
+def take_errors() -> str:
+    """The errors that llama.cpp has logged since the last call, a line each. Only they say why something failed."""
+    lines = list(_errors)
+    _errors.clear()
+    return "\n".join(lines)
 
 
 def supports_gpu() -> bool:
@@ -47,33 +75,34 @@ class Context:
     def state_format(self) -> tuple[object, ...]:
         """All that a saved state depends on. One that was saved under another format cannot be loaded."""
         weights, attention = Path(self._llama.model_path), self._llama.context_params.flash_attn_type
-        return weights, weights.stat().st_mtime_ns, llama_cpp.__version__, attention
+        return weights, weights.stat().st_mtime_ns, llama_cpp.__version__, attention, "whole context"
 
     def logits(self) -> NDArray[np.float32]:
         """The scores of the next token. The array is valid until the model reads on."""
         return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._llama.ctx, -1), (self._llama.n_vocab(),))
 
     def ends_reply(self, token: int) -> bool:
-        return bool(llama_cpp.llama_vocab_is_eog(self._vocab, token))
+        return llama_cpp.llama_vocab_is_eog(self._vocab, token) or self._llama.detokenize([token]) in MESSAGE_MARKERS
 
     def rewind(self, position: int) -> bool:
         """Forgets everything from `position` on. False if the model cannot go back to there; rewind to 0 then."""
         self._llama.n_tokens = position
         memory, window = llama_cpp.llama_get_memory(self._llama.ctx), llama_cpp.llama_model_n_swa(self._llama.model)
-        # A snapshot of a sliding window, as in gpt-oss, holds only its end. A recurrent model cannot go back at all.
+        # A sliding window, as in gpt-oss, may have been written over. A recurrent model cannot go back at all.
         if position and window and llama_cpp.llama_memory_seq_pos_min(memory, SEQUENCE) > max(0, position - window + 1):
             return False
         return bool(llama_cpp.llama_memory_seq_rm(memory, SEQUENCE, position, -1))
 
     def save_state(self) -> NDArray[np.uint8]:
-        state = np.empty(llama_cpp.llama_state_seq_get_size(self._llama.ctx, SEQUENCE), np.uint8)
-        llama_cpp.llama_state_seq_get_data(self._llama.ctx, state.ctypes.data_as(BYTE_POINTER), len(state), SEQUENCE)
+        """The whole context. One sequence's state lacks what has left a sliding window, so cannot be rewound."""
+        state = np.empty(llama_cpp.llama_state_get_size(self._llama.ctx), np.uint8)
+        llama_cpp.llama_state_get_data(self._llama.ctx, state.ctypes.data_as(BYTE_POINTER), len(state))
         return state
 
     def load_state(self, state: NDArray[np.uint8]) -> bool:
         """Fills the context, which must be empty. False if llama.cpp refuses the state."""
         data = state.ctypes.data_as(BYTE_POINTER)
-        return bool(llama_cpp.llama_state_seq_set_data(self._llama.ctx, data, len(state), SEQUENCE))
+        return bool(llama_cpp.llama_state_set_data(self._llama.ctx, data, len(state)))
 
 
 class EscapingSchemaConverter(SchemaConverter):
@@ -127,13 +156,11 @@ class ImageEncoder:
 
     def __init__(self, path: Path, llama: Any, threads: int) -> None:
         self._llama = llama
-        self._silence = llama_cpp.llama_log_callback(lambda *_: None)  # kept, because mtmd holds a pointer to it
-        mtmd_cpp.mtmd_helper_log_set(self._silence, None)
         options = mtmd_cpp.mtmd_context_params_default()
         options.n_threads, options.print_timings, options.warmup = threads, False, False
         self._mtmd = mtmd_cpp.mtmd_init_from_file(bytes(path), llama.model, options)
         if not self._mtmd:
-            raise InputError(f"{path}: llama.cpp cannot load this projector; delete it and fetch the model again")
+            raise ValueError(f"llama.cpp cannot load {path.name}")  # as the library does for weights
 
     @contextmanager
     def chunks(self, image: Pixels) -> Iterator[list[list[int] | ImageChunk]]:

@@ -2,7 +2,6 @@
 
 import codecs
 import itertools
-import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, nullcontext
@@ -11,17 +10,18 @@ import llama_cpp
 import numpy as np
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.errors import ModelError
+from procagent_runtime.models.hardware import CPU, GPU, is_out_of_memory, out_of_memory, warn_of_cpu
 from procagent_runtime.models.profiles import ChatSettings
-from procagent_runtime.models.store import ensure
+from procagent_runtime.models.store import ensure, not_loaded
 
 from .decoding import next_token
-from .llama_internals import IMAGE_MARKER, Context, GrammarSampler, supports_gpu
+from .llama_internals import IMAGE_MARKER, Context, GrammarSampler, supports_gpu, take_errors
 from .model import Schema, Turn, Wanted, always
 from .projector import ImagePiece, Piece, Projector
 from .snapshots import Snapshot, SnapshotFile
 
-BATCH_TOKENS = 48  # a call can be given up between batches
+BATCH_TOKENS = {CPU: 48, GPU: 512}  # a call can be given up between batches, but small ones leave a GPU idle
 PARKED_CONVERSATIONS = 2
 
 
@@ -32,6 +32,12 @@ class LocalChat:
         gguf, folder = settings.model.gguf, ensure(settings.model)
         assert gguf is not None
         self._settings, self._reply_prefix = settings, gguf.reply_prefix
+        self._image_px = gguf.image_px
+        self.device = GPU if supports_gpu() else CPU
+        if self.device == CPU:
+            warn_of_cpu(settings.model.name, "llama.cpp finds no CUDA; install nvcc, and run `make setup` again")
+        self._projector: Projector | None = None
+        take_errors()
         try:
             self._llama = llama_cpp.Llama(
                 str(folder / gguf.weights),
@@ -39,20 +45,16 @@ class LocalChat:
                 n_threads=settings.threads,
                 n_threads_batch=settings.threads,
                 n_gpu_layers=-1,
-                flash_attn=supports_gpu(),
+                flash_attn=self.device == GPU,
                 verbose=False,
             )
-        except ValueError:
-            raise InputError(
-                f"{folder / gguf.weights}: llama.cpp cannot load this model; delete it and fetch it again"
-            ) from None
-        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)
+            if gguf.projector:
+                self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, bool(gguf.tile_px))
+        except (ValueError, MemoryError) as error:
+            raise not_loaded(settings.model, take_errors() or error) from None
         self._context = Context(self._llama)
         eos, bos = (self._text_of(token) for token in (self._llama.token_eos(), self._llama.token_bos()))
         self._format = Jinja2ChatFormatter(self._llama.metadata["tokenizer.chat_template"], eos, bos)
-        self._projector: Projector | None = None
-        if gguf.projector:
-            self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, bool(gguf.tile_px))
         self._held: list[Piece] = []  # what the context has read
         self._conversation = ""
         self._parked: dict[str, Snapshot] = {}
@@ -95,10 +97,13 @@ class LocalChat:
         self._deadline, self._wanted = time.monotonic() + self._settings.deadline_s, wanted
         self._switch_to(turns)
         messages = [{"role": turn.role, "content": IMAGE_MARKER * len(turn.images) + turn.plain_text} for turn in turns]
-        first, *texts = (self._format(messages=messages).prompt + self._reply_prefix).split(IMAGE_MARKER)
+        formatted = self._format(messages=messages, reasoning_effort="low").prompt
+        first, *texts = (formatted + self._reply_prefix).split(IMAGE_MARKER)
         with ExitStack() as stack:
             prompt: list[Piece] = [*self._tokens(first)]
-            for image, text in zip((image for turn in turns for image in turn.images), texts, strict=True):
+            for image, text in zip(
+                (image for turn in turns for image in turn.images_within(self._image_px)), texts, strict=True
+            ):
                 if self._projector is None:
                     raise ModelError(f"{self._settings.model.name} cannot see images")
                 prompt += [*stack.enter_context(self._projector.pieces(image)), *self._tokens(text)]
@@ -120,19 +125,24 @@ class LocalChat:
 
     def _feed(self, pieces: Sequence[Piece]) -> None:
         for is_text, group in itertools.groupby(pieces, lambda piece: isinstance(piece, int)):
-            while batch := list(itertools.islice(group, BATCH_TOKENS if is_text else 1)):
+            while batch := list(itertools.islice(group, BATCH_TOKENS[self.device] if is_text else 1)):
                 if not self._wanted():
                     raise ModelError("the answer is no longer wanted")
                 if time.monotonic() > self._deadline:
                     raise ModelError(f"{self._settings.model.name} took more than {self._settings.deadline_s:g} s")
-                if self._projector and isinstance(batch[0], ImagePiece):
-                    self._projector.evaluate(batch[0])
-                else:
-                    try:
-                        self._llama.eval(batch)
-                    except RuntimeError as error:
-                        raise ModelError(f"{self._settings.model.name} failed: {error}") from None
+                self._evaluate(batch)
                 self._held += batch
+
+    def _evaluate(self, batch: list[Piece]) -> None:
+        try:
+            if self._projector and isinstance(batch[0], ImagePiece):
+                self._projector.evaluate(batch[0])
+            else:
+                self._llama.eval(batch)
+        except (RuntimeError, ModelError) as error:
+            if is_out_of_memory(take_errors()):
+                raise ModelError(out_of_memory(f"running {self._settings.model.name}")) from None
+            raise ModelError(f"{self._settings.model.name} failed: {error}") from None
 
     def _switch_to(self, turns: Sequence[Turn]) -> None:
         """Parks the context of one system prompt while another is in use, so that neither is read twice."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from procagent_runtime.io.images import Pixels
+from procagent_runtime.io.images import Pixels, fit_within
 
 Wanted = Callable[[], bool]  # whether the caller still wants the answer
 Schema = Mapping[str, Any]
@@ -24,6 +24,10 @@ class Turn:
     text: str
     images: tuple[Pixels, ...] = ()
 
+    def images_within(self, side: int | None) -> list[Pixels]:
+        """The images, none with a side longer than that."""
+        return [fit_within(image, side) if side else image for image in self.images]
+
     @property
     def plain_text(self) -> str:
         """The text with anything like a control token broken up, so that it cannot end a turn or add an image."""
@@ -35,6 +39,8 @@ class ChatModel(Protocol):
 
     Calls block, come from one thread at a time, and raise ModelError on failure or at the deadline.
     """
+
+    device: str  # where it runs, in words
 
     def stream(
         self, turns: Sequence[Turn], max_tokens: int, wanted: Wanted = always, schema: Schema | None = None

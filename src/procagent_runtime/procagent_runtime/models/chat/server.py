@@ -26,9 +26,12 @@ LARGEST_ANSWER = 1_000_000
 class ServerChat:
     """A `ChatModel` on a server. The server puts a model's reasoning in `reasoning_content`, which is never read."""
 
+    device = "a server"
+
     def __init__(self, settings: ChatSettings) -> None:
         self._url = settings.url.rstrip("/").removesuffix("/v1")
         self._deadline_s = settings.deadline_s
+        self._image_px = settings.model.gguf.image_px if settings.model.gguf else None
         self._reasoning_tokens = settings.model.gguf.reasoning_tokens if settings.model.gguf else 0
         # Frames go to the named server and nowhere else, whatever proxy the environment sets.
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -88,7 +91,7 @@ class ServerChat:
     def _body(self, turns: Sequence[Turn], max_tokens: int, **options: object) -> dict[str, object]:
         if self._reasoning_tokens:
             options |= {"reasoning_format": "auto", "chat_template_kwargs": {"reasoning_effort": "low"}}
-        messages, most = [_message(turn) for turn in turns], max_tokens + self._reasoning_tokens
+        messages, most = [_message(turn, self._image_px) for turn in turns], max_tokens + self._reasoning_tokens
         return {"messages": messages, "max_tokens": most, "temperature": 0, "cache_prompt": True, **options}
 
     def _complete(self, turns: Sequence[Turn], max_tokens: int, **options: object) -> dict[str, Any]:
@@ -127,9 +130,10 @@ def _form(schema: Schema | None) -> dict[str, object]:
     return {"response_format": form} if schema else {}
 
 
-def _message(turn: Turn) -> dict[str, object]:
+def _message(turn: Turn, image_px: int | None) -> dict[str, object]:
     if not turn.images:
         return {"role": turn.role, "content": turn.plain_text}
-    urls = (f"data:image/png;base64,{base64.b64encode(encode_png(image)).decode()}" for image in turn.images)
+    files = (encode_png(image) for image in turn.images_within(image_px))
+    urls = (f"data:image/png;base64,{base64.b64encode(file).decode()}" for file in files)
     parts = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
     return {"role": turn.role, "content": [*parts, {"type": "text", "text": turn.plain_text}]}

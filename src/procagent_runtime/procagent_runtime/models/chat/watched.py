@@ -16,6 +16,8 @@ class WatchedChat:
     The model is opened by the first call that can, so a server need not be up at the start.
     """
 
+    device = "a server"
+
     def __init__(self, settings: ChatSettings) -> None:
         self._settings = settings
         self._model: ChatModel | None = None

@@ -10,7 +10,7 @@ ARGUMENTS = {
     "allow_draft": ("false", "With true, tasks and guides run although they are not approved"),
     "output_root": ("", "Packets go to its sessions/ folder; by default ./artifacts"),
     **TRACKING,
-    "camera": ("", "A webcam's number or device, or off; with no topic given, the browser's"),
+    "camera": ("", "A webcam's number or device, csi:N, rtsp://... or off; with no topic given, the browser's"),
     "microphone": ("browser", "A device's number or name, browser or off"),
     "loudspeaker": ("browser", "A device's number or name, browser or off"),
 }

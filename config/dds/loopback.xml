@@ -5,7 +5,7 @@
     <transport_descriptor><transport_id>shm</transport_id><type>SHM</type>
       <segment_size>33554432</segment_size></transport_descriptor>
     <transport_descriptor><transport_id>lo</transport_id><type>UDPv4</type>
-      <maxInitialPeersRange>32</maxInitialPeersRange>
+      <maxInitialPeersRange>120</maxInitialPeersRange>
       <interfaceWhiteList><address>127.0.0.1</address></interfaceWhiteList></transport_descriptor>
   </transport_descriptors>
   <participant profile_name="loopback" is_default_profile="true"><rtps>

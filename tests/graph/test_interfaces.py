@@ -5,6 +5,8 @@ from array import array
 import cv2
 import pytest
 from action_msgs.msg import GoalStatus
+from rcl_interfaces.srv import SetParameters
+from rclpy.parameter import Parameter
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 
@@ -18,9 +20,9 @@ from procagent_msgs.msg import (
     Verdict,
     Vote,
 )
-from procagent_msgs.srv import Answer, Control, Correct, Describe, Verify
+from procagent_msgs.srv import Answer, Control, Correct, Describe, Tell, Verify
+from procagent_runtime.io.images import decode_image
 from procagent_runtime.ros import names, qos
-from procagent_runtime.ros.frames import to_pixels
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from tests.helpers.peer import graph
 from tests.helpers.support import FLIP, LEG, draw, write_shapes_task
@@ -93,11 +95,36 @@ def test_every_dialogue_through_the_live_agent():
         assert peer.wait(lambda: [p for p in peer.procedures if p.run_id != ended])[0].id == "lack_coffee_table"
 
 
+def test_a_line_can_be_told_and_the_strictness_set_during_a_run():
+    with graph(task_model={"strictness": 1.0}, agent={"autostart": "false"}) as peer:
+
+        def set_strictness(value):
+            parameters = [Parameter("strictness", value=value).to_parameter_msg()]
+            return peer.call(SetParameters, "task_model/set_parameters", parameters=parameters).results[0].successful
+
+        def alarms_for_a_brief_early_flip():
+            peer.events.clear()
+            peer.show(*LEG * 2, ("flip_table", 3))
+            peer.call(Control, names.STOP)
+            peer.wait(lambda: peer.events and peer.events[-1].kind == TaskEvent.ENDED)
+            return [event for event in peer.events if event.kind == TaskEvent.ALARM]
+
+        peer.start("lack_coffee_table")
+        peer.heard("has not been trained")
+        assert peer.call(Tell, names.TELL, text=" ").code == Tell.Response.BAD_REQUEST
+        assert peer.call(Tell, names.TELL, text="What is next?").code == Tell.Response.OK
+        peer.heard("pick up a leg (1 of 4)")
+        assert alarms_for_a_brief_early_flip()
+        peer.start("lack_coffee_table")
+        assert set_strictness(0.0) and not set_strictness(1.5)
+        assert not alarms_for_a_brief_early_flip()
+
+
 def test_a_scene_that_the_proposer_does_not_know_is_said_and_the_steps_are_asked(shapes):
     with graph(task_model={}, agent={"autostart": "false"}) as peer:
         scenes = peer.node.create_publisher(Scene, names.SCENE, qos.LATCHED)
-        peer.say("hello", "No task is running")
         peer.start(str(shapes.task))
+        peer.heard("I am watching")  # or the seconds below, which pass at once, are over before the agent has joined
         peer.wait(scenes.get_subscription_count)
         scenes.publish(Scene(run_id=peer.run_id, familiar=False))
         # The scene and the candidates come by two topics, so either may be read first.
@@ -126,7 +153,7 @@ def test_another_drivers_topic_is_scaled_and_keeps_its_stamps(compressed):
         peer.node.create_timer(0.1, publish)
         image = peer.wait(lambda: images)[0]
         assert (image.width, image.height, image.encoding) == (640, 360, "rgb8")
-        assert 0 < to_seconds(image.header.stamp) < 1000 and to_pixels(image)[190, 320].argmax() == 0
+        assert 0 < to_seconds(image.header.stamp) < 1000 and decode_image(image)[190, 320].argmax() == 0
 
 
 def test_the_task_model_has_a_step_verified_and_the_verdict_goes_out(tmp_path):

@@ -12,6 +12,7 @@ import psutil
 import pytest
 from rosbags.highlevel import AnyReader
 
+from procagent.doctor.privacy import addresses_of
 from procagent_msgs.msg import TaskEvent
 from tests.helpers.support import Live, film, json_lines, procagent, unexpected, write_bag, write_video
 
@@ -46,7 +47,7 @@ def test_it_follows_a_video_like_track_asks_about_a_skip_and_looks_when_asked(li
 
 
 def test_going_back_puts_a_mistake_right_from_a_bag_in_sim_time_and_it_is_all_recorded(live, shapes, tmp_path):
-    script = [("disc", 4), ("triangle", 6), ("square", 4), ("triangle", 4), ("idle", 2)]
+    script = [("idle", 2), ("disc", 4), ("triangle", 6), ("square", 4), ("triangle", 4), ("idle", 2)]
     bag, recorded = write_bag(tmp_path / "bag", {"/image/compressed": film(script)}), tmp_path / "my run"
     run = live(shapes.task, "--bag", bag, "--record-to", recorded)
     run.until("agent", "Is that right?")
@@ -76,13 +77,13 @@ def test_going_back_puts_a_mistake_right_from_a_bag_in_sim_time_and_it_is_all_re
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_all_sockets_are_on_loopback_and_no_process_outlives_the_command(live, shapes, tmp_path, number):
     shared_before = set(Path("/dev/shm").glob("*fast*"))
-    run = live(shapes.task, "--video", write_video(tmp_path / "long.mp4", film([("disc", 40)])))
+    run = live(shapes.task, "--video", write_video(tmp_path / "long.mp4", film([("idle", 2), ("disc", 40)])))
     run.until("step")
     run.type("What do you see?")  # so that a model is at work
     run.until("person")
     nodes = psutil.Process(run.process.pid).children()
     assert len(nodes) == 9 and {os.getsid(node.pid) for node in nodes} == {os.getsid(0)}
-    assert {connection.laddr.ip for node in nodes for connection in node.net_connections()} == {"127.0.0.1"}
+    assert {address for node in nodes for address in addresses_of(node.pid)} == {"127.0.0.1"}
     nodes = psutil.Process(run.process.pid).children(recursive=True)  # with any probe for a sound device
     os.killpg(run.process.pid, number)  # as a terminal does
     output, errors = run.process.communicate(timeout=30)
@@ -104,7 +105,8 @@ def test_a_node_that_cannot_start_stops_the_graph_with_its_one_message(shapes):
 
 
 def test_killed_nodes_come_back_and_so_does_a_run_whose_every_process_was_killed(shapes, tmp_path):
-    video = write_video(tmp_path / "v.mp4", film([("disc", 8), ("square", 14), ("triangle", 6), ("idle", 4)]))
+    script = [("idle", 2), ("disc", 6), ("square", 14), ("triangle", 6), ("idle", 4)]
+    video = write_video(tmp_path / "v.mp4", film(script))
     command = ("run", shapes.task, "--video", video, "--microphone", "off", "--loudspeaker", "off")
     with Live(*command) as first:
         url = first.url()

@@ -1,4 +1,4 @@
-"""The system packages of the tests: a sound server that needs no hardware, a browser, and network namespaces."""
+"""The system packages of the tests: a sound server, a browser, network namespaces, and GStreamer as cameras."""
 
 import ctypes.util
 import os
@@ -16,6 +16,10 @@ def _missing() -> list[str]:
         "pulseaudio-utils": shutil.which("pacat"),
         "chromium": any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))),
         "iproute2": shutil.which("ip"),
+        "gstreamer1.0-tools": shutil.which("gst-launch-1.0"),
+        "gstreamer1.0-plugins-good": any(Path("/usr/lib").glob("*/gstreamer-1.0/libgstrtp.so")),
+        "gir1.2-gst-rtsp-server-1.0": any(Path("/usr/lib").glob("*/girepository-1.0/GstRtspServer-1.0.typelib")),
+        "python3-gi": Path("/usr/lib/python3/dist-packages/gi").is_dir(),
     }
     return [package for package, there in found.items() if not there]
 

@@ -1,13 +1,18 @@
 """Recordings and cameras as they really come: cut short, corrupt, unplugged or in other codecs."""
 
+import io
 import shutil
 import sqlite3
 from contextlib import closing
 from itertools import islice
 
 import av
+import numpy as np
 import pytest
+import yaml
 import zstandard
+from mcap.reader import make_reader
+from mcap.writer import Writer
 
 from procagent_perception.frames import as_published
 from procagent_perception.sources.source import Source
@@ -56,6 +61,45 @@ def test_what_a_killed_recorder_left_in_its_write_ahead_log_is_read(tmp_path):
         )
         shutil.copytree(file.parent, tmp_path / "killed", ignore=shutil.ignore_patterns("metadata.yaml"))
     assert len(times_in(tmp_path / "killed")) == 10
+
+
+@pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
+def test_a_bag_whose_metadata_has_other_qos_than_its_file_is_read_whole(tmp_path, caplog, storage):
+    metadata = write_bag(tmp_path / "bag", {"/cam": FRAMES}, storage) / "metadata.yaml"
+    never = {"sec": 0, "nsec": 0}
+    offered = {"history": 3, "depth": 0, "reliability": 1, "durability": 2, "deadline": never, "lifespan": never}
+    offered |= {"liveliness": 1, "liveliness_lease_duration": never, "avoid_ros_namespace_conventions": False}
+    document = yaml.safe_load(metadata.read_text())
+    document["rosbag2_bagfile_information"]["version"] = 4
+    [topic] = document["rosbag2_bagfile_information"]["topics_with_message_count"]
+    topic["topic_metadata"]["offered_qos_profiles"] = yaml.safe_dump([offered])
+    metadata.write_text(yaml.safe_dump(document))
+    assert len(times_in(metadata.parent)) == len(FRAMES) and not caplog.text
+
+
+def test_a_bag_with_a_services_events_is_not_called_cut_short(tmp_path, caplog):
+    [file] = write_bag(tmp_path / "bag", {"/cam": FRAMES}, "MCAP").glob("*.mcap")
+    records = list(make_reader(io.BytesIO(file.read_bytes())).iter_messages())
+    writer = Writer(str(file))
+    writer.start(profile="ros2")
+    events = writer.register_schema("std_srvs/srv/SetBool_Event", "ros2msg", b"bool data\n---\nbool success\n")
+    writer.register_channel("/light/_service_event", "cdr", events)
+    images = writer.register_channel("/cam", "cdr", writer.register_schema(records[0][0].name, "ros2msg", b""))
+    for _, _, message in records:
+        writer.add_message(images, message.log_time, message.data, message.publish_time)
+    writer.finish()
+    assert len(times_in(file)) == len(FRAMES) and not caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["8uc3", "bayer_rggb8", "nv12", "mono16"])
+def test_bags_of_other_encodings_show_the_same_picture(data, encoding):
+    clean, other = (
+        np.array([decode() for _, decode in Source.recording(data / "files/bags" / name).read(640)], int)
+        for name in ("clean_rgb8", f"encoding_{encoding}")
+    )
+    if encoding == "mono16":
+        clean = clean @ np.array([[0.299] * 3, [0.587] * 3, [0.114] * 3])
+    assert other.shape == (20, 36, 48, 3) and np.median(np.abs(other - clean)) < 3
 
 
 def test_a_bag_with_no_images_and_a_folder_with_no_bag_are_named(tmp_path):

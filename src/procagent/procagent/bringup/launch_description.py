@@ -35,7 +35,7 @@ TRACKING: Arguments = {
     "strictness": ("0.5", "From 0, which hardly ever interrupts, to 1"),
 }
 COMMON: Arguments = {
-    "camera": ("", "A webcam's number or device, or browser; with no source given, /dev/video0"),
+    "camera": ("", "A webcam's number or device, csi:N, rtsp://... or browser; with no source given, /dev/video0"),
     "topic": ("", "Another driver's raw or compressed image topic, or with bag:= the topic to read"),
     "microphone": ("", "A device's number or name, a WAV file, browser or off; by default the system's"),
     "loudspeaker": ("", "A device's number or name, a new WAV file, browser or off; by default the system's"),
@@ -161,6 +161,8 @@ def _rviz(namespace: str, use_sim_time: bool) -> ExecuteProcess:
 
 
 def _rqt(namespace: str) -> ExecuteProcess:
+    for plugin in ("rqt_image_view", "rqt_runtime_monitor", "rqt_service_caller"):
+        _prefix_of(plugin)
     # rqt's image view ignores a namespace, so it gets a copy of the perspective with the topic in full.
     text = (config_dir() / "viewers/procagent.perspective").read_text()
     copy = Path(launch_config.log_dir, "procagent.perspective")
@@ -174,7 +176,8 @@ def _prefix_of(package: str) -> str:
         return str(get_package_prefix(package))
     except PackageNotFoundError:
         distro = os.environ.get("ROS_DISTRO", "DISTRO")
-        raise RuntimeError(f"{package} is not installed: sudo apt install ros-{distro}-desktop") from None
+        debian_name = f"ros-{distro}-{package.replace('_', '-')}"
+        raise RuntimeError(f"{package} is not installed: sudo apt install {debian_name}") from None
 
 
 def _confined() -> dict[str, str]:

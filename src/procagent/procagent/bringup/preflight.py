@@ -1,5 +1,6 @@
 """Finds whatever would stop the graph, and fetches its models, before any node starts."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from procagent_perception.proposer.proposer import load_head
 from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.devices import BROWSER
+from procagent_runtime.host.network import exposure
 from procagent_runtime.models import store
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.profiles import Profile, load_profile
@@ -29,6 +31,8 @@ def prepare(options: GraphOptions) -> GraphOptions:
     Returns the options as they can be met: with no proposer if nothing needs one, and no camera if there is none.
     """
     settings = load_profile(options.profile)
+    if cause := exposure(os.environ):
+        note(f"warning: {cause}")
     models: dict[str, list[ModelSpec]] = {"listener": [settings.listener.model], "speaker": [settings.speaker.model]}
     models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]
     models["agent"] = [settings.agent.embedder, *([] if settings.agent.url else [settings.agent.model])]

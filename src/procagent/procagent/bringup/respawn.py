@@ -75,7 +75,8 @@ class Supervisor:
             return Decision(respawn_in_s=0.0)
         name = self.spec.executable
         if (wait_s := self._backoff.wait_after(status)) is not None:
-            warning = f"warning: the {name} node stopped (status {status}); starting it again"
+            how = "was killed, as Linux does when out of memory" if status == -signal.SIGKILL else "stopped"
+            warning = f"warning: the {name} node {how} (status {status}); starting it again"
             return Decision(respawn_in_s=wait_s, messages=(warning,))
         # After bad input, the node has said why.
         errors = () if status == BAD_INPUT else (f"error: the {name} node cannot start (status {status})",)

@@ -21,10 +21,12 @@ from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import through_replugging
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.devices import BROWSER
-from procagent_runtime.io.images import fit_within
+from procagent_runtime.host.network import ENLARGE_BUFFERS, sockets_hold_a_frame
+from procagent_runtime.io.images import decode_image, fit_within
 from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
-from procagent_runtime.ros.frames import IMAGE_TYPES, to_image, to_pixels
+from procagent_runtime.ros.driver_topic import DriverTopic
+from procagent_runtime.ros.frames import to_image
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
@@ -32,6 +34,7 @@ from procagent_runtime.ros.worker import Mailbox
 
 from .bag_clock import BagClock
 
+CAMERAS = "A number, a device, csi:N, an rtsp:// address or browser"
 SILENCE_S = 10.0
 LONGEST_PAUSE_S = 5.0  # a longer jump of a bag's stamps is not sat through
 
@@ -43,7 +46,7 @@ class CameraNode(BaseNode):
         super().__init__("camera")
         self._settings = self.profile().camera
         self._source = Source(
-            camera=self.text("camera", "", "The camera; with no source, /dev/video0", "A number, a device or browser"),
+            camera=self.text("camera", "", "The camera; with no source, /dev/video0", CAMERAS),
             video=self.text("video", "", "A video, played in real time", "A file"),
             bag=self.text("bag", "", "A rosbag, played in real time, with its clock", "A folder or a file"),
             topic=self.text("topic", "", "Another driver's images, or with `bag` those to read", "An image topic"),
@@ -156,40 +159,34 @@ class CameraNode(BaseNode):
             self._start_playing()  # each run sees the recording from its start
 
     def _follow_topic(self) -> None:
-        try:
-            self._topic = self.resolve_topic_name(self._source.topic or names.BROWSER_IMAGE)
-        except Exception:  # the class of this error differs by distribution
-            raise InputError(f"'{self._source.topic}' is not a valid topic name") from None
-        if self._topic == self.resolve_topic_name(names.IMAGE):
-            raise InputError(f"{self._topic} is the camera node's own output; name the driver's topic")
+        self._driver = DriverTopic(self, self._source.topic or names.BROWSER_IMAGE, self._on_image)
+        if self._driver.name == self._images.topic_name:
+            raise InputError(f"{self._driver.name} is the camera node's own output; name the driver's topic")
         self._thinner = Thinner(self._settings.fps)
-        self._subscribed = False
         self._heard_s: float | None = time.monotonic()
         self.create_timer(0.5, self._watch_topic)
 
     def _watch_topic(self) -> None:
-        if not self._subscribed:
-            kinds = dict(self.get_topic_names_and_types()).get(self._topic, [])
-            if kind := next((IMAGE_TYPES[kind] for kind in kinds if kind in IMAGE_TYPES), None):
-                self.create_subscription(kind, self._topic, self._on_image, qos.FRAMES_IN)
-                self._subscribed = True
-            elif kinds:
-                raise InputError(f"{self._topic} carries {kinds[0]}, not images")
-        if self._source.topic and self._heard_s is not None and time.monotonic() - self._heard_s > SILENCE_S:
+        driver, log = self._driver, self.get_logger()
+        driver.follow()
+        if not self._source.topic:
+            return
+        if driver.is_best_effort and not sockets_hold_a_frame():
+            log.warning(f"{driver.name} is best-effort, so large frames get lost; run `{ENLARGE_BUFFERS}`", once=True)
+        if self._heard_s is not None and time.monotonic() - self._heard_s > SILENCE_S:
             self._heard_s = None
-            others = [name for name, kinds in self.get_topic_names_and_types() if IMAGE_TYPES.keys() & kinds]
-            others = [name for name in others if name not in (self._topic, self.resolve_topic_name(names.IMAGE))]
+            others = [name for name in driver.others() if name != self._images.topic_name]
             advice = f"images are on {', '.join(others)}" if others else "is its driver running on this device?"
-            self.get_logger().warning(f"no image on {self._topic} for {SILENCE_S:g} s; {advice}")
+            log.warning(f"no image on {driver.name} for {SILENCE_S:g} s; {advice}")
 
     def _on_image(self, message: Image | CompressedImage) -> None:
         self._heard_s = time.monotonic()
         t_s = to_seconds(message.header.stamp) or self.now_s()
         if self._thinner.admits(t_s):
             try:
-                pixels = fit_within(to_pixels(message), self._settings.width)
+                pixels = fit_within(decode_image(message), self._settings.width)
             except InputError as error:
-                self.get_logger().warning(f"{self._topic}: {error}", throttle_duration_sec=30)
+                self.get_logger().warning(f"{self._driver.name}: {error}", throttle_duration_sec=30)
                 if self._liveness:
                     self._liveness.refuse(sentence("camera_faults.unreadable"))
             else:
@@ -197,4 +194,4 @@ class CameraNode(BaseNode):
 
 
 def main() -> None:
-    run_node(CameraNode)
+    run_node(CameraNode, reads_drivers=True)

@@ -1,1 +1,1 @@
-"""Where frames come from: a webcam, a video, a rosbag or a captured packet. `source.Source` chooses among them."""
+"""Where frames come from: a camera, a video, a rosbag or a captured packet. `source.Source` chooses among them."""

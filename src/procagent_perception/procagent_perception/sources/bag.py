@@ -8,10 +8,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from rosbags.highlevel import AnyReader
-from rosbags.typesys import Stores, get_typestore
-from rosbags.typesys.store import Typestore
-
 from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
@@ -19,26 +15,12 @@ from procagent_runtime.io.images import Pixels, decode_image
 from procagent_runtime.io.text import hint, listed
 
 from .broken_bag import BrokenBag
+from .whole_bag import WholeBag
 
 log = logging.getLogger(__name__)
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 LABELS, RENDERED, TEXT = "labels", "rendered", "std_msgs/msg/String"
 SUFFIXES = (".mcap", ".db3", ".bag")
-
-
-class WholeBag:
-    """An undamaged rosbag, with the same interface as `BrokenBag`."""
-
-    def __init__(self, reader: AnyReader) -> None:
-        self._reader, self.end_ns = reader, reader.end_time
-        self.topics = {connection.topic: connection.msgtype for connection in reader.connections}
-
-    def messages(self, topics: Collection[str]) -> Iterator[tuple[int, Any]]:
-        connections = [connection for connection in self._reader.connections if connection.topic in topics]
-        for connection, t_ns, data in self._reader.messages(connections):
-            yield t_ns, self._reader.deserialize(data, connection.msgtype)
-
-
 Bag = WholeBag | BrokenBag
 
 
@@ -78,13 +60,12 @@ def _opened(path: Path) -> Iterator[Bag]:
     if not path.exists():
         raise InputError(f"{path}: No such file or directory")
     _require_known_format(path)
-    types = get_typestore(Stores.ROS2_HUMBLE)  # Humble's bags do not carry their message definitions
     with ExitStack() as stack:
         bag: Bag
         try:
-            bag = WholeBag(stack.enter_context(AnyReader([path], default_typestore=types)))
+            bag = WholeBag(path, stack)
         except Exception as error:  # damage shows as an error of whichever storage library meets it
-            bag = _salvaged(path, types, error)
+            bag = _salvaged(path, error)
         yield bag
 
 
@@ -96,9 +77,9 @@ def _require_known_format(path: Path) -> None:
             raise InputError(f"{path}: format {found[1]} is unknown; this release reads up to format {BAG_FORMAT}")
 
 
-def _salvaged(path: Path, types: Typestore, cause: Exception) -> BrokenBag:
+def _salvaged(path: Path, cause: Exception) -> BrokenBag:
     try:
-        if (bag := BrokenBag(path, types)).topics:
+        if (bag := BrokenBag(path)).topics:
             _warn(f"{path} was cut short, or lacks its metadata or index; reading what is whole")
             return bag
     except OSError as error:

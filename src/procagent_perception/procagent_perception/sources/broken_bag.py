@@ -15,21 +15,22 @@ import zstandard
 from mcap.exceptions import McapError
 from mcap.records import Channel, Message, Schema
 from mcap.stream_reader import StreamReader
-from rosbags.typesys.store import Typestore
+from rosbags.typesys import Stores, get_typestore
+
+from .whole_bag import decompressed
 
 Record = tuple[str, str, int, bytes]  # topic, type, time in nanoseconds, and the serialized message
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 PIECE = re.compile(r"(?:.*?_(\d+)|.*)\.(?:mcap|db3)(?:\.zstd)?", re.DOTALL)
 
 
 class BrokenBag:
     """The whole messages of a damaged rosbag, read piece by piece."""
 
-    def __init__(self, path: Path, types: Typestore) -> None:
+    def __init__(self, path: Path) -> None:
         files = [file for file in (path.iterdir() if path.is_dir() else [path]) if PIECE.fullmatch(file.name)]
         # A piece that was being compressed is still there whole.
         whole = (file for file in files if not (file.suffix == ".zstd" and file.with_suffix("") in files))
-        self._pieces, self._types = sorted(whole, key=_number), types
+        self._pieces, self._types = sorted(whole, key=_number), get_typestore(Stores.ROS2_HUMBLE)
         self.end_ns = 0
 
     @cached_property
@@ -42,8 +43,7 @@ class BrokenBag:
     def messages(self, topics: Collection[str]) -> Iterator[tuple[int, Any]]:
         for topic, kind, t_ns, data in self._records():
             if topic in topics:
-                plain = zstandard.decompress(data) if data.startswith(ZSTD_MAGIC) else data
-                yield t_ns, self._types.deserialize_cdr(plain, kind)
+                yield t_ns, self._types.deserialize_cdr(decompressed(data), kind)
 
     def _records(self) -> Iterator[Record]:
         return (record for piece in self._pieces for record in _read(piece))

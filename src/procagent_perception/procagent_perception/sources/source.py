@@ -12,7 +12,9 @@ from procagent_runtime.io.text import listed
 from procagent_runtime.models.profiles import CameraSettings
 
 from .bag import SUFFIXES, is_rendered_bag, read_bag
+from .csi import is_csi, read_csi
 from .packet import read_packet_frames
+from .rtsp import is_rtsp, read_rtsp, without_secrets
 from .video import is_rendered, read_video
 from .webcam import read_webcam
 
@@ -50,6 +52,9 @@ class Source:
 
     @property
     def name(self) -> str:
+        """What to call it in a message."""
+        if is_rtsp(self.camera):
+            return without_secrets(self.camera)
         return self.video or self.bag or self.topic or self.camera or "0"
 
     def is_rendered(self) -> bool:
@@ -66,7 +71,11 @@ class Source:
             return read_video(Path(self.video).expanduser(), width)
         if self.bag and is_packet(Path(self.bag).expanduser()):
             return read_packet_frames(Path(self.bag).expanduser())
-        return read_bag(Path(self.bag).expanduser(), self.topic) if self.bag else read_webcam(self.name, width)
+        if self.bag:
+            return read_bag(Path(self.bag).expanduser(), self.topic)
+        if is_rtsp(self.camera):
+            return read_rtsp(self.camera, width)
+        return read_csi(self.camera, width) if is_csi(self.camera) else read_webcam(self.name, width)
 
     def probe(self, width: int) -> None:
         """Fail now, before models are loaded, if the source gives no picture."""

@@ -30,7 +30,7 @@ def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
                 stamp_s = index / rate if frame.pts is None or frame.time is None else frame.time
                 origin_s = stamp_s if origin_s is None else origin_s
                 t_s = max(t_s, stamp_s - origin_s)
-                yield t_s, partial(_upright, frame, side)
+                yield t_s, partial(upright, frame, side)
         except av.FFmpegError as error:
             if origin_s is not None:
                 log.warning("%s is damaged after %.1f s (%s); the rest is left out", path, t_s, error.strerror)
@@ -52,7 +52,7 @@ def _open(path: Path) -> av.container.InputContainer:
     return container
 
 
-def _upright(frame: av.VideoFrame, side: int) -> Pixels:
+def upright(frame: av.VideoFrame, side: int) -> Pixels:
     """The frame, scaled and turned.
 
     Scaling along with the change of colour space takes a fifth of the time of scaling after it.

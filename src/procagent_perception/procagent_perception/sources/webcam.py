@@ -20,6 +20,8 @@ RETRY_S = 1.0
 
 def find_device(name: str) -> Path:
     """The camera device for a number or a path. Raises InputError if it cannot be used."""
+    if "://" in name:
+        raise InputError(f"a camera's address begins with rtsp:// or rtsps://, not {name.partition('://')[0]}://")
     device = Path(f"/dev/video{name}" if name.isdigit() else name)
     if not device.exists():
         found = sorted(str(path) for path in Path("/dev").glob("video*"))
@@ -37,6 +39,8 @@ def read_webcam(name: str, width: int) -> Iterator[RawFrame]:
     capture = cv2.VideoCapture(str(device), cv2.CAP_V4L2)
     if not capture.isOpened():
         raise InputError(f"{device} cannot be opened as a camera; is another program using it?")
+    # Uncompressed, USB 2 carries 720p at about 10 frames a second. A camera without MJPEG keeps its format.
+    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, width * 9 // 16)
     try:

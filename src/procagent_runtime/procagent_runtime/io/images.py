@@ -14,43 +14,23 @@ from PIL import Image
 
 from procagent_runtime.errors import InputError
 
+from .raw_images import decode_raw
 from .text import read_bytes
 
 Pixels = NDArray[np.uint8]
 MOST_PIXELS = 70_000_000
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # ours is the lower limit
 
-# Bytes a pixel, and OpenCV's conversion to RGB.
-ENCODINGS: dict[str, tuple[int, int | None]] = {
-    "rgb8": (3, None),
-    "bgr8": (3, cv2.COLOR_BGR2RGB),
-    "rgba8": (4, cv2.COLOR_RGBA2RGB),
-    "bgra8": (4, cv2.COLOR_BGRA2RGB),
-    "mono8": (1, cv2.COLOR_GRAY2RGB),
-    "yuyv": (2, cv2.COLOR_YUV2RGB_YUY2),
-    "yuv422_yuy2": (2, cv2.COLOR_YUV2RGB_YUY2),
-    "uyvy": (2, cv2.COLOR_YUV2RGB_UYVY),
-    "yuv422": (2, cv2.COLOR_YUV2RGB_UYVY),
-}
-
 
 def decode_image(message: Any) -> Pixels:
     """The pixels of anything with the fields of sensor_msgs/Image or CompressedImage, from any driver or bag."""
-    data = np.frombuffer(message.data, np.uint8)
-    if not hasattr(message, "encoding"):
-        # Drivers often mislabel the format, so the content decides.
-        decoded = _decompress(data)
-        if decoded is None:
-            raise InputError(f"a compressed frame labelled '{message.format}' is neither JPEG nor PNG")
-        return decoded
-    if message.encoding.lower() not in ENCODINGS:
-        raise InputError(f"the image encoding '{message.encoding}' is not one of {', '.join(ENCODINGS)}")
-    depth, conversion = ENCODINGS[message.encoding.lower()]
-    height, width, step = message.height, message.width, message.step or message.width * depth
-    if not height or not width or step < width * depth or data.size < height * step or (depth == 2 and width % 2):
-        raise InputError(f"a {width}x{height} {message.encoding} frame with step {step} has {data.size} bytes")
-    rows = data[: height * step].reshape(height, step)[:, : width * depth].reshape(height, width, depth)
-    return rows if conversion is None else cast(Pixels, cv2.cvtColor(rows, conversion))
+    if hasattr(message, "encoding"):
+        return decode_raw(message)
+    # Drivers often mislabel the format, so the content decides.
+    decoded = _decompress(np.frombuffer(message.data, np.uint8))
+    if decoded is None:
+        raise InputError(f"a compressed frame labelled '{message.format}' is neither JPEG nor PNG")
+    return decoded
 
 
 def resize(pixels: Pixels, width: int, height: int) -> Pixels:

@@ -3,6 +3,7 @@
 What happens after it has exited is decided in procagent/bringup/respawn.py.
 """
 
+import logging
 import os
 import signal
 import sys
@@ -22,6 +23,7 @@ from procagent_runtime.host.network import confine
 from procagent_runtime.host.shared_memory import sweep
 from procagent_runtime.host.threads import share_the_cores
 from procagent_runtime.io.text import printable
+from procagent_runtime.models.hardware import is_out_of_memory, out_of_memory
 
 from .node import BaseNode
 
@@ -35,7 +37,9 @@ class Stop(Exception):
         self.status = status
 
 
-def spin(make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger_s: float = 0.0) -> int:
+def spin(
+    make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger_s: float = 0.0, reads_drivers: bool = False
+) -> int:
     """Runs one node until a Stop, or `linger_s` after a signal. Returns the exit status, negative for a signal."""
     stopped = threading.Event()
     status = 0
@@ -47,7 +51,7 @@ def spin(make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger
 
     for number in STOP_SIGNALS:
         signal.signal(number, on_signal)
-    confine(os.environ)
+    confine(os.environ, reads_drivers)
     sweep()
     rclpy.init(args=args, signal_handler_options=SignalHandlerOptions.NO)
     executor, node = SingleThreadedExecutor(), None
@@ -74,11 +78,12 @@ def spin(make: Callable[[], BaseNode], args: Sequence[str] | None = None, linger
     return status
 
 
-def run_node(make: Callable[[], BaseNode], linger_s: float = 0.0) -> NoReturn:
+def run_node(make: Callable[[], BaseNode], linger_s: float = 0.0, reads_drivers: bool = False) -> NoReturn:
     """The whole of a node's `main`. For `linger_s` after a signal, it still takes in the others' last messages."""
     share_the_cores()
+    logging.basicConfig(format="warning: %(message)s", level=logging.WARNING)
     try:
-        status = max(0, spin(make, linger_s=linger_s))
+        status = max(0, spin(make, linger_s=linger_s, reads_drivers=reads_drivers))
     except RestartRequested:
         if SUPERVISED not in os.environ:  # as under `ros2 run`, where nothing would start it again
             os.execv(sys.executable, sys.orig_argv)
@@ -86,8 +91,11 @@ def run_node(make: Callable[[], BaseNode], linger_s: float = 0.0) -> NoReturn:
     except InputError as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         status = BAD_INPUT
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        if is_out_of_memory(error):
+            print(f"error: {out_of_memory('a node was at work')}", file=sys.stderr)
+        else:
+            traceback.print_exc()
         status = 1
     sys.stdout.flush()
     sys.stderr.flush()

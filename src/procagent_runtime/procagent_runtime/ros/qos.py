@@ -6,6 +6,6 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 EVENTS = QoSProfile(depth=200)
 # Readers may ask for the backlog, so that a console that joins late misses nothing.
 TRANSCRIPT = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-# A best-effort reader matches every driver; a reliable writer matches every reader, RViz included.
+# A slow reader wants the newest frame and no other; a reliable writer matches every reader, RViz included.
 FRAMES_IN = QoSProfile(depth=2, reliability=ReliabilityPolicy.BEST_EFFORT)
 FRAMES_OUT = QoSProfile(depth=2)

@@ -12,6 +12,7 @@ import typer
 
 from procagent.jobs.progress import note
 from procagent_runtime.errors import BAD_INPUT, InputError, ModelError
+from procagent_runtime.models.hardware import is_out_of_memory, out_of_memory
 
 from . import (
     approve,
@@ -76,3 +77,8 @@ def main() -> None:
             raise
         note(f"error: {error.filename}: {error.strerror}")
         sys.exit(BAD_INPUT)
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        note(f"error: {out_of_memory('running this command')}")
+        sys.exit(1)

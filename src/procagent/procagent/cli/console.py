@@ -15,7 +15,9 @@ from .options import Guides, Json, ProfileName, Strictness, Tracker
 
 def console(
     tasks: Annotated[str, typer.Option(help="Offer the task folders in this one. Default: the working one.")] = "",
-    camera: Annotated[str, typer.Option(help="A webcam's number or device, or off. Default: the browser's.")] = "",
+    camera: Annotated[
+        str, typer.Option(help="A webcam's number or device, csi:N, rtsp://... or off. Default: the browser's.")
+    ] = "",
     topic: Annotated[str, typer.Option(help="Another driver's image topic.")] = "",
     microphone: Microphone = BROWSER,
     loudspeaker: Loudspeaker = BROWSER,

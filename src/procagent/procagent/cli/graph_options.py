@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-Camera = Annotated[str, typer.Option(help="A webcam's number or device, browser or off. Default source: /dev/video0.")]
+Camera = Annotated[str, typer.Option(help="A number, a device, csi:N, rtsp://..., browser or off. Default: 0.")]
 Video = Annotated[str, typer.Option(help="A video file, played in real time.")]
 Bag = Annotated[str, typer.Option(help="A rosbag, played in real time.")]
 Topic = Annotated[str, typer.Option(help="Another driver's image topic, or with --bag the topic to read.")]

@@ -4,9 +4,16 @@ import ipaddress
 import shlex
 from collections.abc import Iterator, Mapping
 
-from procagent_runtime.host.network import SETTING, confine
+import psutil
+
+from procagent_runtime.host.network import SETTING, confine, exposure
 
 from .findings import Finding
+
+
+def addresses_of(pid: int) -> set[str]:
+    """The addresses to which a process has bound sockets. No method of psutil.Process has one name in all versions."""
+    return {socket.laddr[0] for socket in psutil.net_connections() if socket.pid == pid and socket.laddr}
 
 
 def check_privacy(shell: Mapping[str, str], bound: set[str]) -> Iterator[Finding]:
@@ -15,6 +22,9 @@ def check_privacy(shell: Mapping[str, str], bound: set[str]) -> Iterator[Finding
     if shell.get(SETTING) == "lan":
         text = f"{SETTING} is lan, so any host on the network can see the video and give commands"
         yield Finding("dds", "warn", text, f"Unset {SETTING}, unless stations are meant to be joined.")
+        return
+    if cause := exposure(shell):
+        yield Finding("dds", "warn", cause, "Unset RMW_IMPLEMENTATION, or keep this device off the network.")
         return
     if exposed:
         mend = "Use Fast DDS (RMW_IMPLEMENTATION=rmw_fastrtps_cpp), whose loopback profile ProcAgent ships."

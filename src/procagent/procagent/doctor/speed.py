@@ -1,4 +1,4 @@
-"""Checks that the GPU is used, and measures how fast the models are."""
+"""Checks that the GPU is used, and measures where each model runs and how fast."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,18 +7,25 @@ from functools import partial
 
 import numpy as np
 
+from procagent_agent.models.embedding import Embedder
+from procagent_agent.speech.audio import RATE, silence
+from procagent_agent.speech.recognizers import open_recognizer
+from procagent_agent.speech.voices import open_voice
 from procagent_perception.encoders.loading import open_encoder
 from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.host.paths import has_gpu
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models import store
+from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import Turn
-from procagent_runtime.models.profiles import ChatSettings, Profile, ProposerSettings
+from procagent_runtime.models.hardware import CPU
+from procagent_runtime.models.profiles import ChatSettings, ListenerSettings, Profile, ProposerSettings
 
 from .findings import Finding
 
 TOKENS, FRAMES = 16, 5
+SENTENCE, SENTENCE_S = "Pick up a leg, and screw it into the corner.", 3
 SPEECH_TOKENS_S = 4.0  # slower than this, an answer is written more slowly than it is said
 FASTER = "Stop other work on this machine; on a Jetson, run `sudo nvpmodel -m 0` and `sudo jetson_clocks`."
 
@@ -57,6 +64,13 @@ def check_speed(profile: Profile) -> Iterator[Finding]:
     for role, settings, measure in (("verifier", profile.verifier, _time_look), ("agent", profile.agent, _time_words)):
         if settings.url or store.is_ready(settings.model):
             yield _attempt(role, partial(measure, settings))
+    for role, spec, time_it in (
+        ("router", profile.agent.embedder, partial(_time_router, profile.agent.embedder)),
+        ("listener", profile.listener.model, partial(_time_listener, profile.listener)),
+        ("speaker", profile.speaker.model, partial(_time_speaker, profile.speaker.model)),
+    ):
+        if store.is_ready(spec):
+            yield _attempt(role, time_it)
 
 
 def _torch_problem() -> str:
@@ -85,7 +99,8 @@ def _time_proposer(settings: ProposerSettings, trained: bool) -> Finding:
         encoder.embed([picture])
     fps = FRAMES / (time.monotonic() - started_s)
     kind = "a trained" if trained else "an untrained"
-    text = f"for {kind} task the proposer encodes {fps:.1f} frames a second; the profile asks for {settings.fps:g}"
+    who = _who("proposer", spec, encoder.device)
+    text = f"for {kind} task {who} encodes {fps:.1f} frames a second; the profile asks for {settings.fps:g}"
     return _judged(text, fps >= settings.fps, FASTER if trained else "Train the task; it is more accurate too.")
 
 
@@ -94,7 +109,8 @@ def _time_look(settings: ChatSettings) -> Finding:
         started_s = time.monotonic()
         next(model.stream([Turn("user", "What is in this picture?", (_picture(),))], 1), None)
         took_s = time.monotonic() - started_s
-    return _judged(f"the verifier takes {took_s:.1f} s over a picture", took_s < settings.deadline_s / 3)
+    text = f"{_who('verifier', settings.model, model.device)} takes {took_s:.1f} s over a picture"
+    return _judged(text, took_s < settings.deadline_s / 3)
 
 
 def _time_words(settings: ChatSettings) -> Finding:
@@ -104,8 +120,38 @@ def _time_words(settings: ChatSettings) -> Finding:
     if len(times_s) < 2:
         raise ModelError("it wrote no answer")
     rate = (len(times_s) - 1) / (times_s[-1] - times_s[0])
-    text = f"the agent begins after {times_s[0] - started_s:.1f} s, and writes {rate:.1f} tokens a second"
+    who = _who("agent", settings.model, model.device)
+    text = f"{who} begins after {times_s[0] - started_s:.1f} s, and writes {rate:.1f} tokens a second"
     return _judged(text, rate >= SPEECH_TOKENS_S)
+
+
+def _time_router(spec: ModelSpec) -> Finding:
+    took_s = _seconds_for(partial(Embedder(spec).embed, [SENTENCE]))
+    return _judged(f"{_who('router', spec, CPU)} takes {1000 * took_s:.0f} ms over a sentence", took_s < 1)
+
+
+def _time_listener(settings: ListenerSettings) -> Finding:
+    recognizer = open_recognizer(settings)
+    took_s = _seconds_for(partial(recognizer.recognise, silence(SENTENCE_S * RATE)))
+    text = f"{_who('listener', settings.model, recognizer.device)} takes {took_s:.1f} s over {SENTENCE_S} s of sound"
+    return _judged(text, took_s < SENTENCE_S)
+
+
+def _time_speaker(spec: ModelSpec) -> Finding:
+    took_s = _seconds_for(partial(open_voice(spec).say, SENTENCE))
+    return _judged(f"{_who('speaker', spec, CPU)} takes {took_s:.1f} s over a sentence", took_s < SENTENCE_S)
+
+
+def _seconds_for(work: Callable[[], object]) -> float:
+    """The time of a second call, since the first also warms the model up."""
+    work()
+    started_s = time.monotonic()
+    work()
+    return time.monotonic() - started_s
+
+
+def _who(role: str, spec: ModelSpec, device: str) -> str:
+    return f"the {role}, {spec.name} on {device},"
 
 
 def _judged(text: str, fast_enough: bool, mend: str = FASTER) -> Finding:

@@ -16,9 +16,9 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
 
 
-def check_new(folder: Path) -> None:
+def check_new(folder: Path, kind: str = "folder") -> None:
     if os.path.lexists(folder):
-        raise InputError(f"{folder} exists; name a new folder, so that no earlier result is overwritten")
+        raise InputError(f"{folder} exists; name a new {kind}, so that no earlier result is overwritten")
     check_writable(folder)
 
 

@@ -8,19 +8,23 @@ import itertools
 import os
 import signal
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 
-import psutil
 from rclpy.qos import QoSCompatibility, qos_check_compatible
 from rclpy.utilities import get_rmw_implementation_identifier
 from sensor_msgs.msg import CompressedImage, Image
 
 from procagent.doctor.devices import judge_frames
 from procagent.doctor.findings import Finding
+from procagent.doctor.privacy import addresses_of
 from procagent_msgs.msg import Utterance
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.network import ENLARGE_BUFFERS, sockets_hold_a_frame
+from procagent_runtime.io.images import decode_image
 from procagent_runtime.models.profiles import Profile
 from procagent_runtime.ros import qos
-from procagent_runtime.ros.frames import IMAGE_TYPES, to_pixels
+from procagent_runtime.ros.driver_topic import DriverTopic
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import STOP_SIGNALS, Stop, spin
 
@@ -35,10 +39,7 @@ class ProbeNode(BaseNode):
         # It is no part of a station, whose console would miss it afterwards.
         super().__init__(f"doctor_{os.getpid()}", diagnosed=False)
         self._profile, self._started_s = profile, time.monotonic()
-        try:
-            self._topic = self.resolve_topic_name(topic) if topic else ""
-        except Exception:  # the class of this error differs by distribution
-            raise InputError(f"'{topic}' is not a valid topic name") from None
+        self._driver = DriverTopic(self, topic, self._on_image) if topic else None
         self._echoes: list[Utterance] = []
         self._last: Image | CompressedImage | None = None
         self._frames, self._looking_s = 0, 0.0
@@ -53,15 +54,15 @@ class ProbeNode(BaseNode):
         now_s = time.monotonic()
         if now_s - self._started_s < DISCOVERY_S:
             return
-        if self._topic and not self._looking_s:
+        if self._driver and not self._looking_s:
             self._looking_s = now_s
-            for kind in IMAGE_TYPES.keys() & dict(self.get_topic_names_and_types()).get(self._topic, []):
-                self.create_subscription(IMAGE_TYPES[kind], self._topic, self._on_image, qos.FRAMES_IN)
+            with suppress(InputError):  # it carries no images, which the finding will say
+                self._driver.follow()
         if now_s - self._looking_s > LOOK_S:
-            self.bound = {connection.laddr.ip for connection in psutil.Process().net_connections()}
+            self.bound = addresses_of(os.getpid())
             self.findings = [self._of_ros(), *self._of_qos()]
-            if self._topic:
-                self.findings.append(self._of_topic())
+            if self._driver:
+                self.findings += self._of_topic(self._driver)
             raise Stop(0)
 
     def _on_image(self, message: Image | CompressedImage) -> None:
@@ -92,15 +93,19 @@ class ProbeNode(BaseNode):
         )
         return findings or [Finding("qos", "ok", matching)]
 
-    def _of_topic(self) -> Finding:
+    def _of_topic(self, driver: DriverTopic) -> Iterator[Finding]:
+        if driver.is_best_effort and not sockets_hold_a_frame():
+            text = f"{driver.name} is best-effort, and a socket here cannot hold a large frame, so many get lost"
+            yield Finding("camera", "warn", text, f"Run `{ENLARGE_BUFFERS}`, or have the driver publish reliably.")
+        if not self._last:
+            others = driver.others()
+            mend = f"Images are on {', '.join(others)}." if others else "Start its driver, on this device and domain."
+            yield Finding("camera", "fail", f"no image comes on {driver.name}", mend)
+            return
         try:
-            if self._last:
-                return judge_frames(self._topic, to_pixels(self._last), self._frames / LOOK_S, self._profile)
+            yield judge_frames(driver.name, decode_image(self._last), self._frames / LOOK_S, self._profile)
         except InputError as error:
-            return Finding("camera", "fail", f"{self._topic}: {error}", "Change the driver's pixel format.")
-        others = [name for name, kinds in self.get_topic_names_and_types() if IMAGE_TYPES.keys() & kinds]
-        mend = f"Images are on {', '.join(others)}." if others else "Start its driver, on this device and domain."
-        return Finding("camera", "fail", f"no image comes on {self._topic}", mend)
+            yield Finding("camera", "fail", f"{driver.name}: {error}", "Change the driver's pixel format.")
 
 
 def probe(topic: str, profile: Profile) -> tuple[list[Finding], set[str]]:
@@ -112,7 +117,7 @@ def probe(topic: str, profile: Profile) -> tuple[list[Finding], set[str]]:
         return made[0]
 
     handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
-    status = spin(make, ["procagent", "--ros-args", "--log-level", "error"])
+    status = spin(make, ["procagent", "--ros-args", "--log-level", "error"], reads_drivers=True)
     for number, handler in handlers.items():
         signal.signal(number, handler)
     if status:

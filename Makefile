@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 export OMP_WAIT_POLICY := PASSIVE
 export GOMP_SPINCOUNT := 3000
 
-.PHONY: setup demo test test-long test-install test-soak lint llama-server demo-data clean
+.PHONY: setup demo test test-suite test-oldest test-long test-install test-soak lint llama-server demo-data clean
 
 setup:
 	@$(PYTHON) -m tools.setup
@@ -28,7 +28,12 @@ lint: setup
 	$(IN_WORKSPACE) $(BIN)/lint-imports
 
 # One file or test: make test TESTS="tests/fsm/model/test_rules.py -k guard"
-test: lint llama-server
+test: lint test-suite
+ifndef TESTS
+	$(BIN)/python -m tools.oldest quick
+endif
+
+test-suite: llama-server
 	@$(PYTHON) -m tools.setup system
 	$(BIN)/procagent models --fetch --profile test
 ifdef TESTS
@@ -40,6 +45,10 @@ else
 	$(SHARING) $(PYTEST) -m "realtime and not long"; failed=$$?; \
 	wait $$patient || failed=1; cat build/patient.log; exit $$failed
 endif
+
+test-oldest: setup
+	$(BIN)/python -m tools.oldest jetson
+	$(BIN)/python -m tools.oldest all
 
 test-long: setup
 	@$(PYTHON) -m tools.setup system

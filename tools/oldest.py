@@ -47,7 +47,7 @@ def oldest_python() -> str:
     """A Python 3.10: this one, the system's or pyenv's, or else one that uv downloads."""
     if sys.version_info[:2] == (3, 10):
         return os.path.realpath(sys.executable)
-    command = [UV, "run", "--no-project", "--isolated", "--python=3.10", "python", "-c"]
+    command = [str(UV), "run", "--no-project", "--isolated", "--python=3.10", "python", "-c"]
     asking = "import os, sys; print(os.path.realpath(sys.executable))"
     return subprocess.check_output([*command, asking], env=os.environ | {"PYENV_VERSION": "3.10"}, text=True).strip()
 

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS on shared memory and 127.0.0.1 only. The default segment is too small for video frames. -->
+<!-- Fast DDS on shared memory and 127.0.0.1 only. The default segment is too small for video frames.
+     With no multicast, a new program hears of a node only at its next announcement, and `ros2` waits just 0.5 s. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor><transport_id>shm</transport_id><type>SHM</type>
@@ -12,6 +13,7 @@
     <userTransports><transport_id>shm</transport_id><transport_id>lo</transport_id></userTransports>
     <useBuiltinTransports>false</useBuiltinTransports>
     <builtin>
+      <discovery_config><leaseAnnouncement><sec>0</sec><nanosec>400000000</nanosec></leaseAnnouncement></discovery_config>
       <metatrafficUnicastLocatorList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></metatrafficUnicastLocatorList>
       <initialPeersList><locator><udpv4><address>127.0.0.1</address></udpv4></locator></initialPeersList>
     </builtin>

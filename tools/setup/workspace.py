@@ -86,9 +86,11 @@ def build(underlay: str) -> None:
             for stale in (*ROOT.glob("build/*/config"), *ROOT.glob("install/*/share/*/config")):
                 subprocess.run(["find", str(stale), "-xtype", "l", "-delete"], check=True)
             prefix = {} if underlay else {"AMENT_PREFIX_PATH": str(VENV), "CMAKE_PREFIX_PATH": str(VENV)}
+            # Humble would otherwise take any python3.6 on the path, such as one of pyenv's.
+            interpreter = ["--cmake-args", f"-DPYTHON_EXECUTABLE={PYTHON}"]
             run(
                 "building the workspace",
-                [PYTHON, "-m", "colcon", "build", "--base-paths", "src", "--symlink-install"],
+                [PYTHON, "-m", "colcon", "build", "--base-paths", "src", "--symlink-install", *interpreter],
                 {**prefix, "VIRTUAL_ENV": str(VENV)},
             )
 

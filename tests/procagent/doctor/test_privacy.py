@@ -2,6 +2,7 @@
 
 import os
 import socket
+from pathlib import Path
 
 from procagent.doctor.privacy import addresses_of, check_privacy
 from procagent_runtime.host.network import confine, exposure
@@ -21,6 +22,13 @@ def test_only_a_confined_shell_and_node_get_no_warning():
     assert statuses(confined, "127.0.0.1") == ["ok"] and statuses({}, "127.0.0.1") == ["ok", "warn"]
     assert statuses(confined, "127.0.0.1", "0.0.0.0") == ["fail"]
     assert statuses({"PROCAGENT_NETWORK": "lan"}, "0.0.0.0") == ["warn"]
+
+
+def test_cyclone_gets_its_own_profile_in_place_of_the_users_and_its_open_ports_are_mentioned():
+    confine(shell := {"RMW_IMPLEMENTATION": "rmw_cyclonedds_cpp", "CYCLONEDDS_URI": "mine.xml", "ROS_DISTRO": "humble"})
+    assert "127.0.0.1" in Path(shell["CYCLONEDDS_URI"].removeprefix("file://")).read_text()
+    assert "ROS_LOCALHOST_ONLY" not in shell  # Cyclone refuses an interface that is named twice
+    assert statuses(shell, "0.0.0.0") == ["warn"]
 
 
 def test_zenoh_is_never_called_private():

@@ -9,11 +9,11 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from procagent_console.views.diagram import Diagram
-from procagent_console.views.palette import MARKS, MUTED, TEXT, Colour
+from procagent_console.views.palette import BACK, MARKS, MUTED, TEXT, Colour
 from procagent_console.views.scene import Scene, title_of
 
 FRAME = "procagent"
-BOX_W, BOX_H, LETTER = 4.0, 0.95, 0.28
+BOX_W, BOX_H, LETTER = 4.0, 0.95, 0.34
 
 
 def to_markers(scene: Scene, diagram: Diagram) -> MarkerArray:
@@ -22,8 +22,9 @@ def to_markers(scene: Scene, diagram: Diagram) -> MarkerArray:
     for i, (row, (x, y)) in enumerate(zip(scene.rows(), diagram.places, strict=True)):
         box = _marker("steps", i, Marker.CUBE, MARKS[row.mark], BOX_W * scale, BOX_H * scale, 0.02)
         box.pose.position = Point(x=x, y=y)
+        ink = TEXT if row.mark == "waiting" else BACK  # the other boxes are light
         # For text, x is the width of a space, which is otherwise far too wide.
-        label = _marker("labels", i, Marker.TEXT_VIEW_FACING, TEXT, 0.3 * LETTER * scale, 0.0, LETTER * scale)
+        label = _marker("labels", i, Marker.TEXT_VIEW_FACING, ink, 0.4 * LETTER * scale, 0.0, LETTER * scale)
         label.pose.position = Point(x=x, y=y, z=0.1)
         label.text = f"{_legible(title_of(row.step))}\n{row.done}/{row.step.count} {row.mark.replace('_', ' ')}"
         markers += [box, label]

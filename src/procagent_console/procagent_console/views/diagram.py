@@ -7,7 +7,7 @@ from procagent_fsm.model import rules
 from procagent_fsm.model.procedure import Procedure
 
 COLUMN, ROW = 4.4, 1.5
-WIDTH, HEIGHT = 12.0, 9.0  # what the shipped RViz view takes in
+WIDTH, HEIGHT = 12.0, 13.0  # what the shipped RViz view takes in
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def confine(env: MutableMapping[str, str], reads_drivers: bool = False) -> None:
     for name in OVERRIDES:
         env.pop(name, None)
     profile = "loopback_from_drivers.xml" if reads_drivers and sockets_hold_a_frame() else "loopback.xml"
-    env["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(config_dir() / "dds" / profile)
+    folder = "dds/humble" if env.get("ROS_DISTRO") == "humble" else "dds"
+    env["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(config_dir() / folder / profile)
     if middleware(env).startswith(CYCLONE):
         env["CYCLONEDDS_URI"] = f"file://{config_dir() / 'dds/cyclone_loopback.xml'}"
     # ROS's own settings for localhost would add a transport beside the profile's, with sockets on every interface.

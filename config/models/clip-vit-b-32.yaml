@@ -1,6 +1,6 @@
 format: 1
 name: clip-vit-b-32
-# OpenAI's CLIP, the paper's family. These weights have not been run by this project.
+# OpenAI's CLIP, the paper's family.
 repo: timm/vit_base_patch32_clip_224.openai
 revision: "a6f597a30f7b82c51704746581f9a4e41421e878"
 files: [open_clip_model.safetensors]

@@ -61,4 +61,4 @@ def test_a_driver_with_default_dds_settings_gets_its_720p_frames_through(tmp_pat
         driver = Path(__file__).parents[1] / "helpers/default_driver.py"
         command = [*here, *OPEN, "-u", "ROS_AUTOMATIC_DISCOVERY_RANGE", sys.executable, driver, reliability, profile]
         counts = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=120).stdout)
-    assert counts["passed_on"] >= 0.95 * counts["sent"] > 0
+    assert counts["passed_on"] >= 0.95 * counts["sent"] > 0 and counts["seconds"] < 1.1 * counts["sent"] / 30

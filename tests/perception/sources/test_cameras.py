@@ -37,13 +37,17 @@ def test_a_csi_camera_is_read_through_gstreamer_which_ends_with_the_reader(monke
     frames = Source(camera="csi://4").read(321)
     t_s, decode = list(islice(frames, 3))[-1]
     assert decode().shape == (180, 320, 3) and (decode() == (255, 0, 0)).all() and abs(t_s - time.time()) < 60
+    [pipeline] = [child for child in psutil.Process().children() if child.name() == csi.GST_LAUNCH]
+    time.sleep(0.2)  # so that it is in the middle of writing a frame
+    stop, statuses = csi._stop, []
+    monkeypatch.setattr(csi, "_stop", lambda process: stop(process) or statuses.append(process.returncode))
     frames.close()
-    assert csi.GST_LAUNCH not in [child.name() for child in psutil.Process().children()]
+    assert not pipeline.is_running() and statuses != [-signal.SIGPIPE]
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("csi:0", 'no element "nvarguscamerasrc"'), ("csi:0 ! filesink", "write csi:0"), ("http://a/b", "with rtsp://")],
+    [("csi:99", "no picture from csi:99: ."), ("csi:0 ! filesink", "write csi:0"), ("me:pw@cam/1", "rtsps://$")],
 )
 def test_a_camera_that_cannot_be_is_one_message(name, cause):
     with pytest.raises(InputError, match=cause):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import numpy as np
@@ -41,7 +42,7 @@ def test_it_measures_a_machine_that_works(tmp_path):
         devices = ("--topic", driver.topic_name, "--microphone", "default")
         found = examine(peer, *devices, "--report-to", tmp_path / "report.json", env=room.env)
     assert [found(check)[:3] for check in ("ros", "models", "gpu", "live")] == ["ok:"] * 4
-    assert (tmp_path / "report.json").read_text().count(" on the CPU, ") == 6
+    assert len(re.findall(" on the [CG]PU, ", (tmp_path / "report.json").read_text())) == 6
     assert "320x180" in found("camera") and "loopback only" in found("dds") and "warn" not in found("dds")
     assert "pure silence" in found("audio") and "ok: the loudspeaker" in found("audio")
     assert all(unit in found("speed") for unit in ("frames a second", "s over a picture", "tokens a second"))

@@ -8,6 +8,7 @@ import pytest
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import decode_image
+from procagent_runtime.io.raw_images import RawDecoder
 
 ORANGE = (200, 100, 30)
 Y, U, V = 121, 82, 177
@@ -59,6 +60,13 @@ def test_every_bayer_pattern_has_its_colours_right(pattern, bits, kind):
 def test_sixteen_bits_are_as_bright_as_eight_however_many_the_sensor_fills(sensor_bits, kind):
     samples = np.full((4, 4), 200 << (sensor_bits - 8), kind)
     assert (decode_image(raw("mono16", samples, is_bigendian=kind == ">u2")) == 200).all()
+
+
+def test_a_glint_that_comes_and_goes_does_not_make_sixteen_bits_flicker():
+    decoder, scene = RawDecoder(), np.full((4, 4), 800, "<u2")
+    glinting = scene.copy()
+    glinting[0, 0] = 4000
+    assert [decode_image(raw("mono16", one), decoder)[3, 3, 0] for one in (glinting, scene, glinting)] == [50] * 3
 
 
 def test_a_compressed_frame_is_read_by_its_content():

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -42,6 +43,20 @@ def test_a_model_that_does_not_fit_is_not_called_damaged():
 def test_nor_is_one_that_torch_has_no_room_for(profile, error):
     with pytest.raises(InputError, match=r"^out of memory while loading"), store.loading(profile.proposer.few_shot):
         raise error
+
+
+def test_a_library_that_does_not_load_is_neither_a_lack_of_memory_nor_a_damaged_model(profile):
+    with pytest.raises(InputError, match=r"^a library .*static TLS"), store.loading(profile.proposer.few_shot):
+        raise ImportError("libgomp.so.1: cannot allocate memory in static TLS block")
+
+
+def test_the_encoder_that_older_weights_name_is_fetched_at_its_pin(profile, tmp_path, monkeypatch):
+    download = Mock(side_effect=OSError("no network"))
+    monkeypatch.setenv("PROCAGENT_MODELS", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    with pytest.raises(InputError, match="no network"):
+        store.ensure(profile.proposer.few_shot.model_copy(update={"revision": ""}))
+    assert download.call_args.kwargs["revision"] == profile.proposer.few_shot.revision != ""
 
 
 @pytest.mark.skipif(hardware.has_gpu(), reason="the models would use this machine's GPU")

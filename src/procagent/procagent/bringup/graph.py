@@ -4,10 +4,11 @@
 """
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from procagent_runtime.host import console_token
+from procagent_runtime.host.addresses import CAMERA_ADDRESS, is_rtsp, without_secrets
 
 OFF = "off"
 TASK, REPLAY, CAPTURE, STATION, SCENARIO = "task", "replay", "capture", "station", "scenario"
@@ -101,14 +102,19 @@ def describe_graph(options: GraphOptions) -> list[NodeSpec]:
     # Narration and timers go on when a camera is lost. A recording that cannot be read is an error.
     if options.mode != TASK and not (options.video or options.bag):
         dispensable.add("camera")
+    # The token is chosen here, so that an open page still works once the console has been started again.
+    has_console = options.console != OFF and "console" not in LEFT_OUT[options.mode]
+    environments = {"console": {console_token.SETTING: console_token.choose()}} if has_console else {}
+    if is_rtsp(options.camera):
+        environments["camera"] = {CAMERA_ADDRESS: options.camera}
+        options = replace(options, camera=without_secrets(options.camera))
     return [
         NodeSpec(
             package,
             node,
             {name: getattr(options, name) for name in (*own, "use_sim_time")},
             node not in dispensable,
-            # Chosen here, so that an open page still works once the console has been started again.
-            {console_token.SETTING: console_token.choose()} if node == "console" else {},
+            environments.get(node, {}),
         )
         for package, node, own in NODES
         if node not in LEFT_OUT[options.mode] and devices.get(node) != OFF

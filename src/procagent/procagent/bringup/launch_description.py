@@ -13,7 +13,7 @@ from typing import Any
 
 from ament_index_python.packages import PackageNotFoundError, get_package_prefix
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, GroupAction, OpaqueFunction, Shutdown, TimerAction
-from launch.logging import launch_config
+from launch.logging import get_logger, launch_config
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -126,6 +126,8 @@ def _node(supervisor: Supervisor, namespace: str, scope: Scope) -> ExecuteProces
         if context.is_shutdown:
             return []
         decision = supervisor.on_exit(event.returncode)
+        for message in decision.messages:
+            get_logger("procagent").warning(message.removeprefix("warning: "))
         if decision.stop_status is not None:
             return [Shutdown()]
         if decision.respawn_in_s is None:

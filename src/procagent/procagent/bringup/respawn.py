@@ -20,6 +20,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from procagent_runtime.errors import BAD_INPUT, RESTART, SUPERVISED
+from procagent_runtime.models.hardware import MORE_MEMORY
 
 from .graph import NodeSpec
 
@@ -34,7 +35,7 @@ class Decision:
 
     respawn_in_s: float | None = None  # None: never
     stop_status: int | None = None  # the whole graph stops, with this exit status
-    messages: tuple[str, ...] = ()  # for a launcher that does not log exits itself
+    messages: tuple[str, ...] = ()
 
 
 class Backoff:
@@ -75,8 +76,9 @@ class Supervisor:
             return Decision(respawn_in_s=0.0)
         name = self.spec.executable
         if (wait_s := self._backoff.wait_after(status)) is not None:
-            how = "was killed, as Linux does when out of memory" if status == -signal.SIGKILL else "stopped"
-            warning = f"warning: the {name} node {how} (status {status}); starting it again"
+            warning = f"warning: the {name} node stopped (status {status}); starting it again"
+            if status == -signal.SIGKILL:
+                warning += f". Linux kills a process so when it is out of memory; if that was why, {MORE_MEMORY}"
             return Decision(respawn_in_s=wait_s, messages=(warning,))
         # After bad input, the node has said why.
         errors = () if status == BAD_INPUT else (f"error: the {name} node cannot start (status {status})",)

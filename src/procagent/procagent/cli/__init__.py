@@ -80,5 +80,5 @@ def main() -> None:
     except (MemoryError, RuntimeError) as error:
         if not is_out_of_memory(error):
             raise
-        note(f"error: {out_of_memory('running this command')}")
+        note(f"error: {out_of_memory('running this command', error)}")
         sys.exit(1)

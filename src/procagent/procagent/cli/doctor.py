@@ -40,12 +40,15 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Check ROS, the devices, the models, memory, the GPU and privacy. Exits 1 if a run would not work."""
-    from procagent.doctor import bug_report, devices, resources, self_test, speed
+    from procagent.doctor import bug_report
 
     settings, failed, file = load_profile(profile), False, None
     if report or report_to:
         path = Path(report_to).expanduser() if report_to else bug_report.default_path()
         file = bug_report.BugReport(path, settings, profile or default_profile())
+        file.checking("imports")  # they load native libraries, which is where a new machine often fails
+    from procagent.doctor import devices, resources
+
     checks: list[tuple[str, Check]] = [
         ("ros", partial(_check_ros, topic, settings)),
         ("camera", partial(devices.check_camera, "off" if topic else camera, settings)),
@@ -53,12 +56,12 @@ def doctor(
         ("audio", partial(devices.check_loudspeaker, loudspeaker)),
         ("models", partial(resources.check_models, settings)),
         ("memory", partial(resources.check_memory, settings)),
-        ("gpu", speed.check_gpu),
+        ("gpu", _check_gpu),
     ]
     if file and not quick:  # before the timings, after which this process may still hold a model's memory
-        checks.append(("live", partial(self_test.check_live_run, settings, profile)))
+        checks.append(("live", partial(_check_live_run, settings, profile)))
     if not quick:
-        checks.append(("speed", partial(speed.check_speed, settings)))
+        checks.append(("speed", partial(_check_speed, settings)))
     for name, check in checks:
         if file:
             file.checking(name)
@@ -93,6 +96,24 @@ def _print(finding: Finding, as_json: bool) -> None:
     status = (f"{finding.status:<6}", STYLES[finding.status])
     line = Text.assemble(status, f"{finding.check:<8}{printable(finding.text)}{mend}")
     Console(highlight=False, soft_wrap=True).print(line)
+
+
+def _check_gpu() -> Iterator[Finding]:
+    from procagent.doctor.speed import check_gpu
+
+    return check_gpu()
+
+
+def _check_speed(settings: Profile) -> Iterator[Finding]:
+    from procagent.doctor.speed import check_speed
+
+    return check_speed(settings)
+
+
+def _check_live_run(settings: Profile, profile_name: str) -> Iterator[Finding]:
+    from procagent.doctor.self_test import check_live_run
+
+    return check_live_run(settings, profile_name)
 
 
 def _check_ros(topic: str, settings: Profile) -> Iterator[Finding]:

@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
 from procagent.jobs.destinations import check_new
+from procagent_runtime.host.addresses import without_secrets_in
 from procagent_runtime.io.files import replace_whole, unused
 from procagent_runtime.models.profiles import Profile
 
@@ -15,7 +15,6 @@ from . import machine
 from .findings import Finding
 
 FORMAT = 1
-ADDRESS = re.compile(r"(?P<scheme>\w://)(?:\S*@)?(?P<place>[^\s?]*)(?:\?\S*)?")
 
 
 def default_path() -> Path:
@@ -56,11 +55,11 @@ class BugReport:
 
 
 def _without_secrets(value: object) -> object:
-    """Takes users, passwords and queries out of addresses, and the user's name out of paths."""
+    """Cuts addresses down to their hosts, and takes the user's name out of paths."""
     if isinstance(value, dict):
         return {key: _without_secrets(one) for key, one in value.items()}
     if isinstance(value, list):
         return [_without_secrets(one) for one in value]
     if isinstance(value, str):
-        return ADDRESS.sub(r"\g<scheme>\g<place>", value).replace(f"{Path.home()}/", "~/")
+        return without_secrets_in(value).replace(f"{Path.home()}/", "~/")
     return value

@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 
 from procagent.offline.inputs import proposer_task_of
@@ -55,7 +56,7 @@ def _run(command: list[str], env: dict[str, str], errors: IO[str]) -> dict[str, 
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors, env=os.environ | env, text=True) as run:
         assert run.stdin is not None and run.stdout is not None
-        watchdog, last_s = threading.Timer(LONGEST_S, run.terminate), time.monotonic()
+        watchdog, last_s = threading.Timer(LONGEST_S, run.kill), time.monotonic()
         watchdog.start()
         try:
             lines = (json.loads(line) for line in run.stdout if line.startswith("{"))
@@ -69,5 +70,7 @@ def _run(command: list[str], env: dict[str, str], errors: IO[str]) -> dict[str, 
         finally:
             watchdog.cancel()
             run.terminate()
-            run.communicate(timeout=STOP_S)
+            with suppress(subprocess.TimeoutExpired):
+                run.communicate(timeout=STOP_S)
+            run.kill()  # its nodes end with it
     return reached

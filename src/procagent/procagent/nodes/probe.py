@@ -117,7 +117,7 @@ def probe(topic: str, profile: Profile) -> tuple[list[Finding], set[str]]:
         return made[0]
 
     handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
-    status = spin(make, ["procagent", "--ros-args", "--log-level", "error"], reads_drivers=True)
+    status = spin(make, ["procagent", "--ros-args", "--log-level", "error"], reads_drivers=bool(topic))
     for number, handler in handlers.items():
         signal.signal(number, handler)
     if status:

@@ -51,8 +51,7 @@ class Encoder(torch.nn.Module):
         if any(name not in known or known[name].shape != value.shape for name, value in (tuned or {}).items()):
             raise InputError(f"the task's fine-tuned weights do not fit {spec.name}; train it again")
         self.model.load_state_dict({name: torch.tensor(value) for name, value in (tuned or {}).items()}, strict=False)
-        with loading(spec):
-            self.eval().to(self._device)
+        self.eval().to(self._device)
 
     def embed(self, images: Sequence[Pixels]) -> Vectors:
         """One unit vector for each image."""

@@ -7,6 +7,7 @@ Parameters  camera, video, bag, topic, profile
 """
 
 import itertools
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -20,9 +21,11 @@ from procagent_perception.sources.liveness import Liveness
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import through_replugging
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.addresses import CAMERA_ADDRESS, is_rtsp
 from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.host.network import ENLARGE_BUFFERS, sockets_hold_a_frame
 from procagent_runtime.io.images import decode_image, fit_within
+from procagent_runtime.io.raw_images import RawDecoder
 from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.driver_topic import DriverTopic
@@ -45,8 +48,9 @@ class CameraNode(BaseNode):
     def __init__(self) -> None:
         super().__init__("camera")
         self._settings = self.profile().camera
+        camera = self.text("camera", "", "The camera; with no source, /dev/video0", CAMERAS)
         self._source = Source(
-            camera=self.text("camera", "", "The camera; with no source, /dev/video0", CAMERAS),
+            camera=os.environ.get(CAMERA_ADDRESS, camera),
             video=self.text("video", "", "A video, played in real time", "A file"),
             bag=self.text("bag", "", "A rosbag, played in real time, with its clock", "A folder or a file"),
             topic=self.text("topic", "", "Another driver's images, or with `bag` those to read", "An image topic"),
@@ -61,7 +65,8 @@ class CameraNode(BaseNode):
         self._playing = False
         self._showing = 0  # tells a recovered run's frames from those before its crash, which have the same run id
         # A page's camera may be off, or send only stills, by the person's choice.
-        self._liveness = None if self._source.is_recording or self._source.camera == BROWSER else Liveness()
+        is_watched = not self._source.is_recording and camera != BROWSER
+        self._liveness = Liveness(has_noise=not is_rtsp(camera)) if is_watched else None
         self.create_timer(0.5, self._report_problem)
         self._bag_clock: BagClock | None = None
         if self._source.is_topic:
@@ -162,7 +167,7 @@ class CameraNode(BaseNode):
         self._driver = DriverTopic(self, self._source.topic or names.BROWSER_IMAGE, self._on_image)
         if self._driver.name == self._images.topic_name:
             raise InputError(f"{self._driver.name} is the camera node's own output; name the driver's topic")
-        self._thinner = Thinner(self._settings.fps)
+        self._thinner, self._decoder = Thinner(self._settings.fps), RawDecoder()
         self._heard_s: float | None = time.monotonic()
         self.create_timer(0.5, self._watch_topic)
 
@@ -184,7 +189,7 @@ class CameraNode(BaseNode):
         t_s = to_seconds(message.header.stamp) or self.now_s()
         if self._thinner.admits(t_s):
             try:
-                pixels = fit_within(decode_image(message), self._settings.width)
+                pixels = fit_within(decode_image(message, self._decoder), self._settings.width)
             except InputError as error:
                 self.get_logger().warning(f"{self._driver.name}: {error}", throttle_duration_sec=30)
                 if self._liveness:

@@ -12,6 +12,7 @@ from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
 from procagent_runtime.io.images import Pixels, decode_image
+from procagent_runtime.io.raw_images import RawDecoder
 from procagent_runtime.io.text import hint, listed
 
 from .broken_bag import BrokenBag
@@ -26,12 +27,12 @@ Bag = WholeBag | BrokenBag
 
 def read_bag(path: Path, topic: str = "") -> Iterator[RawFrame]:
     """A bag's frames. Times are the images' own stamps, or the time of recording where a driver left those at zero."""
-    count = 0
+    count, decoder = 0, RawDecoder()
     with _opened(path) as bag:
         for recorded_ns, message in _messages(path, bag, [_images(path, bag, topic)]):
             stamp_s = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
             count += 1
-            yield stamp_s or recorded_ns / 1e9, partial(_decode, path, message)
+            yield stamp_s or recorded_ns / 1e9, partial(_decode, path, message, decoder)
     if not count:
         raise InputError(f"{path}: its image topic has no messages")
 
@@ -122,8 +123,8 @@ def _choose(path: Path, topics: list[str], wanted: str) -> str:
     return topics[0]
 
 
-def _decode(path: Path, message: Any) -> Pixels:
+def _decode(path: Path, message: Any, decoder: RawDecoder) -> Pixels:
     try:
-        return decode_image(message)
+        return decode_image(message, decoder)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

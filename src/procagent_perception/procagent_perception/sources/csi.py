@@ -49,7 +49,10 @@ def _read_pipeline(source: str, width: int, height: int) -> Generator[RawFrame, 
     pipeline = f"{source} ! video/x-raw,format=BGRx,width={width},height={height} ! fdsink fd={writing} sync=false"
     with tempfile.TemporaryFile("w+", errors="replace") as errors, os.fdopen(reading, "rb", buffering=0) as pipe:
         command = [GST_LAUNCH, "--quiet", *pipeline.split()]
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, pass_fds=[writing])
+        # With SIGPIPE still ignored, it lets go of the sensor in good order however this process ends.
+        process = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=errors, pass_fds=[writing], restore_signals=False
+        )
         os.close(writing)
         try:
             while (data := _read_exactly(pipe, width * height * 4)) is not None:

@@ -17,7 +17,9 @@ STEADY_FRAMES = 3  # within LOST_S, so that a trickle of frames is not news each
 class Liveness:
     """Notices a camera that is absent, black or frozen, and that it has come back."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic, has_noise: bool = True) -> None:
+        """Without `has_noise`, as in a compressed stream, a still scene gives the same frame again and again."""
+        self._has_noise = has_noise
         self._clock, self._began_s = clock, clock()
         self._last: Pixels | None = None
         self._changed_s = 0.0
@@ -33,7 +35,7 @@ class Liveness:
             self._last, self._changed_s = pixels, now_s
         if pixels.max() <= BLACK:
             self.refuse(sentence("camera_faults.black"))
-        elif now_s - self._changed_s > FROZEN_S:
+        elif self._has_noise and now_s - self._changed_s > FROZEN_S:
             self.refuse(sentence("camera_faults.frozen"))
         else:
             self._good_s.append(now_s)

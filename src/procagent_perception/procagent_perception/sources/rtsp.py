@@ -1,6 +1,5 @@
 """A network camera's RTSP stream."""
 
-import re
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -9,24 +8,16 @@ import av
 
 from procagent_perception.frames import RawFrame
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.addresses import without_secrets
 from procagent_runtime.io.media import LENIENT
 
 from .video import upright
 
-SCHEMES = ("rtsp://", "rtsps://")
 OPEN_S, SILENT_S = 10.0, 4.0
+DECODING_THREADS = 2  # each one more delays the picture by a frame
 LATE_S = 1.0  # a frame that comes later than this by the stream's clock sets that clock anew
 # Over TCP no packet is lost, and no port is opened on this device.
 OPTIONS = {"rtsp_transport": "tcp", "allowed_media_types": "video", "analyzeduration": "500000"}
-
-
-def is_rtsp(name: str) -> bool:
-    return name.lower().startswith(SCHEMES)
-
-
-def without_secrets(url: str) -> str:
-    """The address as it may be shown: without its user, password and query."""
-    return re.sub(r"(?<=://).*@", "", url).partition("?")[0]
 
 
 def read_rtsp(url: str, width: int) -> Iterator[RawFrame]:
@@ -48,7 +39,9 @@ def read_rtsp(url: str, width: int) -> Iterator[RawFrame]:
 
 
 def _decoded(stream: av.container.InputContainer) -> Iterator[av.VideoFrame]:
-    for packet in stream.demux(stream.streams.video[0]):
+    video = stream.streams.video[0]
+    video.codec_context.thread_type, video.codec_context.thread_count = "AUTO", DECODING_THREADS
+    for packet in stream.demux(video):
         try:
             yield from packet.decode()
         except av.InvalidDataError:  # as before the first key frame

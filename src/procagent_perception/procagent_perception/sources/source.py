@@ -7,6 +7,7 @@ from pathlib import Path
 from procagent_perception.capture.reader import is_packet
 from procagent_perception.frames import RawFrame, as_published
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.addresses import is_rtsp, without_secrets
 from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.text import listed
 from procagent_runtime.models.profiles import CameraSettings
@@ -14,7 +15,7 @@ from procagent_runtime.models.profiles import CameraSettings
 from .bag import SUFFIXES, is_rendered_bag, read_bag
 from .csi import is_csi, read_csi
 from .packet import read_packet_frames
-from .rtsp import is_rtsp, read_rtsp, without_secrets
+from .rtsp import read_rtsp
 from .video import is_rendered, read_video
 from .webcam import read_webcam
 

@@ -20,8 +20,8 @@ RETRY_S = 1.0
 
 def find_device(name: str) -> Path:
     """The camera device for a number or a path. Raises InputError if it cannot be used."""
-    if "://" in name:
-        raise InputError(f"a camera's address begins with rtsp:// or rtsps://, not {name.partition('://')[0]}://")
+    if not name.startswith("/") and any(sign in name for sign in ":@"):  # not shown, as it may hold a password
+        raise InputError("a network camera's address begins with rtsp:// or rtsps://")
     device = Path(f"/dev/video{name}" if name.isdigit() else name)
     if not device.exists():
         found = sorted(str(path) for path in Path("/dev").glob("video*"))

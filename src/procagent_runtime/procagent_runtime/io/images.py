@@ -14,7 +14,7 @@ from PIL import Image
 
 from procagent_runtime.errors import InputError
 
-from .raw_images import decode_raw
+from .raw_images import RawDecoder
 from .text import read_bytes
 
 Pixels = NDArray[np.uint8]
@@ -22,10 +22,13 @@ MOST_PIXELS = 70_000_000
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # ours is the lower limit
 
 
-def decode_image(message: Any) -> Pixels:
-    """The pixels of anything with the fields of sensor_msgs/Image or CompressedImage, from any driver or bag."""
+def decode_image(message: Any, raw_decoder: RawDecoder | None = None) -> Pixels:
+    """The pixels of anything with the fields of sensor_msgs/Image or CompressedImage, from any driver or bag.
+
+    Give the frames of one source the same `raw_decoder`.
+    """
     if hasattr(message, "encoding"):
-        return decode_raw(message)
+        return (raw_decoder or RawDecoder()).decode(message)
     # Drivers often mislabel the format, so the content decides.
     decoded = _decompress(np.frombuffer(message.data, np.uint8))
     if decoded is None:

@@ -48,24 +48,40 @@ ENCODINGS = {
 SENSOR_BITS = (10, 12, 16)
 
 
-def decode_raw(message: Any) -> NDArray[np.uint8]:
-    """The pixels of anything with the fields of sensor_msgs/Image."""
-    encoding = ENCODINGS.get(message.encoding.lower())
-    if encoding is None:
-        raise InputError(
-            f"the image encoding '{message.encoding}' cannot be read; use an RGB, mono, Bayer, YUV 4:2:2 or NV12 one"
-        )
-    samples = _samples(message, encoding)
-    if encoding.conversion is None:
-        return samples
-    try:
-        return cast(NDArray[np.uint8], cv2.cvtColor(samples, encoding.conversion))
-    except cv2.error:
-        raise InputError(f"{message.width}x{message.height} is not a size that {message.encoding} allows") from None
+class RawDecoder:
+    """Decodes the frames of one source.
+
+    Many sensors fill only the low 10 or 12 of 16 bits, and nothing but the values says so. It remembers the most that
+    it has seen, or each glint would change the whole picture's brightness.
+    """
+
+    def __init__(self) -> None:
+        self._brightest = 0
+
+    def decode(self, message: Any) -> NDArray[np.uint8]:
+        """The pixels of anything with the fields of sensor_msgs/Image."""
+        name = message.encoding
+        if (encoding := ENCODINGS.get(name.lower())) is None:
+            raise InputError(f"the image encoding '{name}' cannot be read; use RGB, mono, Bayer, YUV 4:2:2 or NV12")
+        samples = _rows(message, encoding)
+        if encoding.sample_bytes == 2:
+            samples = self._to_8_bits(np.ascontiguousarray(samples).view(">u2" if message.is_bigendian else "<u2"))
+        samples = samples.reshape(-1, message.width, encoding.channels)
+        if encoding.conversion is None:
+            return samples
+        try:
+            return cast(NDArray[np.uint8], cv2.cvtColor(samples, encoding.conversion))
+        except cv2.error:
+            raise InputError(f"{message.width}x{message.height} is not a size that {name} allows") from None
+
+    def _to_8_bits(self, samples: NDArray[np.uint16]) -> NDArray[np.uint8]:
+        self._brightest = max(self._brightest, int(samples.max()))
+        bits = next(bits for bits in SENSOR_BITS if self._brightest < 2**bits)
+        return (samples >> (bits - 8)).astype(np.uint8)
 
 
-def _samples(message: Any, encoding: Encoding) -> NDArray[np.uint8]:
-    """The message's samples in 8 bits, by row, column and channel, without the rows' padding."""
+def _rows(message: Any, encoding: Encoding) -> NDArray[np.uint8]:
+    """The message's bytes by row, without the rows' padding."""
     data = np.frombuffer(message.data, np.uint8)
     rows, row_bytes = message.height, message.width * encoding.channels * encoding.sample_bytes
     step = message.step or row_bytes
@@ -76,14 +92,4 @@ def _samples(message: Any, encoding: Encoding) -> NDArray[np.uint8]:
     if not rows or not row_bytes or step < row_bytes or data.size < rows * step:
         size = f"{message.width}x{message.height}"
         raise InputError(f"a {size} {message.encoding} frame with step {step} has {data.size} bytes")
-    samples = data[: rows * step].reshape(rows, step)[:, :row_bytes]
-    if encoding.sample_bytes == 2:
-        samples = _to_8_bits(np.ascontiguousarray(samples).view(">u2" if message.is_bigendian else "<u2"))
-    return samples.reshape(rows, message.width, encoding.channels)
-
-
-def _to_8_bits(samples: NDArray[np.uint16]) -> NDArray[np.uint8]:
-    """Many sensors fill only the low 10 or 12 bits, and nothing but the values says so."""
-    brightest = int(samples.max())
-    bits = next(bits for bits in SENSOR_BITS if brightest < 2**bits)
-    return (samples >> (bits - 8)).astype(np.uint8)
+    return data[: rows * step].reshape(rows, step)[:, :row_bytes]

@@ -20,12 +20,14 @@ MORE_MEMORY = (
 
 
 def is_out_of_memory(cause: BaseException | str) -> bool:
-    return isinstance(cause, MemoryError) or bool(NO_MEMORY.search(str(cause)))
+    # On aarch64, a library that is loaded too late "cannot allocate memory in static TLS block", however much is free.
+    return isinstance(cause, MemoryError) or bool(NO_MEMORY.search(str(cause)) and "static TLS" not in str(cause))
 
 
-def out_of_memory(doing: str) -> str:
+def out_of_memory(doing: str, cause: BaseException | str) -> str:
     """The message for having run out of memory while `doing` something."""
-    return f"out of memory while {doing}; {MORE_MEMORY}"
+    said = next((line for line in str(cause).splitlines() if NO_MEMORY.search(line)), "no memory is left")
+    return f"out of memory while {doing} ({said.strip()[:160]}); {MORE_MEMORY}"
 
 
 @cache

@@ -20,7 +20,7 @@ from procagent_runtime.host.paths import models_dir
 from procagent_runtime.io.text import listed
 
 from . import llama_source
-from .catalog import Gguf, ModelSpec
+from .catalog import Gguf, ModelSpec, load_model_spec, shipped_models
 from .hardware import is_out_of_memory, out_of_memory
 
 WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
@@ -67,7 +67,9 @@ def loading(spec: ModelSpec) -> Iterator[None]:
 def not_loaded(spec: ModelSpec, cause: Exception | str) -> InputError:
     """The error for a model that cannot be loaded, given the library's error or log."""
     if is_out_of_memory(cause):
-        return InputError(out_of_memory(f"loading {spec.name}"))
+        return InputError(out_of_memory(f"loading {spec.name}", cause))
+    if isinstance(cause, ImportError):
+        return InputError(f"a library that {spec.name} needs does not load ({_cause(cause)}); run `make clean setup`")
     return InputError(f"{folder_of(spec)}: cannot load this model ({_cause(cause)}); delete it and fetch it again")
 
 
@@ -125,9 +127,15 @@ def _download(spec: ModelSpec, into: Path) -> None:
     print(f"fetching the model {spec.name} from {spec.repo} (once)", file=sys.stderr, flush=True)
     for name in spec.files:
         try:
-            hf_hub_download(spec.repo, name, revision=spec.revision or None, local_dir=into)
+            hf_hub_download(spec.repo, name, revision=_revision(spec), local_dir=into)
         except Exception as error:  # the hub's errors share no base class across its releases
             raise _not_downloaded(spec, f"{spec.repo}/{name}", error) from None
+
+
+def _revision(spec: ModelSpec) -> str | None:
+    """Trained weights hold a copy of their encoder's file, which may be older than its pin."""
+    shipped = load_model_spec(spec.name) if spec.name in shipped_models() else spec
+    return spec.revision or (shipped.revision if shipped.repo == spec.repo else "") or None
 
 
 def _not_downloaded(spec: ModelSpec, origin: str, error: Exception) -> InputError:

@@ -31,12 +31,13 @@ class DriverTopic:
 
     def follow(self) -> None:
         """Subscribes to what is offered now. Call it often: the driver may start late, or come back changed."""
-        drivers = self._node.get_publishers_info_by_topic(self.name)
+        publishers = self._node.get_publishers_info_by_topic(self.name)
+        drivers = [one for one in publishers if one.topic_type in IMAGE_TYPES]
         if not drivers:
+            if publishers and not self._subscription:
+                raise InputError(f"{self.name} carries {publishers[0].topic_type}, not images")
             return
         kind = drivers[0].topic_type
-        if kind not in IMAGE_TYPES:
-            raise InputError(f"{self.name} carries {kind}, not images")
         reliable = all(driver.qos_profile.reliability == ReliabilityPolicy.RELIABLE for driver in drivers)
         offer = kind, ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         if offer != self._offer:

@@ -93,7 +93,7 @@ def run_node(make: Callable[[], BaseNode], linger_s: float = 0.0, reads_drivers:
         status = BAD_INPUT
     except Exception as error:
         if is_out_of_memory(error):
-            print(f"error: {out_of_memory('a node was at work')}", file=sys.stderr)
+            print(f"error: {out_of_memory('a node was at work', error)}", file=sys.stderr)
         else:
             traceback.print_exc()
         status = 1

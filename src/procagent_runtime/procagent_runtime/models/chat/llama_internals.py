@@ -8,7 +8,7 @@ prompt and encode the image again.
 """
 
 import ctypes
-import sys
+import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,14 +37,15 @@ ERROR_LEVEL = 4  # of ggml_log_level
 MESSAGE_MARKERS = (b"<|end|>", b"<|start|>", b"<|channel|>")
 
 _errors: deque[str] = deque(maxlen=20)
+_stderr = os.dup(2)  # while it loads a model, the library sends 2 itself to /dev/null
 
 
 def _keep_error(level: int, text: bytes, _: object) -> None:
     if level == ERROR_LEVEL:
         _errors.append(line := text.decode(errors="replace").strip())
         if line.startswith("CUDA error"):  # llama.cpp now aborts the process, so nobody else can say why
-            cause = out_of_memory("running a model on the GPU") if is_out_of_memory(line) else line
-            print(f"error: {cause}", file=sys.stderr, flush=True)
+            cause = out_of_memory("running a model on the GPU", line) if is_out_of_memory(line) else line
+            os.write(_stderr, f"error: {cause}\n".encode())
 
 
 _log_callback = llama_cpp.llama_log_callback(_keep_error)  # kept, because llama.cpp holds a pointer to it

@@ -140,8 +140,8 @@ class LocalChat:
             else:
                 self._llama.eval(batch)
         except (RuntimeError, ModelError) as error:
-            if is_out_of_memory(take_errors()):
-                raise ModelError(out_of_memory(f"running {self._settings.model.name}")) from None
+            if is_out_of_memory(logged := take_errors()):
+                raise ModelError(out_of_memory(f"running {self._settings.model.name}", logged)) from None
             raise ModelError(f"{self._settings.model.name} failed: {error}") from None
 
     def _switch_to(self, turns: Sequence[Turn]) -> None:

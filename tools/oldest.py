@@ -70,8 +70,9 @@ def test_everything() -> None:
             shutil.rmtree(old)
     shutil.copytree(ROOT, copy, symlinks=True, dirs_exist_ok=True, ignore=_not_sources)
     (copy / "requirements/base.txt").write_text("\n".join(oldest_requirements()))
-    wheels = copy / "requirements/ros-wheels.txt"
-    wheels.write_text(re.sub(r"(?m)^numpy.*\n", "", wheels.read_text()))
+    for name, unwanted in (("ros-wheels", "numpy"), ("dev", "import-linter")):  # both would need newer versions
+        file = copy / f"requirements/{name}.txt"
+        file.write_text(re.sub(rf"(?m)^{unwanted}.*\n", "", file.read_text()))
     data = os.environ.get("PROCAGENT_TEST_DATA") or str(ROOT.parent / "shared/data")
     run("make", "-C", copy, "test-suite", f"PYTHON={oldest_python()}", PROCAGENT_TEST_DATA=data)
 

@@ -142,8 +142,9 @@ def test_another_drivers_topic_is_scaled_and_keeps_its_stamps(compressed):
         if compressed:
             message = CompressedImage(format="jpeg", data=array("B", cv2.imencode(".jpg", bgr)[1].tobytes()))
         else:
-            yuyv = array("B", cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_YUY2).tobytes())
-            message = Image(width=1280, height=720, step=2560, encoding="yuv422_yuy2", data=yuyv)
+            planes = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420)
+            nv12 = array("B", planes[:720].tobytes() + planes[720:].reshape(2, -1).T.tobytes())
+            message = Image(width=1280, height=720, step=1280, encoding="nv12", data=nv12)
         driver = peer.node.create_publisher(type(message), "driver/image", qos_profile_sensor_data)
 
         def publish():

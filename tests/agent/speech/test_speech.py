@@ -212,7 +212,8 @@ def test_coqui_loads_a_vits_checkpoint_and_makes_sound(by_one_setting, tmp_path)
     from TTS.tts.models.vits import Vits, VitsArgs
 
     torch.manual_seed(0)
-    small = VitsArgs(hidden_channels=16, upsample_initial_channel_decoder=32, init_discriminator=False)
+    # Before 0.28, Vits does not count its default characters itself.
+    small = VitsArgs(num_chars=67, hidden_channels=16, upsample_initial_channel_decoder=32, init_discriminator=False)
     model = Vits(VitsConfig(model_args=small, text_cleaner="basic_cleaners"))
     (folder := tmp_path / "voice").mkdir()
     torch.save({"model": model.state_dict()}, folder / "model_file.pth")

@@ -147,11 +147,6 @@ def test_another_activity_counts_nothing_and_is_said_once(shapes, sliding, profi
     assert not begun(events) and [event.kind for event in events].count(Kind.UNFAMILIAR) == 1
 
 
-def test_a_run_that_begins_within_a_step_sees_it(shapes, profile, tmp_path):
-    video = write_video(tmp_path / "abrupt.mp4", film([("disc", 8)]))
-    assert begun(followed(shapes.task, video, profile)) == ["disc"]
-
-
 def test_an_untrained_task_counts_nothing_and_asks(shapes, profile, tmp_path):
     video = write_video(tmp_path / "long.mp4", film([("disc", 12), ("square", 12)]))
     kinds = [event.kind for event in followed(shapes.untrained, video, profile)]

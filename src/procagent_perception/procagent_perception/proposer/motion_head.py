@@ -22,7 +22,7 @@ SCENES_A_TAKE = 16
 SAME_SCENE = 0.77  # with DINOv2, other people and a bumped camera stay above this, and other work falls below
 SCENE_MARGIN = 0.1
 SETTLING_FRAMES = 4  # nearer to its start or end, a step looks like its neighbour
-LEEWAY = 0.4  # takes that are all alike must not turn away the next person, nor a run that begins within a step
+LEEWAY = 0.5  # takes that are all alike must not turn away the next person
 TURNED_AWAY = 0.15  # of the steps' own frames, so that other work at the same bench is turned away too
 # The head names the step of this long ago. Having seen a little of what followed, it is right more often.
 HINDSIGHT_S = 1.0

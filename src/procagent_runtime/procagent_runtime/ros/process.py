@@ -67,7 +67,7 @@ def spin(
     except Stop as stop:
         status = stop.status
     finally:
-        executor.shutdown()
+        executor.shutdown(timeout_sec=0)  # Humble would wait for ever for a callback that awaits a model
         if node is not None:
             # destroy_node leaves actions alone, and while one lives the shared memory is not given back.
             for waitable in list(node.waitables):

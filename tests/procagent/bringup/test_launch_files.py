@@ -20,9 +20,14 @@ def ros2(*words):
     return subprocess.run(["ros2", *map(str, words)], capture_output=True, text=True, timeout=120)
 
 
+def as_in_a_terminal():
+    os.setpgrp()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it, and so would `ros2 launch`
+
+
 @contextmanager
 def launched(*words):
-    with subprocess.Popen(["ros2", "launch", "procagent", *words], preexec_fn=os.setpgrp) as launch:
+    with subprocess.Popen(["ros2", "launch", "procagent", *words], preexec_fn=as_in_a_terminal) as launch:
         try:
             yield psutil.Process(launch.pid)
         finally:

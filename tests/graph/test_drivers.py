@@ -27,8 +27,10 @@ def test_a_driver_is_read_as_reliably_as_it_offers_even_when_it_comes_back_chang
             driver = peer.node.create_publisher(Image, "driver/image", offer)
 
             def is_through(driver=driver, stamp_s=stamp_s):
-                driver.publish(to_image(draw("disc", len(images) + stamp_s), 100.0 * stamp_s, "camera"))
-                return images and images[-1].header.stamp.sec == 100 * stamp_s
+                image = to_image(draw("disc", len(images) + stamp_s), 1.8e9 + 100 * stamp_s, "camera")
+                image.header.stamp.nanosec = 123456789  # more digits than a float keeps
+                driver.publish(image)
+                return images and images[-1].header.stamp == image.header.stamp
 
             peer.wait(is_through)
             readers = peer.node.get_subscriptions_info_by_topic(driver.topic_name)

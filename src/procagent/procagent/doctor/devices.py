@@ -14,6 +14,7 @@ from procagent_agent.speech.streams import Unavailable
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import NO_CAMERA
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.addresses import is_rtsp
 from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.models.profiles import Profile
@@ -37,6 +38,8 @@ def check_camera(name: str, profile: Profile) -> Iterator[Finding]:
                 return
     except InputError as error:
         mend = "Plug one in and join the video group, or give --camera N, --topic T or --camera browser."
+        if is_rtsp(name):
+            mend = "Check the address, in whose password a # is written %23. See docs/install/cameras.md."
         yield Finding("camera", "fail", str(error).removesuffix(f"; {NO_CAMERA}"), mend)
 
 

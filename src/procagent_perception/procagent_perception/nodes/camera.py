@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+from builtin_interfaces.msg import Time
 from sensor_msgs.msg import CompressedImage, Image
 
 from procagent_msgs.msg import CameraStatus, CaptureStatus, TaskState
@@ -145,14 +146,17 @@ class CameraNode(BaseNode):
             self._bag_clock.run_from(frame.t_s)
         self._publish(frame, "camera", played_s)
 
-    def _publish(self, frame: Frame, frame_id: str, played_s: float = 0.0) -> None:
+    def _publish(self, frame: Frame, frame_id: str, played_s: float = 0.0, stamp: Time | None = None) -> None:
+        """A driver's own `stamp` is passed on as it is, since `frame.t_s` has lost its last nanoseconds."""
         if self._liveness and not self._liveness.admits(frame.pixels):
             return
         if self._report.status == CameraStatus.WAITING:
             self._report.status, self._report.origin = CameraStatus.STREAMING, to_stamp(frame.t_s - played_s)
             self._status.publish(self._report)
         self._report.last = to_stamp(frame.t_s)
-        self._images.publish(to_image(frame.pixels, frame.t_s, frame_id))
+        image = to_image(frame.pixels, frame.t_s, frame_id)
+        image.header.stamp = stamp or image.header.stamp
+        self._images.publish(image)
         self.count_frame(frame.t_s)
 
     def _on_end(self, showing: int) -> None:
@@ -186,7 +190,8 @@ class CameraNode(BaseNode):
 
     def _on_image(self, message: Image | CompressedImage) -> None:
         self._heard_s = time.monotonic()
-        t_s = to_seconds(message.header.stamp) or self.now_s()
+        stamp = message.header.stamp if to_seconds(message.header.stamp) else to_stamp(self.now_s())
+        t_s = to_seconds(stamp)
         if self._thinner.admits(t_s):
             try:
                 pixels = fit_within(decode_image(message, self._decoder), self._settings.width)
@@ -195,7 +200,7 @@ class CameraNode(BaseNode):
                 if self._liveness:
                     self._liveness.refuse(sentence("camera_faults.unreadable"))
             else:
-                self._publish(Frame(t_s, pixels), message.header.frame_id)
+                self._publish(Frame(t_s, pixels), message.header.frame_id, stamp=stamp)
 
 
 def main() -> None:

@@ -133,6 +133,7 @@ def test_a_run_whose_proposer_failed_is_not_taken_up():
         run_id = peer.wait(lambda: peer.procedures)[-1].run_id
         peer.ready.publish(ProposerStatus(status=ProposerStatus.FAILED, run_id=run_id, message="stale weights"))
         assert peer.result(result).result.message == "stale weights"
+        peer.wait(lambda: peer.states[-1].status == TaskState.FINISHED)  # so the IDLE below is the new process's
         peer.crash("task_model")
         peer.wait(lambda: peer.states[-1].status == TaskState.IDLE)
 

@@ -154,4 +154,4 @@ def graph(env=None, namespace=None, **parameters):
         peer.runs.destroy()
         peer.node.destroy_node()
         context.shutdown()
-    assert statuses == [0] * len(processes)
+    assert statuses == [0] * len(processes), statuses

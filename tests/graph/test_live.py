@@ -84,6 +84,9 @@ def test_all_sockets_are_on_loopback_and_no_process_outlives_the_command(live, s
     nodes = psutil.Process(run.process.pid).children()
     assert len(nodes) == 9 and {os.getsid(node.pid) for node in nodes} == {os.getsid(0)}
     assert {address for node in nodes for address in addresses_of(node.pid)} == {"127.0.0.1"}
+    if os.environ.get("ROS_DISTRO") != "humble":  # whose profile also has sockets that only send
+        pids = {node.pid for node in nodes}
+        assert {socket.laddr.ip for socket in psutil.net_connections() if socket.pid in pids} == {"127.0.0.1"}
     nodes = psutil.Process(run.process.pid).children(recursive=True)  # with any probe for a sound device
     os.killpg(run.process.pid, number)  # as a terminal does
     output, errors = run.process.communicate(timeout=30)

@@ -7,6 +7,7 @@ from procagent.bringup.launch_description import TRACKING, describe_launch
 ARGUMENTS = {
     "task": ("lack_side_table", "A shipped task's id or a task folder"),
     **TRACKING,
+    "variant": ("", "Options of the task's choices, joined by commas, so that it need not ask"),
     "allow_draft": ("false", "With true, it runs although it is not approved"),
     "autostart": ("true", "With false, the graph waits for a goal on task/run"),
 }

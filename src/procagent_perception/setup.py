@@ -16,6 +16,7 @@ setup(
             "camera = procagent_perception.nodes.camera:main",
             "capture = procagent_perception.nodes.capture:main",
             "proposer = procagent_perception.nodes.proposer:main",
+            "scanner = procagent_perception.nodes.scanner:main",
             "verifier = procagent_perception.nodes.verifier:main",
         ]
     },

@@ -30,8 +30,8 @@ from procagent_runtime.models.profiles import load_profile
 FORMATS = Path(__file__).parents[1] / "formats"
 
 
-def open_journal(path):
-    task = read_task(path.parent / "task/task.yaml")
+def open_journal(path, prepared=lambda task: task):
+    task = prepared(read_task(path.parent / "task/task.yaml"))
     read_journal(path).restore(run := Run(task, Tracking(), (0.0,) * len(task.procedure.steps)), task)
     return run.state()
 
@@ -53,6 +53,8 @@ LOADERS = {
     "2/task/task.yaml": read_task,
     "2/task/fit.yaml": Fit.read,
     "2/task/proposer.safetensors": Head.read,
+    "3/task/task.yaml": read_task,
+    "3/journal.json": lambda path: open_journal(path, lambda task: task.without_camera()),
     "1/lamp.guide.yaml": read_task,
     "1/profile.yaml": lambda path: load_profile(str(path)),
     "1/model.yaml": lambda path: load_model_spec(str(path)),
@@ -93,6 +95,18 @@ def test_a_task_of_format_2_with_its_fit_and_weights():
     assert (head.info.sees, head.info.clip_encoder.name) == ("motion", "vjepa2-vitl")
     assert head.part("results.")["step_count"] == 3 and head.part("clips.")["usual"].sum() == 1
     assert head.scores(np.array([[0, 1, 0, 0], [0, 0.2, 0, 0]], np.float32)).argmax(1).tolist() == [1, 3]
+
+
+def test_a_task_of_format_3_with_a_journal_of_format_2():
+    steps, state = opened("3/task/task.yaml").procedure, opened("3/journal.json")
+    assert steps.step("leak_test").retry.tries == 3 and steps.step("fit_cover").deadline.within_s == 300
+    assert dict(state.values) == {
+        "serial": "P-1042",
+        "seal_kind": "sealant",
+        "tighten_bolt": 10,
+        "leak_test.failures": 0,
+    }
+    assert (state.in_hand, state.of("tighten_bolt").done, state.of("seat_gasket").required) == ("tighten_bolt", 1, 0)
 
 
 def test_a_guide_of_schema_1():

@@ -1,4 +1,4 @@
-# A step that has evidence of its own: a visual question, a reading, a timer or the person's word.
+# A step that has evidence of its own: a visual question, a value, a signal, a timer or the person's word.
 
 string step
 uint32 visit   # from 1; rises each time that a step is entered in this run

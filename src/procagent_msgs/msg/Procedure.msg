@@ -5,7 +5,7 @@ string id
 string name
 Step[] steps
 bool needs_proposer        # false if every step has evidence of its own
-string nothing_looks_like  # what the camera sees while no step is being done
+string nothing_looks_like  # what the camera sees while no step is being done; empty if the camera is off
 
 string path    # of the task file, on the task model's host
 string source  # the task file's text, as it was when the run started

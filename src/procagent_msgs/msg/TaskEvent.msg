@@ -24,6 +24,24 @@ uint8 NOTED=18          # the observer model changed the typed state, and has `t
 uint8 STEP_REJECTED=19  # it was seen against its guard, and the profile allows no question about that
 uint8 CONFIRM=20        # question: the camera cannot follow `step`; has repetition `number` of it been done?
 uint8 UNFAMILIAR=21     # the scene is unlike the takes, so it asks instead of counting. Once a run
+uint8 TAKEN_BACK=22     # the person took `step` off again, by `basis` SEEN or TOLD. `missing` rested on it, and is reopened
+uint8 REWORK=23         # question: `step` rested on that; has it been taken back too?
+uint8 STEP_DECLINED=24  # an optional step, or one way of a choice, is not wanted
+uint8 STEP_AHEAD=25     # a watched step with parts, tools or warnings may come next
+uint8 ACKNOWLEDGE=26    # question: have the warnings of `step` been understood?
+uint8 VALUE_TAKEN=27    # `text` is the value, with its unit, and `basis` where it came from
+uint8 VALUE_REJECTED=28 # the same, for one that is not accepted
+uint8 RETRY=29          # a loop goes round, for try `number` of `step`
+uint8 OUT_OF_TRIES=30   # `step` has failed `number` times, and cannot be tried again
+uint8 NO_SIGNAL=31      # `text` says why the topic of `step` gives nothing
+uint8 TIMER_STARTED=32  # `number` is its seconds; with no `step`, the person asked for it
+uint8 TIMER_UP=33       # one that they asked for, of `number` seconds. That of a step ends in STEP_DONE
+uint8 TIMER_CANCELLED=34
+uint8 DEADLINE_STARTED=35  # `step` must be done within `number` seconds
+uint8 DEADLINE_NEAR=36     # the same, as a warning
+uint8 DEADLINE_PASSED=37
+uint8 STILL_OPEN=38     # nothing is due, but the run does not end by itself. `missing` and `report` are as for ENDED
+uint8 FINISH=39         # question: every step counts as done; should the run end?
 uint8 kind
 
 string step         # for ENDED, the step with evidence of its own whose completion or skip ended the run
@@ -32,5 +50,5 @@ uint8 basis         # for STEP_BEGUN and STEP_DONE, one of StepRecord's constant
 string[] missing    # steps that should have come first, once for each time; for ENDED, those that fell short
 uint32 question_id  # for task/answer
 StepRecord[] report # for ENDED
-string text
+string text         # for ENDED, if a row of `report` has a value: a JSON list of each row's
 TaskState state     # after the event

@@ -3,6 +3,7 @@
 from procagent_console.web import page_parts, task_list
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.io.images import encode_png
+from tests.helpers.desk import task_of
 from tests.helpers.support import draw, task_text
 
 
@@ -22,12 +23,13 @@ def test_the_task_list_says_why_a_task_cannot_be_started(tmp_path):
 
 
 def test_a_step_has_the_picture_that_training_chose_or_that_its_author_put_there(tmp_path, shapes):
-    assert page_parts.reference_view("", str(load_task(shapes.task).path), "disc").startswith("data:image/jpeg")
+    trained = load_task(shapes.task)
+    assert page_parts.reference_view("", str(trained.path), trained.procedure.step("disc")).startswith(
+        "data:image/jpeg"
+    )
     (tmp_path / "images").mkdir()
     (tmp_path / "images/A.PNG").write_bytes(encode_png(draw("disc")))
     (tmp_path / "images/b.jpg").write_text("not a picture")
-    assert [bool(page_parts.reference_view("", str(tmp_path / "task.yaml"), step)) for step in "abc"] == [
-        True,
-        False,
-        False,
-    ]
+    steps = task_of({"id": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d", "picture": "A.PNG"}).procedure.steps
+    shown = [step.id for step in steps if page_parts.reference_view("", str(tmp_path / "task.yaml"), step)]
+    assert shown == ["a", "d"]

@@ -60,7 +60,7 @@ def test_the_french_press_counts_reads_and_times(tracker):
     kitchen.show(("", 60), display="TARGET 100 C CURRENT 80 C")
     assert kitchen.said[-1].startswith("Now heat the water.") and kitchen.run.state().in_hand == "heat_water"
     kitchen.show(("", 5), display="205 °F")
-    assert kitchen.said[-1] == "The step to heat the water is done. The next step is to pour in the water."
+    assert kitchen.said[-2].startswith("Recorded") and kitchen.said[-1] == "The next step is to pour in the water."
     kitchen.show(("pour_water", 8), ("brew", 100))
     assert kitchen.said[-1].endswith("I have set a timer for 4 minutes.")
     assert re.match(r"The timer has 2 minutes and 2\d seconds left", kitchen.ask(Intent.TIME).text)

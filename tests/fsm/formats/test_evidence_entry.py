@@ -9,7 +9,7 @@ from tests.helpers.support import make_task
 @pytest.mark.parametrize(
     ("step", "cause"),
     [
-        ({"evidence": {}}, "give one of ask, read, timer_s or word"),
+        ({"evidence": {}}, "give one of ask, choice, number, read, serial, timer_s, topic or word"),
         ({"evidence": {"ask": "On?"}}, "needs a 'pattern'"),
         ({"evidence": {"ask": "On?", "pattern": True}}, "put it in quotes"),
         ({"evidence": {"read": "it"}}, "needs 'at_least' or 'at_most'"),

@@ -40,7 +40,7 @@ phases:
         ("count: 2", "aliases: [Grill]", "line 10: 'grill' already names the step 'slice'"),
         ("id: slice", "id: Cut slice", "line 7: 'id': 'Cut slice' must be lower-case"),
         ("format: 1", "format: '1'", "line 1: 'format' is a whole number without quotes"),
-        ("format: 1", "format: 3", "line 1: format 3 is unknown"),
+        ("format: 1", "format: 4", "line 1: format 4 is unknown"),
         ("format: 1\n", "", "line 1: 'format' is missing"),
         (TEXT, "", "line 1: expected lines of `key: value`"),
     ],

@@ -1,6 +1,7 @@
 """The warnings of `procagent check`."""
 
-from tests.helpers.support import procagent, task_text
+from tests.helpers.desk import task_of
+from tests.helpers.support import json_lines, procagent, task_text
 
 
 def test_check_finds_a_count_that_cannot_be_reached_and_a_phase_that_cannot_end(tmp_path):
@@ -8,3 +9,18 @@ def test_check_finds_a_count_that_cannot_be_reached_and_a_phase_that_cannot_end(
     (tmp_path / "b.yaml").write_text(task_text({"id": "a"}).replace("- id: all", "- id: all\n  until: a >= 2"))
     assert "never let 'a' reach its count of 3" in procagent("check", tmp_path / "a.yaml").stderr
     assert "'all' does not end" in procagent("check", tmp_path / "b.yaml").stderr
+
+
+def test_a_picture_that_is_not_there_is_named_with_its_line(tmp_path):
+    (tmp_path / "task.yaml").write_text(task_of({"id": "a", "picture": "a.png"}).source)
+    done = procagent("check", tmp_path)
+    assert done.returncode == 2 and "line 9: " in done.stderr and "a.png" in done.stderr
+
+
+def test_export_says_what_a_guide_cannot_hold(tmp_path):
+    [line] = json_lines("export", "pump_cover", "--out", tmp_path / "pump.guide.yaml")
+    notes = " ".join(line["notes"])
+    assert all(
+        lost in notes for lost in ("no choices", "no loops", "deadline", "take a step back", "picture", "evidence")
+    )
+    assert "Stand clear of the cover" in (tmp_path / "pump.guide.yaml").read_text()

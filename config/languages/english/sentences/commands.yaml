@@ -13,3 +13,4 @@ undone: Undone.
 answer_undone: I have forgotten your answer.
 paused: Paused. Say resume when you are ready.
 resumed: I am watching again.
+resumed_by_word: We carry on.

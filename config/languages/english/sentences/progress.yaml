@@ -4,6 +4,8 @@
 current: The current step is to {step}.
 next: The next step is to {steps}.
 none_after: No step comes after it.
+not_needed: The step to {step} is not needed this time.
+blocked: The step to {step} has failed too often, so the work cannot go on.
 paused: We are paused.
 tally: You have done {done} of {count} steps.
 

@@ -8,3 +8,4 @@ not_seen_again: I have not seen you {step} for the {ordinal} time. Have you done
 yes_or_no: Sorry, was that a yes or a no?
 none_open: I have no question open.
 declined: All right. Carry on.
+finish: By my count, every step is done. Shall I end the run?

@@ -10,3 +10,8 @@ unknown_question: I cannot check this step, because its question is not known.
 completed: Every step was done.
 incomplete: The run ended short of {steps}.
 cancelled: The run was cancelled.
+late: The run ended with {steps} done too late.
+no_publisher: Nothing is publishing on {topic}.
+unknown_type: I cannot read {topic}, because its type {type} is not installed here.
+no_field: The messages on {topic} have no number, text or truth value called {field}.
+unusable_signal: The messages on {topic} do not hold the kind of value that this step needs.

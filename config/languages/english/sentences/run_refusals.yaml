@@ -15,3 +15,15 @@ nothing_in_hand: No step is under way.
 not_complete: This step is not complete yet.
 nothing_to_skip: No step is left to skip.
 nothing_to_undo: There is nothing to undo.
+needs_value: I need the value for the step to {step}, and not only your word.
+needs_signal: The step to {step} is done by its tool. If that does not work, you can say skip.
+no_value_wanted: No step is waiting for a value.
+value_from_tool_only: This value has to come from its tool or the camera.
+decides_later_steps: Later steps depend on this value, so it cannot be skipped.
+acknowledge_first: First tell me that you have understood the warning.
+not_done_yet: The step to {step} has not been done.
+no_such_work: That is not a step to be done.
+no_rework_in_guide: In a guide I can only undo the last step.
+bad_timer: A timer runs for 1 second to 24 hours.
+too_many_timers: I can keep {most} timers at most.
+no_timer: You have not set a timer.

@@ -5,3 +5,19 @@ ordinals: [first, second, third, fourth, fifth, sixth, seventh]
 
 # Higher ordinals are digits with an ending: that of the last two digits, or else of the last one, or else `other`.
 ordinal_endings: {1: st, 2: nd, 3: rd, 11: th, 12: th, 13: th, other: th}
+
+# For measured values and timers, text2num turns words into digits. These patterns are replaced before it, and after it.
+language: {code: en, and: and}
+before_digits:
+  '\bsecond\b': seconds
+  '\ban? (?=(?:hundred|thousand)\b)': 'one '
+  '\ban? (?=(?:hour|minute)s? and\b)': 'one '
+  '\b(?:a )?quarter of an? ': '0.25 '
+  '\bhalf an? ': '0.5 '
+after_digits:
+  '\b(?:minus|negative) (?=\d)': '-'
+  '\bpoint (?:oh|o) (?=\d)': point 0
+  '(?<=\d) point (?=\d)': .
+  '\bpoint (?=\d)': '0.'
+  '(?<![.,\d])(\d+) and a half\b': \1.5
+  '(?<![.,\d])(\d+) ([a-z]+) and a half\b': \1.5 \2

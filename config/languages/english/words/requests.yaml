@@ -12,6 +12,7 @@ help_topics: {next: next, skip: skip, undo: undo, pause: paus, resume: resum, re
 neighbouring_step: ^(?:what|which)\b[^.,]*\b(?:after|follows|before)\b
 last_step: \b(?:last|just|previous|before)\b
 this_step: this step
+whole_task: \b(?:whole|all|altogether|total|task|job|finished|take)\b
 time_left: \b(?:left|remain\w*|longer|more)\b
 
 # While a guide is replayed

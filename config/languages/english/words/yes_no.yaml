@@ -15,6 +15,9 @@ did: i (?:have|did)|(?:it'?s |it is |that'?s |all )?done
 did_not: >-
   not yet|i (?:haven'?t|have not|didn'?t|did not)(?: yet)?
 
+# Answers only to a warning
+understood: (?:ok|okay|all right|alright|got it|(?:i )?underst(?:oo|an)d|i do|acknowledged?|noted|will do|roger)
+
 unsure: \?|\b(?:not sure|don'?t know|no idea|maybe|what|how|which|why|where)\b
 contradicts_yes: \b(?:no|that'?s wrong|you'?re wrong|not right|but|don'?t|never mind|wait|hold on|hang on|pause)\b
 contradicts_no: \b(?:yes|(?:that'?s|you'?re) right|forgot|missed|skipped|my mistake|but)\b

@@ -38,6 +38,18 @@ class GraphOptions:
     console: str = ""
     tasks: str = ""
     record_to: str = ""
+    variant: str = ""
+    scans: bool = False  # a step may read a barcode
+    is_guide: bool = False
+
+    @property
+    def camera_off(self) -> bool:
+        return self.camera == OFF
+
+    @property
+    def has_verifier(self) -> bool:
+        """A guide takes nobody's word, so with the camera off its pictures must come from another program."""
+        return self.is_guide or not self.camera_off
 
     @property
     def plays(self) -> str:
@@ -68,20 +80,25 @@ NODES = (
     ("procagent_perception", "camera", ("profile", "camera", "video", "bag", "topic")),
     ("procagent_perception", "proposer", ("profile",)),
     ("procagent_perception", "verifier", ("profile",)),
+    ("procagent_perception", "scanner", ()),
     ("procagent_perception", "capture", ("profile", "output_root", "autostart", "plays")),
-    ("procagent_fsm", "task_model", ("profile", "task", "guides", "allow_draft", "tracker", "strictness", "plays")),
-    ("procagent_agent", "agent", ("profile", "autostart")),
+    (
+        "procagent_fsm",
+        "task_model",
+        ("profile", "task", "guides", "allow_draft", "tracker", "strictness", "variant", "camera_off", "plays"),
+    ),
+    ("procagent_agent", "agent", ("profile", "autostart", "has_verifier")),
     ("procagent_agent", "listener", ("profile", "microphone")),
     ("procagent_agent", "speaker", ("profile", "loudspeaker")),
     ("procagent_console", "viewer", ()),
-    ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft")),
+    ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft", "camera_off")),
     ("procagent_console", "recorder", ("record_to",)),
 )
 # The nodes that each mode does without.
 LEFT_OUT = {
     TASK: {"capture"},
     REPLAY: {"capture", "proposer"},
-    CAPTURE: {"proposer", "verifier", "task_model", "agent"},
+    CAPTURE: {"proposer", "verifier", "scanner", "task_model", "agent"},
     STATION: set(),
     SCENARIO: {"capture", "proposer", "camera", "listener", "speaker", "viewer", "console"},
 }
@@ -96,7 +113,13 @@ def describe_graph(options: GraphOptions) -> list[NodeSpec]:
     """The nodes that these options need."""
     devices = {"camera": options.camera, "listener": options.microphone, "speaker": options.loudspeaker}
     devices |= {"console": options.console, "recorder": options.record_to or OFF}
-    dispensable = {"viewer", "recorder"}
+    if options.camera_off:
+        devices["proposer"] = OFF
+    if not options.has_verifier:
+        devices["verifier"] = OFF
+    if options.camera_off or not options.scans:
+        devices["scanner"] = OFF
+    dispensable = {"viewer", "recorder", "scanner"}
     if options.mode != STATION:
         dispensable.add("console")
     # Narration and timers go on when a camera is lost. A recording that cannot be read is an error.

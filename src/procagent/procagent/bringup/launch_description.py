@@ -22,7 +22,7 @@ from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.host.network import confine
 from procagent_runtime.host.paths import config_dir
 
-from .graph import CAPTURE, REMAPPINGS, STATION, TASK, GraphOptions, bag_folder, describe_graph
+from .graph import CAPTURE, OFF, REMAPPINGS, STATION, TASK, GraphOptions, bag_folder, describe_graph
 from .respawn import Supervisor
 
 Arguments = Mapping[str, tuple[str | None, str]]  # each one's default, if it has one, and its description
@@ -35,7 +35,7 @@ TRACKING: Arguments = {
     "strictness": ("0.5", "From 0, which hardly ever interrupts, to 1"),
 }
 COMMON: Arguments = {
-    "camera": ("", "A webcam's number or device, csi:N, rtsp://... or browser; with no source given, /dev/video0"),
+    "camera": ("", "A webcam's number or device, csi:N, rtsp://..., browser or off; with no source given, /dev/video0"),
     "topic": ("", "Another driver's raw or compressed image topic, or with bag:= the topic to read"),
     "microphone": ("", "A device's number or name, a WAV file, browser or off; by default the system's"),
     "loudspeaker": ("", "A device's number or name, a new WAV file, browser or off; by default the system's"),
@@ -107,15 +107,18 @@ def _nodes(mode: str, given: dict[str, Any], scope: Scope) -> list[ExecuteProces
     needed = json.loads(done.stdout)["nodes"]
     if "proposer" in needed and mode != STATION:
         mode = TASK
+    if "camera" not in needed:
+        given["camera"] = OFF
     if "strictness" in given:
         given["strictness"] = float(given["strictness"])
-    options = GraphOptions(task, **given, **switches, mode=mode)
+    options = GraphOptions(task, **given, **switches, mode=mode, scans=True, is_guide="verifier" in needed)
     viewers = []
     if rviz:
         viewers.append(_rviz(namespace, options.use_sim_time))
     if rqt:
         viewers.append(_rqt(namespace))
-    graph = [spec for spec in describe_graph(options) if spec.executable in (*needed, "proposer")]
+    # The graph stays up for other tasks, which may need these two.
+    graph = [spec for spec in describe_graph(options) if spec.executable in (*needed, "proposer", "scanner")]
     return viewers + [_node(Supervisor(spec), namespace, scope) for spec in graph]
 
 

@@ -22,7 +22,7 @@ from procagent_runtime.models import store
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.profiles import Profile, load_profile
 
-from .graph import CAPTURE, OFF, REPLAY, STATION, TASK, GraphOptions, describe_graph
+from .graph import CAPTURE, OFF, REPLAY, SCENARIO, STATION, TASK, GraphOptions, describe_graph
 
 
 def prepare(options: GraphOptions) -> GraphOptions:
@@ -49,10 +49,14 @@ def prepare(options: GraphOptions) -> GraphOptions:
             raise InputError(f"{options.tasks}: there is no such folder of tasks")
         models["proposer"], trained = untrained, settings.proposer.few_shot
         clip_encoder = settings.verifier.clip_encoder
+        options = replace(options, scans=True)
     elif options.mode != CAPTURE:
         task = load_task(options.task, options.guides or settings.replay.guides)
         if not options.allow_draft:
             task.require_approval()
+        task.require_variants(options.variant)
+        task = task.without_camera() if options.camera_off else task
+        options = replace(options, scans=task.procedure.needs_scanner, is_guide=bool(task.procedure.guide))
         Tracking.of(settings, options.tracker, options.strictness)
         if task.procedure.needs_proposer:
             head = load_head(proposer_task_of(task))
@@ -61,9 +65,9 @@ def prepare(options: GraphOptions) -> GraphOptions:
             clip_encoder = head.info.clip_encoder if head else None
         elif options.mode == TASK:
             options = replace(options, mode=REPLAY)
-    nodes = {spec.executable for spec in describe_graph(options)}
-    if "camera" in nodes or options.camera == OFF:
+    if options.mode != SCENARIO:
         options = _with_camera_checked(options, settings)
+    nodes = {spec.executable for spec in describe_graph(options)}
     if "console" in nodes or options.console == OFF:
         _check_console(options, settings)
     if "listener" in nodes:
@@ -71,7 +75,8 @@ def prepare(options: GraphOptions) -> GraphOptions:
     if "speaker" in nodes:
         check_sink(options.loudspeaker)
     for encoder in filter(None, (trained, clip_encoder if settings.verifier.consulted == "earned" else None)):
-        ensure_encoder(encoder, settings.proposer.int8)
+        if not options.camera_off:
+            ensure_encoder(encoder, settings.proposer.int8)
     for node in sorted(nodes):
         for model in models.get(node, ()):
             store.ensure(model)
@@ -95,9 +100,9 @@ def _check_console(options: GraphOptions, settings: Profile) -> None:
 
 def _with_camera_checked(options: GraphOptions, settings: Profile) -> GraphOptions:
     source = source_of(options)
-    if options.camera == OFF:
-        if options.mode == TASK:
-            raise InputError("this task is followed by camera, so the camera cannot be off")
+    if options.camera_off:
+        if options.video or options.bag or options.topic:
+            raise InputError("the camera cannot be off while pictures come from a video, a bag or a topic")
         return options
     try:
         source.probe(settings.camera.width)

@@ -10,11 +10,15 @@ import typer
 from procagent.jobs.progress import note
 from procagent.offline.inputs import proposer_task_of
 from procagent_agent.knowledge.notes import read_notes
-from procagent_fsm.formats.task import Task
+from procagent_fsm.formats.task import Task, picture_of
+from procagent_fsm.model.procedure import Procedure, Step
 from procagent_fsm.model.rules import dead_ends, prerequisites
+from procagent_fsm.model.values import Choice
 from procagent_perception.capture import reader, salvage
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.documents import Document
+from procagent_runtime.io.images import read_image
 from procagent_runtime.io.text import listed, printable
 
 from .options import Guides, Json, ProfileName, load
@@ -46,6 +50,9 @@ def _check_task(task: Task, as_json: bool) -> None:
         except InputError as error:
             note(f"warning: the agent will do without {error}")
     procedure, guide = task.procedure, task.procedure.guide
+    for step in procedure.steps:
+        if step.briefing.picture and (picture := picture_of(task.path, step)):
+            _check_picture(task, step, picture)
     steps_short, phases_stuck = dead_ends(procedure)
     for step in (procedure.steps[i] for i in steps_short):
         note(f"warning: done in the order of the file, the steps never let '{step.id}' reach its count of {step.count}")
@@ -60,13 +67,7 @@ def _check_task(task: Task, as_json: bool) -> None:
     print(printable(f"{procedure.name} ({task.path}) is valid."))
     for step, earlier in zip(procedure.steps, after, strict=True):
         direct = [name for name in earlier if not any(name in after[procedure.ids.index(other)] for other in earlier)]
-        details = []
-        if step.count > 1:
-            details.append(f"{step.count} times")
-        if step.optional:
-            details.append("optional")
-        if step.recurring:
-            details.append("or more often, in rounds")
+        details = _details(procedure, step)
         if direct:
             details.append(f"after {listed(direct)}")
         print(printable(", ".join([f"  {step.id}: {step.title}", *details])))
@@ -76,6 +77,42 @@ def _check_task(task: Task, as_json: bool) -> None:
         print("It is a draft.")
     if task.warning:
         note(f"note: {task.warning}")
+
+
+def _check_picture(task: Task, step: Step, picture: Path) -> None:
+    try:
+        read_image(picture)
+    except InputError as error:
+        document = Document.parse(task.source, task.path)
+        number = [other for other in task.procedure.steps if other.phase == step.phase].index(step)
+        raise document.error(("phases", step.phase, "steps", number, "picture"), str(error)) from None
+
+
+def _details(procedure: Procedure, step: Step) -> list[str]:
+    """What sets a step apart from a plain one."""
+    ids, details = procedure.ids, []
+    if step.undoes is not None:
+        return [f"undoes {ids[step.undoes]}"]
+    if step.count > 1:
+        details.append(f"{step.count} times")
+    if step.optional:
+        details.append("optional")
+    if step.recurring:
+        details.append("or more often, in rounds")
+    if step.alternatives:
+        details.append(f"or else {listed(procedure.ids_of(step.alternatives), 'or')}")
+    if step.decided_by:
+        details.append(f"depending on {listed(procedure.ids_of(step.decided_by))}")
+    if step.evidence and isinstance(step.evidence.value, Choice):
+        details.append(listed(step.evidence.value.options, "or"))
+    if step.retry:
+        details.append(f"tried {step.retry.tries} times at most")
+    retries = [(other.id, other.retry) for other in procedure.steps if other.retry]
+    details += [f"only if {name} keeps failing" for name, retry in retries if ids.index(step.id) in retry.way_out]
+    details += [f"if {name} fails" for name, retry in retries if ids.index(step.id) in retry.repairs]
+    if step.deadline:
+        details.append(f"within {step.deadline.within_s} s of {ids[step.deadline.after]}")
+    return details
 
 
 def _check_packet(packet: reader.Packet, seal: bool, as_json: bool) -> None:

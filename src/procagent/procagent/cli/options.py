@@ -27,6 +27,7 @@ Shots = Annotated[
     typer.Option(min=1, max=1024, help="Frames to learn from, for each step. Default: 1024; single-frame, 64."),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace a task that is already in that folder.")]
+Variant = Annotated[str, typer.Option(help="Options of the task's choices, joined by commas, so that it need not ask.")]
 Strictness = Annotated[float, typer.Option(help="From 0, which hardly ever interrupts, to 1.")]
 
 

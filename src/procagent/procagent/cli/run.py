@@ -22,7 +22,7 @@ from .graph_options import (
     Video,
 )
 from .launching import print_plan, run_with_terminal
-from .options import Guides, Json, ProfileName, Strictness, TaskName, Tracker, load
+from .options import Guides, Json, ProfileName, Strictness, TaskName, Tracker, Variant, load
 
 Autostart = Annotated[
     bool | None,
@@ -42,6 +42,7 @@ def run(
     loudspeaker: Loudspeaker = "",
     tracker: Tracker = "",
     strictness: Strictness = 0.5,
+    variant: Variant = "",
     guides: Guides = "",
     allow_draft: AllowDraft = False,
     autostart: Autostart = None,
@@ -63,7 +64,7 @@ def run(
     options = GraphOptions(
         task, camera, video, bag, topic, profile, tracker, strictness, guides=guides, allow_draft=allow_draft
     )
-    options = replace(options, console=console, record_to=bag_folder(record, record_to))
+    options = replace(options, variant=variant, console=console, record_to=bag_folder(record, record_to))
     starts = one_run if autostart is None else autostart
     options = prepare(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker))
     if dry_run:

@@ -13,7 +13,7 @@ from procagent_fsm.engine.run import Tracking
 from procagent_perception.sources.source import Source
 from procagent_runtime.io.text import printable
 
-from .options import BagTopic, Guides, Json, NoVerify, ProfileName, Strictness, TaskName, Tracker, load
+from .options import BagTopic, Guides, Json, NoVerify, ProfileName, Strictness, TaskName, Tracker, Variant, load
 
 
 def track(
@@ -21,6 +21,7 @@ def track(
     inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Videos, bags or step files.")],
     tracker: Tracker = "",
     strictness: Strictness = 0.5,
+    variant: Variant = "",
     no_verify: NoVerify = False,
     topic: BagTopic = "",
     guides: Guides = "",
@@ -29,14 +30,15 @@ def track(
 ) -> None:
     """Follow recordings offline, each on its own, with the same result every time."""
     loaded, settings = load(task, profile, guides)
-    unmatched = []
+    loaded.require_variants(variant)
+    tracking, unmatched = Tracking.of(settings, tracker, strictness), []
     for path in map(Path, inputs):
         if is_step_file(path):
             unmatched += unmatched_labels(loaded.procedure, read_step_file(path))
         else:
             Source.recording(path, topic).probe(settings.camera.width)
     note_unmatched(unmatched)
-    with closing(Replayer(loaded, settings, Tracking.of(settings, tracker, strictness), not no_verify)) as replayer:
+    with closing(Replayer(loaded, settings, tracking, not no_verify, variant.split(","))) as replayer:
         for name in inputs:
             report = Report(name, as_json)
             if not as_json and len(inputs) > 1:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from procagent.jobs.progress import note
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.text.removals import step_removed_by
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
 
@@ -15,6 +17,7 @@ from .csv_tables import read_table
 
 COLUMNS = ("start_s", "end_s", "step")
 SUFFIXES = (".csv", ".tsv")
+WRITTEN_ROW_S = 2.0
 LONGEST_S = 24 * 3600
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?\s*s?", re.ASCII)
 
@@ -36,6 +39,11 @@ def read_step_file(path: Path) -> list[Span]:
     """The rows, in order of time."""
     spans = (_span(*row) for row in read_table(path, COLUMNS, "a step file"))
     return sorted(spans, key=lambda span: (span.start_s, span.end_s))
+
+
+def looks_written(spans: Sequence[Span]) -> bool:
+    """Whether a person wrote these rows. A recognizer's flicker, so that most of its rows are brief."""
+    return bool(spans) and median(span.end_s - span.start_s for span in spans) >= WRITTEN_ROW_S
 
 
 def without(spans: Sequence[Span], start_s: float, end_s: float) -> list[Span]:
@@ -62,8 +70,9 @@ def labels_at_rate(spans: Sequence[Span], rate: float) -> Iterator[tuple[float, 
 
 
 def unmatched_labels(procedure: Procedure, spans: list[Span]) -> list[str]:
-    """The labels that name no step of the procedure."""
-    return sorted({span.label for span in spans if span.label and procedure.labelled(span.label) is None})
+    """The labels that name no step of the procedure, and undo none."""
+    unnamed = {span.label for span in spans if span.label and procedure.labelled(span.label) is None}
+    return sorted(label for label in unnamed if step_removed_by(procedure, label) is None)
 
 
 def note_unmatched(labels: Iterable[str]) -> None:

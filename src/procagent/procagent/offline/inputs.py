@@ -6,6 +6,7 @@ from procagent.datasets.step_files import Span, labels_at_rate
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.observations import Observation, Vote
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.text.removals import step_removed_by
 from procagent_perception.frames import Frame, as_published
 from procagent_perception.proposer.proposer import ProposerTask
 from procagent_perception.proposer.vote import Majority, WindowVote
@@ -36,11 +37,12 @@ def observe_spans(procedure: Procedure, spans: Sequence[Span], vote: WindowVote 
     labels = [*range(len(procedure.labels)), None]
     certain = {label_index: tuple(float(other == label_index) for other in labels) for label_index in labels}
     meanings = {
-        label: (certain[procedure.label_index(label)], procedure.labelled(label))
+        label: (certain[procedure.label_index(label)], procedure.labelled(label), step_removed_by(procedure, label))
         for label in ("", *(s.label for s in spans))
     }
     for t_s, label in labels_at_rate(spans, STEP_FILE_FPS):
-        yield Observation(t_s, meanings[label][0], to_vote(vote.add(t_s, meanings[label][1])))
+        scores, step, removed = meanings[label]
+        yield Observation(t_s, scores, to_vote(vote.add(t_s, step)), () if removed is None else ((removed, 1.0),))
 
 
 def to_vote(majority: Majority | None) -> Vote | None:

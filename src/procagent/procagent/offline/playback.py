@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from procagent.datasets.step_files import Span, is_step_file, read_step_file
+from procagent.datasets.step_files import Span, is_step_file, looks_written, read_step_file
 from procagent.jobs.progress import note
 from procagent_agent.models.observer import Case, propose
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Recognizer
 from procagent_fsm.formats.task import Task
-from procagent_fsm.model.events import Event
+from procagent_fsm.model.events import Event, Kind
+from procagent_fsm.model.evidence_spec import SCANNER_TOPIC
 from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, VisualAnswer
 from procagent_fsm.trackers.belief.tuning import Tuning
 from procagent_perception.frames import Frame, RecentFrames
+from procagent_perception.frames.codes import CodeReader
 from procagent_perception.proposer.proposer import cropped, favourite, voting
 from procagent_perception.sources.source import Source
 from procagent_perception.verifier.clip_verifier import clip_at
@@ -25,7 +27,7 @@ from .models import Models
 
 
 class Playback:
-    """One run over one input. Nobody says "next", so a step that waits for it moves on by itself."""
+    """One run over one input. Nobody says "next" or acknowledges a warning, so neither is waited for."""
 
     def __init__(
         self,
@@ -35,6 +37,7 @@ class Playback:
         verify: bool = True,
         stand_in: tuple[tuple[float, ...], Callable[[Check], float]] | None = None,
         tuning: Tuning | None = None,
+        variants: Sequence[str] = (),
     ) -> None:
         """`given` is a recording, or a recognizer's output. `stand_in` takes the verifier's place, with that trust."""
         self._models, self._given, self._procedure = models, given, models.task.procedure
@@ -43,9 +46,11 @@ class Playback:
         self._verify: Callable[[Check], float | None]
         trust, self._verify = stand_in or (trust, self._look)
         self._now_s = self._last_s = 0.0
-        recognizer: Recognizer = "proposer" if isinstance(given, Source) else "step_files"
-        self.run = Run(models.task, tracking, trust, recognizer, tuning, lambda: self._now_s)
-        self._has_evidence = any(step.evidence for step in self._procedure.steps)
+        recognizer = _recognizer_of(given, models.task)
+        self.run = Run(models.task, tracking, trust, recognizer, tuning, lambda: self._now_s, variants)
+        self._codes = CodeReader()
+        self._has_evidence = any(step.evidence or step.deadline for step in self._procedure.steps)
+        self._has_warnings = any(step.briefing.acknowledge for step in self._procedure.steps)
         self.checks = self.failures = 0
 
     def observations(self) -> Iterator[Observation]:
@@ -71,12 +76,20 @@ class Playback:
         self._now_s, self._last_s = self._now_s + max(0.0, observation.t_s - self._last_s), observation.t_s
         if self._procedure.needs_proposer:
             yield from self.run.observe(observation)
+        while self._has_warnings and (asked := self.run.state().question) and asked.kind is Kind.ACKNOWLEDGE:
+            yield from self.run.answer(0, True)
         while check := self.run.check:
             self.checks += 1
             yield from self.run.verdict(self._verify(check))
         if self._has_evidence:
             yield from self.run.tick(observation.t_s)
+            yield from self._scan(self.recent.newest)
             yield from self._check_evidence(self.recent.newest if self._seeing else None)
+
+    def _scan(self, frame: Frame | None) -> Iterator[Event]:
+        if frame and self._procedure.needs_scanner and SCANNER_TOPIC in self.run.gate().topics:
+            for code in self._codes.new_codes(frame.pixels, frame.t_s):
+                yield from self.run.signal(SCANNER_TOPIC, "data", code)
 
     def _check_evidence(self, frame: Frame | None) -> Iterator[Event]:
         run = self.run
@@ -121,15 +134,24 @@ class Playback:
             return None
 
 
+def _recognizer_of(given: Source | Sequence[Span], task: Task) -> Recognizer:
+    if isinstance(given, Source):
+        return "proposer"
+    return "labels" if looks_written(given) and "step_files" not in task.fit.confusions else "step_files"
+
+
 class Replayer:
     """Follows inputs one after another, with the same models."""
 
-    def __init__(self, task: Task, profile: Profile, tracking: Tracking, verify: bool) -> None:
+    def __init__(
+        self, task: Task, profile: Profile, tracking: Tracking, verify: bool, variants: Sequence[str] = ()
+    ) -> None:
         self._models, self._tracking, self._verify = Models(task, profile), tracking, verify
+        self._variants = variants
 
     def replay(self, path: Path, topic: str = "") -> Iterator[Event]:
         given = read_step_file(path) if is_step_file(path) else Source.recording(path, topic)
-        playback = Playback(self._models, self._tracking, given, self._verify)
+        playback = Playback(self._models, self._tracking, given, self._verify, variants=self._variants)
         for observation in playback.observations():
             yield from playback.take(observation)
             if playback.run.outcome:

@@ -11,6 +11,8 @@ from procagent_agent.wording.words import content_stems
 from procagent_fsm.model.procedure import MAX_COUNT
 from procagent_runtime.errors import InputError
 
+from .assembly import is_assembly
+
 Takes = Sequence[Sequence[Span]]
 RARE, MOSTLY = 0.2, 0.75  # shares of the takes
 USUAL = 0.6  # of the takes that have a step at all
@@ -69,7 +71,8 @@ def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census
         counts = Counter(n for spans in kept if (n := _runs(spans).count(label)))
         steady = counts[tally.count] > USUAL * tally.takes + 1 or len(counts) == 1 or tally.back_to_back
         repeats = tally.count > 1 or not steady
-        host = _host(label, kept, tallies) if repeats and tally.takes < SOMETIMES_UNLABELLED * len(takes) else None
+        may_be_stage = repeats and tally.takes < SOMETIMES_UNLABELLED * len(takes) and not is_assembly(tallies)
+        host = _host(label, kept, tallies) if may_be_stage else None
         if host and host[0] not in recurring and owners.get(host[0]) == host[0] and stages[label] == [label]:
             owners[label] = host[0]
             stages[host[0]].insert(0 if host[1] else len(stages[host[0]]), label)
@@ -79,7 +82,9 @@ def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census
     merged = [[replace(span, label=owners[span.label]) for span in spans if span.label in owners] for spans in kept]
     steps = _tallies(merged, staged={label for label in stages if len(stages[label]) > 1})
     steps = {
-        label: replace(step, minor=_is_minor(step, steps, merged), stages=tuple(stages[label]))
+        label: replace(
+            step, minor=not is_assembly(steps) and _is_minor(step, steps, merged), stages=tuple(stages[label])
+        )
         for label, step in steps.items()
     }
     if recurring:

@@ -37,6 +37,11 @@ def draft(name: str, plan: Plan, actions: Mapping[str, Action], takes: int) -> s
         for rule in phase:
             first, *rest = _step(rule, actions, takes)
             lines += [f"      - {first}", *(f"        {line}" for line in rest), ""]
+    for label, removal_id in plan.removal_ids.items():
+        action, undone = actions[label], plan.rules[plan.undone_by(label)].id
+        entries = {"title": action.title, "undoes": undone, "aliases": action.labels, "looks_like": action.looks_like}
+        lines.append(f"      - {_pair('id', removal_id)}")
+        lines += [*(f"        {_pair(key, value)}" for key, value in entries.items() if value), ""]
     return "\n".join(lines)
 
 

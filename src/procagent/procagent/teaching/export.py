@@ -1,17 +1,23 @@
 """Converts a linear task to a schema 1 guide, which NVIDIA's xr-ai replay can run too."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import yaml
 
+from procagent_agent.dialogue import briefings
+from procagent_agent.wording.phrases import joined
 from procagent_fsm.formats.guide_file import SCHEMA_VERSION
 from procagent_fsm.formats.task import Task
+from procagent_fsm.formats.ways_through import outcomes_of
 from procagent_fsm.model import rules
 from procagent_fsm.model.evidence_spec import LONGEST_QUESTION, Timer, View
 from procagent_fsm.model.guards import holds
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.variants import given
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
 from procagent_runtime.language import sentence, word_pattern
@@ -25,12 +31,10 @@ def export(task: Task) -> tuple[str, list[str]]:
     procedure = task.procedure
     if procedure.guide:
         raise InputError(f"{task.path}: this is a guide already")
-    chain = _chain(task)
-    notes = [
-        f"'{step.id}' is left out, because a guide has no optional steps"
-        for step in procedure.steps
-        if step not in chain
-    ]
+    procedure = given(procedure, {name: cases[0] for name, cases in outcomes_of(procedure).items()})
+    chain = _chain(replace(task, procedure=procedure))
+    notes = [f"'{step.id}' is left out, because {_why_left_out(step)}" for step in procedure.steps if step not in chain]
+    notes += [note for step in dict.fromkeys(chain) for note in _losses(step)]
     if procedure.has_rounds:
         notes.append("a guide has no rounds, so it holds the least number of them, in their usual order")
     names = [f"s{i}_{re.sub(r'[^a-z0-9_]', '', step.id)}".rstrip("_") for i, step in enumerate(chain, 1)]
@@ -69,6 +73,30 @@ def export(task: Task) -> tuple[str, list[str]]:
     return yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=120), notes
 
 
+def _why_left_out(step: Step) -> str:
+    if step.is_removal:
+        return "a guide cannot take a step back"
+    if step.optional:
+        return "a guide has no optional steps"
+    if step.alternatives or step.decided_by:
+        return "a guide has no choices, and holds only the first way"
+    return "a guide has no loops or conditions"
+
+
+def _losses(step: Step) -> Iterator[str]:
+    """What a guide cannot hold of a step that it has."""
+    if step.retry:
+        yield f"'{step.id}' is tried without a limit or a way out, because a guide has no loops"
+    if step.deadline:
+        yield f"'{step.id}' loses its deadline, because a guide has none"
+    if step.is_background_timer:
+        yield f"the timer of '{step.id}' holds up all later steps, because a guide does one at a time"
+    if step.briefing.acknowledge:
+        yield f"the warnings of '{step.id}' are said, but a guide cannot wait for them to be acknowledged"
+    if step.briefing.picture:
+        yield f"'{step.id}' loses its picture, because a guide has none"
+
+
 def _chain(task: Task) -> list[Step]:
     """The required steps in their only order, one entry for each repetition."""
     procedure: Procedure = task.procedure
@@ -78,7 +106,8 @@ def _chain(task: Task) -> list[Step]:
         short = rules.short_of_count(procedure, progress.counts)
         ready = tuple(i for i in short if holds(procedure.steps[i].guard, progress.counts))
         rivals = rules.in_turn(procedure, ready, None)
-        if len(rivals) > 1:
+        # Steps with evidence of their own are taken in the file's order anyway.
+        if len(rivals) > 1 and not all(procedure.steps[i].evidence for i in rivals):
             first, second = (procedure.ids[i] for i in rivals[:2])
             raise InputError(
                 f"{task.path}: a guide is one chain, but '{first}' and '{second}' may come in either order"
@@ -125,7 +154,7 @@ def _step(step: Step, name: str, title: str, following: str | None) -> dict[str,
         "complete_when": {done: True},
         "next": following,
         "messages": {
-            "enter": f"{title}. {knowledge.how}".strip(),
+            "enter": joined(briefings.all_warnings(step), f"{title}.", briefings.needs(step), knowledge.how),
             "complete": sentence("exported_guide.step_done"),
             "skip": sentence("exported_guide.step_skipped"),
         },

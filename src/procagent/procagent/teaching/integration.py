@@ -14,6 +14,7 @@ from procagent_runtime.errors import InputError
 from .counting import Census, Takes, Tally, count_steps
 from .findings import Action
 from .ordering import Order, mine_order
+from .rework import Rework, find_rework
 from .rounds import find_rounds
 
 ID_WORDS = 4
@@ -36,6 +37,12 @@ class Plan:
     census: Census
     order: Order
     phases: tuple[tuple[Rule, ...], ...]
+    rework: Rework
+    removal_ids: dict[str, str]  # by label, for the removals of steps that were kept
+
+    def undone_by(self, removal: str) -> str:
+        """The label of the step that a removal takes back."""
+        return self.census.owners[self.rework.undoes[removal]]
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -44,6 +51,10 @@ class Plan:
 
 
 def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
+    rework = find_rework(takes, actions)
+    takes = [standing for spans in takes if (standing := rework.standing(spans))]
+    if not takes:
+        raise InputError("every step that the takes show is taken back again")
     census = count_steps(takes)
     if rounds := find_rounds(takes, census):
         census = count_steps(takes, frozenset().union(*rounds))
@@ -51,11 +62,12 @@ def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
         raise InputError(f"the takes show {len(census.steps)} different steps, and a task has at most {MAX_STEPS}")
     order = mine_order(census, takes, rounds)
     labels = [*order.labels, *(label for label in census.steps if label not in order.labels)]
-    ids, phases = _ids(labels, actions), []
+    removals = [label for label, undone in rework.undoes.items() if undone in census.owners][: MAX_STEPS - len(labels)]
+    ids, phases = _ids([*labels, *removals], actions), []
     for members in _phases(census, order, labels):
         required = [label for label in members if not census.steps[label].optional]
         phases.append(tuple(_rule(label, required, census, order, ids) for label in members))
-    return Plan(census, order, tuple(phases))
+    return Plan(census, order, tuple(phases), rework, {label: ids[label] for label in removals})
 
 
 def _rule(label: str, required: Sequence[str], census: Census, order: Order, ids: Mapping[str, str]) -> Rule:

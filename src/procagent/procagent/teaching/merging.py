@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from procagent_fsm.text.removals import is_removal
 from procagent_perception.encoders.vectors import Vectors
 
 from .narration import contradict
@@ -69,7 +70,8 @@ def _margin(a: Item, b: Item) -> float:
     """How alike two items are. Above 0, they are taken for one step."""
     looks, words = _cosine(a.looks, b.looks), _cosine(a.meaning, b.meaning)
     together, apart = bool(a.takes & b.takes), PLACE * abs(a.place - b.place)
-    if contradict(a.text, b.text):
+    # What a removal undoes is told by its exact words, which other wordings would blur.
+    if contradict(a.text, b.text) or (a.is_label and b.is_label and (is_removal(a.text) or is_removal(b.text))):
         return NEVER
     if a.is_label and b.is_label:
         return NEVER if together or words is None or words - apart < SAME_LABEL else words

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import mean, median
 
 import numpy as np
@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from procagent.datasets.step_files import Span
 from procagent_agent.wording.words import content_stems
 
+from .assembly import is_assembly, may_wait_for
 from .counting import Census, Takes
 
 Repetition = tuple[str, int]  # a label, and which time, from 0
 Relation = NDArray[np.bool_]
 SLIPS = 0.12  # the share of takes that may break an order without lifting it
 WANDERS = 2  # a step that swaps with this many others
+MANY_TAKES = 8  # so many seldom agree on an order by chance
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def mine_order(census: Census, takes: Takes, rounds: Sequence[frozenset[str]] = 
     """
     groups = [members for labels in rounds if (members := _round_order(census, takes, labels))]
     leader = {label: members[0] for members in groups for label in members}
-    order = _mine(census, [_path(census, census.repetitions(spans), leader) for spans in takes])
+    order = _mine(census, [_path(census, census.repetitions(spans), leader) for spans in takes], takes)
     members_of = {members[0]: members for members in groups}
     repetitions, origins = [], []
     for i, (label, number) in enumerate(order.repetitions):
@@ -96,7 +98,7 @@ def _path(census: Census, repetitions: Sequence[Span], leader: Mapping[str, str]
     return list(dict.fromkeys(repetition for repetition in path if repetition))
 
 
-def _mine(census: Census, paths: Sequence[list[Repetition]]) -> Order:
+def _mine(census: Census, paths: Sequence[list[Repetition]], takes: Takes) -> Order:
     places: dict[Repetition, list[float]] = defaultdict(list)
     for path in paths:
         for i, repetition in enumerate(path):
@@ -107,13 +109,17 @@ def _mine(census: Census, paths: Sequence[list[Repetition]]) -> Order:
         for a, b in combinations([repetitions.index(repetition) for repetition in path], 2):
             votes[a, b] += 1
     supported = (votes > 0) & (SLIPS * (votes + votes.T) >= votes.T)
+    is_loose = is_assembly(census.steps) and len(paths) < MANY_TAKES and bool((votes * votes.T).any())
+    if is_loose:
+        supported &= _in_an_assembly(repetitions, paths, takes)
     before = np.zeros_like(supported)
     for a, b in sorted(np.argwhere(supported).tolist(), key=lambda pair: -votes[pair[0], pair[1]]):
         if not (before[a, b] or before[b, a]):  # takes that share few steps could otherwise close a circle
             before |= np.outer(
                 before[:, a] | (np.arange(len(repetitions)) == a), before[b] | (np.arange(len(repetitions)) == b)
             )
-    freed = _free_coincidences(census, repetitions, before, (votes > 0) & (votes.T > 0) & ~before & ~before.T)
+    swaps = (votes > 0) & (votes.T > 0) & ~before & ~before.T
+    freed = [] if is_loose else _free_coincidences(census, repetitions, before, swaps)
     usual: list[int] = []
     while len(usual) < len(repetitions):
         usual.append(
@@ -122,6 +128,18 @@ def _mine(census: Census, paths: Sequence[list[Repetition]]) -> Order:
             )
         )
     return Order(tuple(repetitions[i] for i in usual), before[np.ix_(usual, usual)], tuple(freed))
+
+
+def _in_an_assembly(repetitions: Sequence[Repetition], paths: Sequence[list[Repetition]], takes: Takes) -> Relation:
+    """The pairs that every take has in this order, with a reason in how their parts are joined."""
+    labels = [[span.label for span in spans] for spans in takes]  # a label that became no step still joins parts
+    related = np.zeros((len(repetitions), len(repetitions)), bool)
+    shared = [(i, one) for i, one in enumerate(repetitions) if all(one in path for path in paths)]
+    for (a, first), (b, second) in permutations(shared, 2):
+        gaps = [path.index(second) - path.index(first) for path in paths]
+        if min(gaps) > 0:
+            related[a, b] = first[0] == second[0] or may_wait_for(first[0], second[0], gaps, labels)
+    return related
 
 
 def _free_coincidences(

@@ -11,7 +11,7 @@ import numpy as np
 
 from procagent.training.sight import describe
 from procagent_fsm.formats.fit import Fit
-from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.io.images import data_url, encode_jpeg, fit_within
 from procagent_runtime.io.text import listed
 
@@ -40,6 +40,11 @@ class ReviewData:
     accuracy: float | None
     agreement: tuple[int, int] | None
 
+    @property
+    def steps(self) -> list[Step]:
+        """The steps that there are rules for. The removals are named in their doubts."""
+        return [step for step in self.procedure.steps if not step.is_removal]
+
     def reports(self, step_id: str) -> dict[str, float]:
         """What the proposer says during a step, in takes that it has not learnt from."""
         measured = self.fit.confusions.get("proposer")
@@ -65,7 +70,7 @@ def gather_pictures(findings: Findings, plan: Plan, models: TeachingModels) -> P
 def page(review: ReviewData) -> str:
     template = (resources.files("procagent.teaching") / "review.html").read_text("utf-8")
     procedure, steps = review.procedure, []
-    for step, (label, rule) in zip(procedure.steps, review.plan.rules.items(), strict=True):
+    for step, (label, rule) in zip(review.steps, review.plan.rules.items(), strict=True):
         action, reports = review.findings.actions[label], review.reports(step.id)
         steps.append(
             {
@@ -93,10 +98,10 @@ def page(review: ReviewData) -> str:
 
 
 def _what_to_record(review: ReviewData) -> Iterator[str]:
-    takes, steps = list(review.findings.spans), review.procedure.steps
+    takes, steps = list(review.findings.spans), review.steps
     filmed = sum(take.source is not None for take in takes)
     if filmed < ENOUGH_TAKES:
-        yield f"EmbeddedTake {ENOUGH_TAKES - filmed} more, with the camera where it will stay."
+        yield f"Film {ENOUGH_TAKES - filmed} more, with the camera where it will stay."
     if any(action.looks_like for action in review.findings.actions.values()):
         yield "Say each step as you begin it. From the picture alone, steps are often cut and named wrongly."
     shares = sorted((seen.get(step.id, 0.0), step.title) for step in steps if (seen := review.reports(step.id)))
@@ -125,7 +130,7 @@ def _layout(review: ReviewData) -> dict[str, object]:
         depths.append(max((depths[a] + 1 for a, b in links if b == i and a < i), default=0))
     widest = max(depths.count(depth) for depth in depths)
     boxes = []
-    for i, (step, depth) in enumerate(zip(review.procedure.steps, depths, strict=True)):
+    for i, (step, depth) in enumerate(zip(review.steps, depths, strict=True)):
         column = depths[:i].count(depth) + (widest - depths.count(depth)) / 2
         text = step.title
         if step.count > 1:

@@ -4,6 +4,7 @@ import csv
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from procagent.datasets.step_files import COLUMNS, Span
@@ -80,7 +81,7 @@ def teach(
         replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    counts = (len(takes), len(procedure.steps), len(doubts))
+    counts = (len(takes), len(plan.rules), len(doubts))
     return TeachingSummary(str(out), str(out / REVIEW_FILE), *counts, summary.held_out_accuracy, summary.sight)
 
 
@@ -104,15 +105,24 @@ def _held_out_agreement(name: str, findings: Findings) -> tuple[int, int] | None
 
 
 def _demonstration(take: Take, spans: Sequence[Span], plan: Plan) -> Demonstration:
-    labels, owners = list(plan.rules), plan.census.owners
+    labels, owners = [*plan.rules, *plan.removal_ids], plan.census.owners | {label: label for label in plan.removal_ids}
     stretches = [Stretch(labels.index(owners[s.label]), s.start_s, s.end_s) for s in spans if s.label in owners]
     repetitions = [
         Stretch(labels.index(repetition.label), repetition.start_s, repetition.end_s)
-        for repetition in plan.census.repetitions(spans)
+        for repetition in _with_removals(plan, spans)
     ]
     return Demonstration(
         take.path, take.source, tuple(stretches), tuple(g for g in repetitions if g.end_s > g.start_s), ()
     )
+
+
+def _with_removals(plan: Plan, spans: Sequence[Span]) -> list[Span]:
+    """Every attempt at a step, and every removal. All of them show the proposer what it has to know."""
+    found = []
+    for is_removal, run in groupby(spans, lambda span: span.label in plan.removal_ids):
+        rows = list(run)
+        found += rows if is_removal else plan.census.repetitions(rows)
+    return found
 
 
 def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
@@ -122,8 +132,6 @@ def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
         if take.labels is None and take.name not in labelled:
             folder.mkdir(exist_ok=True)
             with (folder / f"{take.name}.csv").open("w", encoding="utf-8", newline="") as file:
-                rows = [
-                    (f"{repetition.start_s:g}", f"{repetition.end_s:g}", plan.rules[repetition.label].id)
-                    for repetition in plan.census.repetitions(spans)
-                ]
+                ids = {label: rule.id for label, rule in plan.rules.items()} | plan.removal_ids
+                rows = [(f"{one.start_s:g}", f"{one.end_s:g}", ids[one.label]) for one in _with_removals(plan, spans)]
                 csv.writer(file).writerows([COLUMNS, *rows])

@@ -25,6 +25,13 @@ def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) ->
     for label, reason in plan.census.left_out.items():
         places = [at(take.name, s.start_s) for take, spans in findings.spans.items() for s in spans if s.label == label]
         yield Doubt(f"'{label}' was left out, because {reason}: {_some(places)}.")
+    for label, undone in plan.rework.undoes.items():
+        places = [at(take.name, s.start_s) for take, spans in findings.spans.items() for s in spans if s.label == label]
+        if label in plan.removal_ids:
+            yield Doubt(f"'{label}' was taken for undoing it, and no step: {_some(places)}.", plan.undone_by(label))
+        else:
+            what = f"'{undone}' was" if undone else "something was"
+            yield Doubt(f"'{label}' was left out as a correction, since {what} put on wrongly: {_some(places)}.")
     for label, owner in plan.census.owners.items():
         if label != owner:
             yield Doubt(
@@ -53,7 +60,7 @@ def doubts_of_structure(findings: Findings, plan: Plan, procedure: Procedure) ->
 def breaches(plan: Plan, procedure: Procedure, spans: Sequence[Span]) -> Iterator[tuple[str, str, float | None]]:
     """Where a take goes against the rules, in ways that a run would speak up about."""
     labels, state = list(plan.rules), Progress.start(procedure)
-    for repetition in plan.census.repetitions(spans):
+    for repetition in plan.census.repetitions(plan.rework.standing(spans)):
         step = labels.index(repetition.label)
         ruling, details = judge(procedure, state, step), procedure.steps[step]
         lacking = Counter(labels[other] for other in ruling.missing if not procedure.steps[other].minor)
@@ -75,7 +82,7 @@ def doubts_of_the_validator(
 ) -> Iterator[Doubt]:
     """A second model is asked whether each step's description fits its time, in a few of the takes."""
     windows = []
-    for step, label in zip(procedure.steps, plan.rules, strict=True):
+    for step, label in zip(procedure.steps, plan.rules, strict=False):
         firsts = (
             (
                 take,

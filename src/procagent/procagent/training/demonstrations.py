@@ -82,6 +82,11 @@ def _repetitions(procedure: Procedure, spans: list[Span]) -> tuple[Stretch, ...]
         label_index = procedure.label_index(span.label)
         assert label_index is not None
         step = procedure.label_steps[label_index]
+        if (undone := procedure.steps[step].undoes) is not None:
+            repetitions.append(Stretch(step, span.start_s, span.end_s))
+            counts = tuple(max(0, count - (i == undone)) for i, count in enumerate(progress.counts))
+            progress, last_label_index = Progress(counts, progress.skipped), label_index
+            continue
         order, aliases = judge(procedure, progress, step).order, procedure.steps[step].aliases
         restarts = bool(aliases) and label_index == procedure.label_index(aliases[0]) != last_label_index
         repeats = order is Order.LEGAL and label_index == last_label_index

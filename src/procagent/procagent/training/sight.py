@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -13,6 +14,7 @@ from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import Basis, Event, Kind
 from procagent_fsm.model.observations import Observation
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.refusal import Refused
 from procagent_runtime.io.text import printable
 
 from . import confusions
@@ -43,10 +45,10 @@ def judge_sight(task: Task, demos: Sequence[Demonstration], trained: Trained) ->
         reported.update(step for _, step in reports)
     judged = {}
     for i, step in enumerate(procedure.steps):
-        if i not in trained.learnt and not step.evidence:
+        if i not in trained.learnt and step.is_watched:
             advice = "No take shows it: record one that does."
             judged[step.id] = Sight(verdict="word", done=0, found=0, reported=0, advice=advice)
-        elif not step.evidence:
+        elif step.is_watched:
             found = [own[i] for own in found_by_take]
             judged[step.id] = _judge(procedure, i, demos, held_out, found, reported[i])
     return judged
@@ -64,7 +66,8 @@ def follow(task: Task, take: HeldOut) -> Iterator[Event]:
         yield from run.observe(Observation(t_s, (*scores[:-1], *aliases, scores[-1])))
         # Nobody is there to give a step's own evidence.
         if not run.outcome and (checking := run.state().checking) and run.state().in_hand == checking.step:
-            yield from run.skip()
+            with suppress(Refused):
+                yield from run.skip()
     yield from run.end()
 
 

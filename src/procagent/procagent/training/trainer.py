@@ -144,6 +144,11 @@ def _write(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[st
 
 def _add_pictures(task: Task, out: Path, pictures: dict[str, bytes]) -> None:
     """Writes the steps' pictures. A step that has one keeps it, since it may be the user's own."""
+    for name in {step.briefing.picture for step in task.procedure.steps} - {""}:
+        source, copy = task.path.with_name(IMAGES_FOLDER) / name, out / IMAGES_FOLDER / name
+        if source.is_file() and not copy.exists():
+            copy.parent.mkdir(exist_ok=True)
+            write_new(copy, source.read_bytes())
     own, there = reference_images(task.path), reference_images(out / TASK_FILE)
     for step in (step for step in task.procedure.ids if step not in there and (step in own or step in pictures)):
         (out / IMAGES_FOLDER).mkdir(exist_ok=True)

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent
+from procagent_agent.routing.rework import TakeBack
+from procagent_agent.routing.timer_requests import SetTimer
 
 from .session_summary import SessionSummary
 
@@ -65,6 +67,14 @@ class Command:
 
 
 @dataclass(frozen=True)
+class GiveValue:
+    """The value for a step, as the task model reads it."""
+
+    step: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Used:
     """A note for the record that the next answer came from this tool of a guide's."""
 
@@ -88,4 +98,5 @@ class Query:
     summary: SessionSummary
 
 
-Effect = Say | Retract | Reply | Claim | Command | Used | Understand | Query
+Act = Claim | Command | GiveValue | TakeBack | SetTimer  # what changes a run
+Effect = Say | Retract | Reply | Act | Used | Understand | Query

@@ -20,6 +20,8 @@ def current(progress: TaskProgress) -> str:
 def upcoming(progress: TaskProgress) -> str:
     """What comes next, after a reminder of any step that is owed."""
     if not progress.next_steps:
+        if failed := progress.out_of_tries:
+            return sentence("progress.blocked", step=failed.title)
         if progress.ahead:
             return sentence("progress.too_late", steps=any_of([step.title for step in major(progress.ahead)]))
         return sentence("progress.none_after") if progress.in_hand else sentence("progress.none_left")

@@ -7,13 +7,13 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import count
 
-from procagent_fsm.model.events import State
+from procagent_fsm.model.events import Countdown, State
 from procagent_fsm.model.procedure import Procedure
 
 from .task_progress import TaskProgress
 
 TURNS_KEPT = 200
-_progress_of = lru_cache(maxsize=1)(TaskProgress)
+_progress_of = lru_cache(maxsize=1)(TaskProgress.of)
 
 
 class Role(Enum):
@@ -31,6 +31,7 @@ class SessionContext:
     state: State
     usual_s: Mapping[str, float] = field(default_factory=dict)  # for one repetition; 0 or absent if unknown
     turns: deque[tuple[Role, str]] = field(default_factory=lambda: deque(maxlen=TURNS_KEPT))
+    countdowns: tuple[Countdown, ...] = ()
 
     @property
     def progress(self) -> TaskProgress:

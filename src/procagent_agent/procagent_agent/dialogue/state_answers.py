@@ -13,6 +13,7 @@ from procagent_fsm.model.procedure import Step
 from procagent_fsm.model.rules import Progress, plan
 from procagent_runtime.language import sentence, word_pattern
 
+from . import timers, values
 from .position import current, position, upcoming
 from .session_context import SessionContext
 from .task_progress import TaskProgress
@@ -46,6 +47,8 @@ def answer(intent: Intent, question: str, context: SessionContext) -> str:
             return _last_done(context)
         case Intent.DONE:
             return " ".join(_done_of(progress, step) for step in steps) or _done(progress)
+        case Intent.TIME if context.countdowns and not word_pattern("requests.whole_task").search(text):
+            return timers.read_out(context.procedure, context.countdowns)
         case Intent.TIME if (checking := context.state.checking) and checking.timer and not checking.complete:
             return phrases.timer(checking.timer)
         case Intent.TIME if word_pattern("requests.time_left").search(text):
@@ -64,7 +67,9 @@ def instruction(progress: TaskProgress) -> str:
     """The step to get on with, and how."""
     step = progress.in_hand or (progress.next_steps[0] if len(progress.next_steps) == 1 else None)
     due = current(progress) or upcoming(progress)
-    return f"{due} {step.knowledge.how if step else ''}".strip()
+    if step is None:
+        return due
+    return joined(due, step.knowledge.how, values.request(step.evidence) if step.evidence else "")
 
 
 def permission(progress: TaskProgress, step: Step) -> str:
@@ -72,6 +77,8 @@ def permission(progress: TaskProgress, step: Step) -> str:
     lacking, doing = progress.lacking(step), progress.in_hand
     if step == doing and (progress.count(step) < step.count or not lacking):
         return position(progress)
+    if progress.is_waived(step) and not progress.count(step):
+        return sentence("progress.not_needed", step=step.title)
     if lacking is None:
         return sentence("progress.too_late", steps=step.title)
     if lacking and doing and doing != step:

@@ -9,15 +9,16 @@ from transitions import Machine
 
 from procagent_agent.routing.claims import Claim, claim_in
 from procagent_agent.routing.intents import COMMANDS, VISUAL, Intent, Route
-from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
+from procagent_agent.routing.yes_no import YesOrNo, is_acknowledgement, yes_or_no
 from procagent_agent.wording.phrases import joined
 from procagent_fsm.model.events import QUESTIONS, Event, Kind, State
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.language import sentence
 
-from . import announcements, confirmations, state_answers
+from . import announcements, confirmations, state_answers, timers
+from .bench_requests import Request, request_in
 from .command_help import help_on
-from .effects import Command, Effect, Heard, Query, Reply, Tone, Understand
+from .effects import Act, Command, Effect, GiveValue, Heard, Query, Reply, Tone, Understand
 from .position import position
 from .session_context import Role, SessionContext
 from .session_summary import SessionSummary
@@ -29,10 +30,11 @@ SHORT_WORDS = 5
 CONFIRM_WAIT_S = 30.0
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 MODES = [["ask", "*", "asking"], ["confirm", "*", "confirming"], ["settle", "*", "watching"]]
-TONES = {Kind.MISTAKE: Tone.GUIDANCE, Kind.ENDED: Tone.SUMMARY}
+TONES = {Kind.MISTAKE: Tone.GUIDANCE, Kind.VALUE_REJECTED: Tone.GUIDANCE, Kind.ENDED: Tone.SUMMARY}
 # Remarks that a change of step does not outdate.
-LASTING = (Kind.MISTAKE, Kind.DISMISSED, Kind.PAUSED, Kind.ENDED, Kind.UNFAMILIAR)
-ABOUT_DEEDS = (Kind.REVIEW, Kind.CONFIRM)
+LASTING = {Kind.MISTAKE, Kind.DISMISSED, Kind.PAUSED, Kind.ENDED, Kind.UNFAMILIAR, Kind.STEP_DONE, Kind.STEP_AHEAD}
+LASTING |= {Kind.TAKEN_BACK, Kind.VALUE_TAKEN, Kind.VALUE_REJECTED, Kind.RETRY, Kind.OUT_OF_TRIES, *timers.KINDS}
+ABOUT_DEEDS = (Kind.REVIEW, Kind.CONFIRM, Kind.REWORK)
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,16 @@ class Asked:
     text: str
     at_s: float
     event: Event | None = None
-    on_yes: Command | Claim | None = None
+    on_yes: Act | None = None
 
     @property
     def about_a_deed(self) -> bool:
         """Whether it asks if they did something, so that "I did" means yes. To an alarm, that could mean either."""
         return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind in ABOUT_DEEDS)
+
+    @property
+    def is_warning(self) -> bool:
+        return self.event is not None and self.event.kind is Kind.ACKNOWLEDGE
 
     @property
     def awaits_their_word(self) -> bool:
@@ -103,7 +109,7 @@ class Dialogue:
         state = self.context.state
         effects: list[Effect] = [self._lines.say(Tone.NOTICE, notice) for notice in notices]
         effects += self.notify(sentence("recovery.ended_meanwhile"))
-        last, missing = state.steps[-1], tuple(row.id for row in state.steps if row.begun < row.required)
+        last, missing = state.steps[-1], tuple(row.id for row in state.steps if row.done < row.required)
         stopped = not (last.done or any(row.left_out for row in state.steps))
         return effects + self.on_event(Event(Kind.ENDED, state, "" if stopped else last.id, missing=missing))
 
@@ -160,10 +166,15 @@ class Dialogue:
         if len(text) > LONGEST_UTTERANCE:
             return [] if heard.spoken else self.notify(sentence("conversation.too_long", count=LONGEST_UTTERANCE))
         self.context.turns.append((Role.PERSON, text))
-        # "No, I've done all four legs" says more than its "no".
+        agreed = yes_or_no(text, awaited and self._asked.about_a_deed)
+        if awaited and self._asked.is_warning and is_acknowledgement(text):
+            agreed = YesOrNo.YES
+        # "No, ten point five" and "No, I've done all four legs" say more than their "no".
+        is_bare_answer = awaited and agreed is not None and len(text.split()) == 1
+        if not is_bare_answer and (request := request_in(replace(heard, text=text), self.context.progress)):
+            return self._on_request(request)
         if claim := claim_in(text, self.context.procedure):
             return [*self.take_turn(), claim]
-        agreed = yes_or_no(text, awaited and self._asked.about_a_deed)
         if agreed is YesOrNo.BOTH and awaited:
             return [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))]
         if agreed is not None and awaited:
@@ -184,6 +195,8 @@ class Dialogue:
         if intent is Intent.REPEAT:
             return self._repeat()
         effects = self.take_turn()
+        if intent in VISUAL and not self.context.procedure.has_camera:
+            return [*effects, lines.say(Tone.ANSWER, sentence("announcements.no_camera"))]
         if intent in (Intent.NOTES, *VISUAL):
             self.query, self._answering = Query(heard.text, intent, SessionSummary.of(self.context)), False
             return [*effects, self.query]
@@ -225,6 +238,12 @@ class Dialogue:
             self._lapse()
         return self._lines.new_turn()
 
+    def _on_request(self, request: Request) -> list[Effect]:
+        effects = self.take_turn()
+        if request.act is None:
+            return [*effects, self._lines.say(Tone.ANSWER, request.reply, of_step=True)]
+        return effects + (self._confirm(request.reply, request.act) if request.reply else [request.act])
+
     def _remark(self, event: Event) -> list[Effect]:
         progress, checking = self.context.progress, event.state.checking
         if event.kind is Kind.STEP_ENTERED:
@@ -234,8 +253,8 @@ class Dialogue:
             waits = step.evidence is not None and step.evidence.waits
             if waits and checking.visit != progress.state.visit:
                 return []
-            text = announcements.step_complete(TaskProgress(progress.procedure, event.state), step, checking)
-            return [self._lines.say(Tone.NOTICE, text, of_step=waits)]
+            text = announcements.step_complete(TaskProgress.of(progress.procedure, event.state), step, checking)
+            return [self._lines.say(Tone.NOTICE, text, of_step=waits)] if text else []
         if not (text := announcements.remark(progress, event)):
             return []
         self._instructed |= event.kind not in LASTING
@@ -248,15 +267,13 @@ class Dialogue:
         if not checking or checking.visit <= self._announced_visit or checking.visit != self.context.state.visit:
             return []
         self._announced_visit = checking.visit
-        text = announcements.step_entered(
-            self.context.procedure.step(checking.step), state.of(checking.step).begun, checking
-        )
-        return [self._lines.say(Tone.NOTICE, f"{lead} {text}".strip(), of_step=True)]
+        text = joined(lead, announcements.step_entered(TaskProgress.of(self.context.procedure, state), checking))
+        return [self._lines.say(Tone.NOTICE, text, of_step=True)] if text else []
 
     def _position(self) -> str:
         return position(self.context.progress)
 
-    def _confirm(self, question: str, on_yes: Command | Claim) -> list[Effect]:
+    def _confirm(self, question: str, on_yes: Act) -> list[Effect]:
         return self._ask(Asked(question, self._clock(), on_yes=on_yes))
 
     def _allow_for_the_clock(self) -> None:
@@ -295,7 +312,8 @@ class Dialogue:
             return [*effects, asked.on_yes]
         if self._mode.is_asking():
             return effects + self._ask(self._asked)
-        return effects + self.notify(sentence("questions.declined"))
+        is_value = isinstance(asked.on_yes, GiveValue)
+        return effects + self.notify(sentence("values.say_again") if is_value else sentence("questions.declined"))
 
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
         intent, progress, outdated = route.intent, self.context.progress, heard.began_s < self._changed_s
@@ -306,7 +324,7 @@ class Dialogue:
         if intent is not Intent.NEXT or ((progress.in_hand or progress.state.checking) and not outdated):
             return [Command(intent)]
         # With no step under way, they want the next instruction. If they have had it, the camera missed their work.
-        if self._instructed and not outdated and (step := confirmations.due(progress)):
+        if self._instructed and not outdated and (step := confirmations.due(progress)) and not step.needs_proof:
             claim = Claim(step.id, progress.state.of(step.id).begun + 1)
             return self._confirm(announcements.unseen_step(step, claim.count), claim)
         self._instructed = True

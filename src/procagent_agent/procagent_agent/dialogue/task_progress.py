@@ -7,6 +7,8 @@ from procagent_fsm.model import rules
 from procagent_fsm.model.events import State
 from procagent_fsm.model.guards import Counts, holds
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.values import failures_of
+from procagent_fsm.model.variants import given
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,11 @@ class TaskProgress:
 
     procedure: Procedure
     state: State
+
+    @classmethod
+    def of(cls, procedure: Procedure, state: State) -> "TaskProgress":
+        """Progress by the rules of the variant that the state's values have decided."""
+        return cls(given(procedure, dict(state.values)), state)
 
     @cached_property
     def counts(self) -> Counts:
@@ -50,10 +57,10 @@ class TaskProgress:
     @cached_property
     def ahead(self) -> list[Step]:
         """The required repetitions that have not begun, in a legal order as far as there is one."""
-        steps = self.procedure.steps
-        way = [i for i in rules.plan(self.procedure, self.counts, self._last) if not steps[i].optional]
+        steps, needed = self.procedure.steps, rules.required(self.procedure, self.counts)
+        way = [i for i in rules.plan(self.procedure, self.counts, self._last) if needed[i]]
         for i in rules.short_of_count(self.procedure, self.counts):
-            way += [i] * (steps[i].count - self.counts[i] - way.count(i))
+            way += [i] * (needed[i] - self.counts[i] - way.count(i))
         return [steps[i] for i in way]
 
     @property
@@ -62,6 +69,19 @@ class TaskProgress:
         doing = self.in_hand
         needed = doing is not None and not doing.optional and self.count(doing) <= doing.count
         return [doing, *self.ahead] if doing and needed else self.ahead
+
+    @property
+    def out_of_tries(self) -> Step | None:
+        """The step whose loop has come to its limit, if that holds up the rest."""
+        values = dict(self.state.values)
+        loops = (step for step in self.ahead if step.retry and values.get(failures_of(step.id)) == step.retry.tries)
+        return next(loops, None)
+
+    def is_waived(self, step: Step) -> bool:
+        """Whether a choice, a value or a loop has left a step out of this run."""
+        index = self.procedure.ids.index(step.id)
+        own = self.procedure.steps[index]
+        return holds(own.waived, self.counts) and rules.way_to(self.procedure, self.counts, index) is None
 
     def count(self, step: Step) -> int:
         """How many repetitions of a step are begun or were left out on purpose."""

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from procagent_agent.dialogue import briefings, values
 from procagent_agent.models.embedding import Embedder
 from procagent_agent.wording.phrases import lowered
 from procagent_agent.wording.words import content_stems, plain
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.values import Bounds
 from procagent_runtime.errors import InputError
 from procagent_runtime.language import sentence, word_pattern
 
@@ -103,6 +105,12 @@ def _passages_of(step: Step) -> Iterator[Passage]:
         yield Passage(text, step, word_pattern("retrieval.done_when"))
     if text := " ".join(sentence("knowledge.avoid", text=lowered(mistake)) for mistake in known.mistakes if mistake):
         yield Passage(text, step, word_pattern("retrieval.mistakes"))
+    if text := briefings.all_warnings(step):
+        yield Passage(text, step, word_pattern("retrieval.warnings"))
+    if text := briefings.needs(step):
+        yield Passage(text, step, word_pattern("retrieval.needs"))
+    if step.evidence and isinstance(bounds := step.evidence.value, Bounds) and bounds.can_fail:
+        yield Passage(sentence("values.limits", limits=values.limits(bounds)), step, word_pattern("retrieval.limits"))
     if known.recovery:
         text = sentence("knowledge.put_right", text=lowered(known.recovery))
         yield Passage(text, step, word_pattern("retrieval.recovery"))

@@ -1,12 +1,13 @@
 """The agent node: starts the run, asks before calling anything a mistake, and answers questions.
 
 Publishes   dialogue/speech, dialogue/retractions, dialogue/turns
-Subscribes  dialogue/utterance, task/procedure, task/state, task/events, listener/status, speaker/status,
-            camera/status, participant/left, capture/status
+Subscribes  dialogue/utterance, task/procedure, task/state, task/events, task/timers, listener/status,
+            speaker/status, camera/status, participant/left, capture/status
 Serves      agent/observe, dialogue/tell
-Calls       task/run (action), task/answer, task/correct, verifier/describe,
+Calls       task/run (action), task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
+            verifier/describe,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
-Parameters  autostart, profile
+Parameters  autostart, has_verifier, profile
 """
 
 import time
@@ -16,19 +17,17 @@ from typing import Any
 from std_msgs.msg import Empty
 
 from procagent_agent.dialogue import recovery
-from procagent_agent.dialogue.effects import Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
+from procagent_agent.dialogue.effects import Act, Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
 from procagent_agent.dialogue.guide_dialogue import GuideDialogue
 from procagent_agent.dialogue.guide_turns import GuideTurns, Turn
 from procagent_agent.dialogue.last_words import LastWords
 from procagent_agent.dialogue.recovery import Recovery, RunReport
 from procagent_agent.dialogue.spoken_lines import IDS
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent
-from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.model.events import Kind
-from procagent_fsm.nodes.convert import to_event
-from procagent_msgs import msg, srv
+from procagent_fsm.nodes.convert import to_countdowns, to_event, to_procedure
+from procagent_msgs import msg
 from procagent_runtime.capture_commands import capture_command
 from procagent_runtime.io.text import printable
 from procagent_runtime.language import sentence
@@ -36,24 +35,14 @@ from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.devices import DeviceWatch
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
-from procagent_runtime.ros.requests import Requests
 
+from .controls import Controls
 from .convert import to_heard, to_report, turn_message
 from .model_workers import ModelWorkers
 from .observe_service import ObserveService
 from .run_client import RunClient
 from .tell_service import TellService
 
-CONTROL_DEADLINE_S = 5.0
-CONTROLS = {
-    Intent.NEXT: names.NEXT,
-    Intent.SKIP: names.SKIP,
-    Intent.RESTART: names.RESTART,
-    Intent.STOP: names.STOP,
-    Intent.UNDO: names.UNDO,
-    Intent.PAUSE: names.PAUSE,
-    Intent.RESUME: names.RESUME,
-}
 CONTROL_EFFECTS = (Kind.STEP_ENTERED, Kind.ENDED, Kind.PAUSED, Kind.RESUMED)  # in a guide, each control ends in one
 
 
@@ -74,13 +63,12 @@ class AgentNode(BaseNode):
         self._speech = self.create_publisher(msg.Speech, names.SPEECH, qos.TRANSCRIPT)
         self._retractions = self.create_publisher(msg.Retraction, names.RETRACTIONS, qos.EVENTS)
         self._turn_records = self.create_publisher(msg.Turn, names.TURNS, qos.EVENTS)
-        self._answer = Requests(self, srv.Answer, names.ANSWER, CONTROL_DEADLINE_S)
-        self._correct = Requests(self, srv.Correct, names.CORRECT, CONTROL_DEADLINE_S)
-        self._controls = {c: Requests(self, srv.Control, name, CONTROL_DEADLINE_S) for c, name in CONTROLS.items()}
+        self._controls = Controls(self, self._on_response)
         self._runs = RunClient(self, self._on_run_failed)
         self.create_subscription(msg.Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         self.create_subscription(msg.TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_subscription(msg.TaskEvent, names.EVENTS, self._on_event, qos.EVENTS)
+        self.create_subscription(msg.Timers, names.TIMERS, self._on_timers, qos.LATCHED)
         self.create_subscription(msg.Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
         self.create_subscription(Empty, names.LEFT, self._on_left, qos.EVENTS)
         self.create_subscription(msg.CaptureStatus, names.CAPTURE_STATUS, self._on_capture, qos.LATCHED)
@@ -102,7 +90,7 @@ class AgentNode(BaseNode):
         if self._recovery.should_start(time.monotonic()):
             self._runs.start()
         elif source and not (self._recovery.starts_by_itself or self._dialogue or source.run_id):
-            dialogue = GuideDialogue.before_replay(parse_procedure(source.source))
+            dialogue = GuideDialogue.before_replay(to_procedure(source))
             self._open(dialogue, dialogue.start("", *self._devices.outages.problems))
 
     def _on_run_failed(self, message: str) -> None:
@@ -169,7 +157,7 @@ class AgentNode(BaseNode):
         if not (source and self._recovery.join(source.run_id, can_converse)):
             return
         self._last_words.held = None
-        procedure, state = parse_procedure(source.source), self._recovery.latest.state
+        procedure, state = to_procedure(source), self._recovery.latest.state
         dialogue: Dialogue
         if procedure.guide:
             dialogue = GuideDialogue(procedure, state, active=True)
@@ -187,6 +175,10 @@ class AgentNode(BaseNode):
             self._apply(self._dialogue, self._dialogue.on_event(event))
             if event.kind in CONTROL_EFFECTS:
                 self._turns.controlling(False)
+
+    def _on_timers(self, message: msg.Timers) -> None:
+        if dialogue := self._dialogue_of(message.run_id):
+            dialogue.context.countdowns = to_countdowns(message)
 
     def _on_capture(self, status: msg.CaptureStatus) -> None:
         self._capture = status
@@ -219,7 +211,7 @@ class AgentNode(BaseNode):
         over = not dialogue.active if isinstance(dialogue, GuideDialogue) else self._recovery.latest.is_over
         for effect in effects if dialogue is self._dialogue else ():
             self._turns.note(effect)
-            if isinstance(effect, Command | Claim):
+            if isinstance(effect, Act):
                 self._turns.controlling(True)
             match effect:
                 case Say(tone=Tone.SUMMARY) if not guiding:
@@ -228,19 +220,10 @@ class AgentNode(BaseNode):
                     self._speak(effect.tone, effect.text, effect.id)
                 case Retract():
                     self._retractions.publish(msg.Retraction(ids=list(effect.ids), at_once=effect.at_once))
-                case Reply():
-                    request = srv.Answer.Request(question_id=effect.question_id, yes=effect.yes)
-                    self._answer.send(request, self._on_response)
-                case Claim():
-                    self._correct.send(srv.Correct.Request(step=effect.step, count=effect.count), self._on_response)
-                case Command(intent=Intent.CORRECT):
-                    self._correct.send(srv.Correct.Request(), self._on_response)
                 case Command(intent=Intent.RESTART) if self._procedure and over:
                     self._runs.start(self._procedure.path)
-                case Command():
-                    visit = dialogue.context.state.visit if effect.intent in (Intent.NEXT, Intent.SKIP) else 0
-                    scope = srv.Control.Request(run_id=self._recovery.run_id, visit=visit)
-                    self._controls[effect.intent].send(scope, self._on_response)
+                case _ if isinstance(effect, Act | Reply):
+                    self._controls.send(effect, self._recovery.run_id, dialogue.context.state.visit)
                 case Understand():
                     self._workers.understand(dialogue, effect)
                 case Query():

@@ -40,6 +40,7 @@ class ModelWorkers:
     def __init__(self, node: BaseNode, profile: Profile, apply: Apply) -> None:
         self.model = WatchedChat(profile.agent)
         self._log, self._responder, self._apply = node.get_logger(), Responder(profile, self.model), apply
+        self._has_verifier = node.switch("has_verifier", True, "Wait for the verifier before starting a run")
         self.describe = Requests(node, Describe, names.DESCRIBE, 2 * profile.verifier.deadline_s)
         self._mailbox = Mailbox(node)
         self._quick = Worker(node, "router", MOST_WAITING)
@@ -54,8 +55,8 @@ class ModelWorkers:
 
     @property
     def ready(self) -> bool:
-        """Whether both models are loaded and the verifier can be reached."""
-        return len(self._loaded) == 2 and self.describe.ready
+        """Whether both models are loaded, and the verifier can be reached if there is one."""
+        return len(self._loaded) == 2 and (self.describe.ready or not self._has_verifier)
 
     @property
     def understands(self) -> bool:

@@ -30,7 +30,7 @@ def claim_in(text: str, procedure: Procedure) -> Claim | None:
     # Every word must belong to the step, or "I dropped the table" and "I fitted a leg wrongly" would count.
     if verb not in word_list("claims.general_verbs"):
         said.add(stem(verb))
-    steps = [step for step in procedure.steps if said and said <= _words_of(step)]
+    steps = [step for step in procedure.steps if said and said <= _words_of(step) and not step.is_removal]
     steps = [step for step in steps if not step.minor] or steps
     if len(steps) != 1 or len(numbers) > 1 or (negated and (numbers or steps[0].most > 1)):
         return None

@@ -15,6 +15,12 @@ class YesOrNo(Enum):
     BOTH = auto()  # as in "no, you're right"
 
 
+def is_acknowledgement(text: str) -> bool:
+    """Whether a text is an "understood", which answers a warning as a yes does."""
+    understood = word_pattern("yes_no.understood").pattern
+    return bool(re.fullmatch(rf"(?:(?:{understood})[,.! ]*)+", plain(text)))
+
+
 def yes_or_no(text: str, about_a_deed: bool = False) -> YesOrNo | None:
     """The answer in a text, if it is one. To a question `about_a_deed`, "I did" and "not yet" are answers too."""
     text = plain(text)

@@ -47,5 +47,7 @@ def _vocabulary(procedure: Procedure) -> dict[str, dict[str, float]]:
     for step in procedure.steps:
         weights = dict.fromkeys(set(content_stems(" ".join((step.looks_like, *step.aliases)))) - vague, DESCRIBED)
         weights |= dict.fromkeys(content_stems(f"{step.title} {step.id}"), NAMED)
+        if step.is_removal:
+            weights = {}  # its words are those of the step that it undoes
         vocabulary[step.id] = {w: HINTED if w in common else x for w, x in weights.items() if number(w) is None}
     return vocabulary

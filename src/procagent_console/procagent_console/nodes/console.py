@@ -1,11 +1,11 @@
 """The console node: serves the web console, and is the graph's link to its pages.
 
 Publishes   dialogue/utterance, participant/left, console/image/compressed, console/sound
-Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, proposer/candidates,
-            verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions, dialogue/utterance,
-            capture/status, speaker/sound, /diagnostics
+Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, task/timers,
+            proposer/candidates, verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions,
+            dialogue/utterance, capture/status, speaker/sound, /diagnostics
 Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop
-Parameters  console, tasks, guides, allow_draft, profile
+Parameters  console, tasks, guides, allow_draft, camera_off, profile
 """
 
 import sys

@@ -61,7 +61,7 @@ class PageUpdates:
         step = scene.headline().step
         self._pages.show("question", scene.question)
         self._pages.show("run", page_parts.run_view(scene))
-        self._pages.show("reference", page_parts.reference_view(source.run_id, source.path, step.id) if step else None)
+        self._pages.show("reference", page_parts.reference_view(source.run_id, source.path, step) if step else None)
 
     def _on_event(self, message: TaskEvent) -> None:
         if self._timeline and message.state.run_id == self._run_id:

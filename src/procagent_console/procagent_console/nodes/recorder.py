@@ -1,9 +1,9 @@
 """The recorder node: writes the graph's topics to a rosbag. Sound and the overlay are left out.
 
 Subscribes  camera/image, camera/status, proposer/candidates, proposer/status, verifier/verdicts, verifier/readings,
-            task/procedure, task/state, task/events, dialogue/utterance, dialogue/speech, dialogue/retractions,
-            dialogue/turns, participant/left, capture/status, listener/status, speaker/status, viewer/graph,
-            /diagnostics
+            task/procedure, task/state, task/events, task/timers, task/gate, dialogue/utterance, dialogue/speech,
+            dialogue/retractions, dialogue/turns, participant/left, capture/status, listener/status, speaker/status,
+            viewer/graph, /diagnostics
 Parameters  record_to
 """
 
@@ -37,6 +37,8 @@ TOPICS = {
     names.PROCEDURE: (msg.Procedure, qos.LATCHED),
     names.STATE: (msg.TaskState, qos.LATCHED),
     names.EVENTS: (msg.TaskEvent, qos.EVENTS),
+    names.TIMERS: (msg.Timers, qos.LATCHED),
+    names.GATE: (msg.Gate, qos.NEWEST),
     names.UTTERANCE: (msg.Utterance, qos.EVENTS),
     names.SPEECH: (msg.Speech, qos.TRANSCRIPT),
     names.RETRACTIONS: (msg.Retraction, qos.EVENTS),

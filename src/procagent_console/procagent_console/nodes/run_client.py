@@ -31,7 +31,7 @@ class RunClient:
 
     Subscribes  capture/status
     Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop
-    Parameters  tasks, guides, allow_draft
+    Parameters  tasks, guides, allow_draft, camera_off
     """
 
     def __init__(self, node: BaseNode, subscriber: SceneSubscriber, guides: str) -> None:
@@ -42,6 +42,7 @@ class RunClient:
             node.text("guides", "", "Where guides are offered from", "A folder; empty: the profile's") or guides
         )
         self._allow_draft = node.switch("allow_draft", False, "Offer tasks and guides that are not approved")
+        self._camera_off = node.switch("camera_off", False, "Offer tasks to be followed on the person's word")
         self._tasks: dict[str, Task | str] = {}
         self._capture: CaptureStatus | None = None
         self._finder = Worker(node, "finder", capacity=1, background=True)
@@ -118,7 +119,7 @@ class RunClient:
 
     def _obstacle(self, entry: Task | str) -> str:
         has_proposer = self._node.count_publishers(self._node.resolve_topic_name(names.PROPOSER_STATUS)) > 0
-        return task_list.obstacle(entry, has_proposer, self._allow_draft)
+        return task_list.obstacle(entry, has_proposer or self._camera_off, self._allow_draft)
 
     def _on_capture(self, message: CaptureStatus) -> None:
         self._capture = message

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from procagent_console.views.scene import Scene, Status
-from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.nodes.convert import to_observation, to_state
-from procagent_msgs.msg import Candidates, Procedure, Reading, Retraction, Speech, TaskState, Utterance, Verdict
+from procagent_fsm.nodes.convert import to_countdowns, to_observation, to_procedure, to_state
+from procagent_msgs.msg import Candidates, Procedure, Reading, Retraction, Speech, TaskState, Timers, Utterance, Verdict
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.stamps import to_seconds
@@ -22,7 +21,7 @@ KINDS = {Speech.QUESTION: "question", Speech.WARNING: "warning", Speech.FAILURE:
 class SceneSubscriber:
     """The part of the viewer and the console nodes that follows the run.
 
-    Subscribes  task/procedure, task/state, proposer/candidates, verifier/verdicts, verifier/readings,
+    Subscribes  task/procedure, task/state, task/timers, proposer/candidates, verifier/verdicts, verifier/readings,
                 dialogue/speech, dialogue/retractions, dialogue/utterance
     """
 
@@ -36,6 +35,7 @@ class SceneSubscriber:
         self.read_s: float | None = None  # and that of the last frame that was read
         node.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         node.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
+        node.create_subscription(Timers, names.TIMERS, self._on_timers, qos.LATCHED)
         node.create_subscription(Candidates, names.CANDIDATES, self._on_candidates, qos.EVENTS)
         node.create_subscription(Verdict, names.VERDICTS, self._on_verdict, qos.EVENTS)
         node.create_subscription(Reading, names.READINGS, self._on_reading, qos.EVENTS)
@@ -45,7 +45,7 @@ class SceneSubscriber:
 
     def _on_procedure(self, message: Procedure) -> None:
         self.source, self.scored_s, self.read_s = message, None, None
-        self.scene.begin(parse_procedure(message.source))
+        self.scene.begin(to_procedure(message))
         self._on_state(self._state)
 
     def _on_state(self, message: TaskState) -> None:
@@ -55,6 +55,10 @@ class SceneSubscriber:
         self._state, current = message, message.run_id == self.source.run_id
         self.scene.status = STATUSES[message.status] if current or message.status == TaskState.IDLE else "starting"
         self.scene.state = to_state(message) if current and message.run_id else None
+        self._on_run()
+
+    def _on_timers(self, message: Timers) -> None:
+        self.scene.countdowns = to_countdowns(message) if message.run_id == self.source.run_id else ()
         self._on_run()
 
     def _on_candidates(self, message: Candidates) -> None:

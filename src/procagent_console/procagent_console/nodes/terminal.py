@@ -9,10 +9,9 @@ import time
 from dataclasses import replace
 
 from procagent_console.views.report import Report
-from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.model.events import Event, Kind, State, StepState
+from procagent_fsm.model.events import Event, Kind, State
 from procagent_fsm.model.procedure import Procedure as Parsed
-from procagent_fsm.nodes.convert import to_event, to_state
+from procagent_fsm.nodes.convert import to_event, to_procedure, to_state
 from procagent_msgs.msg import (
     CameraStatus,
     Candidates,
@@ -70,14 +69,10 @@ class TerminalNode(BaseNode):
     def report_end(self) -> None:
         """Prints the run's last line. After an interruption, that is made from the last state."""
         if self._procedure and self._state and self._running:
-            missing = tuple(step.id for step in self._state.steps if self._count(step) < step.required)
+            missing = tuple(step.id for step in self._state.steps if step.done < step.required)
             end = self._end or Event(Kind.ENDED, replace(self._state, t_s=self._now_s), missing=missing)
             self._report.event(self._procedure, end, self._origin_s or 0.0)
         self._end, self._summary, self._state, self._running = None, None, None, False
-
-    def _count(self, step: StepState) -> int:
-        """The repetitions that count at the end. A step that is being checked is not yet known to be happening."""
-        return step.done if self._procedure and self._procedure.step(step.id).evidence else step.begun
 
     def _follow_the_clock(self) -> None:
         """Takes the time from the node's clock if there is no proposer, and so no scored frames to tell it by."""
@@ -87,7 +82,7 @@ class TerminalNode(BaseNode):
                 self._origin_s = self._now_s
 
     def _on_procedure(self, message: Procedure) -> None:
-        self._procedure = parse_procedure(message.source)
+        self._procedure = to_procedure(message)
         # A restarted task model sends its run's procedure again, and the agent may speak before the next state comes.
         if message.run_id != self._run_id:
             self._state = None

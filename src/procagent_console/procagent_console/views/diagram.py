@@ -14,7 +14,7 @@ WIDTH, HEIGHT = 12.0, 13.0  # what the shipped RViz view takes in
 class Diagram:
     """Where each step and each link goes in the drawing."""
 
-    places: tuple[tuple[float, float], ...]  # of each step, around the origin
+    places: tuple[tuple[float, float], ...]  # of each step that is no removal, around the origin
     links: tuple[tuple[int, int], ...]  # from a step to one that waits for it; none that the others imply
     scale: float
 
@@ -25,11 +25,12 @@ def lay_out(procedure: Procedure) -> Diagram:
     earlier: dict[int, set[int]] = {}
     depths: dict[int, int] = {}
     links: list[tuple[int, int]] = []
-    for step in dict.fromkeys((*rules.plan(procedure, start), *range(len(start)))):
+    shown = [i for i, step in enumerate(procedure.steps) if not step.is_removal]
+    for step in dict.fromkeys((*rules.plan(procedure, start), *shown)):
         direct = set(procedure.steps[step].guard.helpers(start)) & earlier.keys()
         implied = {before for other in direct for before in earlier[other]}
         earlier[step], depths[step] = direct | implied, max((depths[other] + 1 for other in direct), default=0)
-        links += [(other, step) for other in sorted(direct - implied)]
+        links += [(shown.index(other), shown.index(step)) for other in sorted(direct - implied)]
     rows: dict[int, list[int]] = defaultdict(list)
     for step in sorted(depths):
         rows[depths[step]].append(step)

@@ -14,4 +14,5 @@ MARKS: dict[Mark, Colour] = {
     "done": (72, 178, 124),
     "owed": (226, 88, 80),
     "left_out": (150, 126, 190),
+    "not_needed": (84, 92, 102),
 }

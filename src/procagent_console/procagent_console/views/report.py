@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from procagent_fsm.model.events import Basis, Event, Kind, Record, State
+from procagent_fsm.model.events import Basis, Event, Kind, Record, State, late_steps
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.io.text import listed, printable
 
@@ -17,8 +17,11 @@ RENAMED = {
     Kind.STEP_ENTERED: "entered",
     Kind.STEP_REJECTED: "rejected",
     Kind.PHASE_ENTERED: "phase",
+    Kind.VALUE_TAKEN: "value",
     Kind.ENDED: "end",
 }
+VALUES = (Kind.VALUE_TAKEN, Kind.VALUE_REJECTED)
+TIMED = (Kind.TIMER_STARTED, Kind.TIMER_UP, Kind.DEADLINE_STARTED, Kind.DEADLINE_NEAR)
 STYLES = {"step": "green", "alarm": "bold red", "mistake": "red", "agent": "bold cyan", "person": "bold", "end": "bold"}
 
 
@@ -32,11 +35,15 @@ class Report:
     def event(self, procedure: Procedure, event: Event, origin_s: float = 0.0) -> None:
         """Prints an event, with its time counted from `origin_s`."""
         extra: dict[str, Any] = {}
-        if event.kind is Kind.STEP_BEGUN:
+        if event.kind in (Kind.STEP_BEGUN, Kind.TAKEN_BACK, *VALUES):
             extra["basis"] = event.basis.name.lower()
+        if event.kind in VALUES:
+            extra["value"] = event.text
+        if event.kind in TIMED:
+            extra["seconds"] = event.number
         if event.kind is Kind.PHASE_ENTERED:
             extra["phase"] = event.state.phase or None
-        if event.kind in (Kind.ALARM, Kind.MISTAKE, Kind.ENDED):
+        if event.kind in (Kind.ALARM, Kind.MISTAKE, Kind.STILL_OPEN, Kind.ENDED):
             extra["missing"] = list(dict.fromkeys(event.missing))
         if event.kind is Kind.ENDED:
             # A run that was taken up again began before this camera did.
@@ -46,8 +53,9 @@ class Report:
         self._line(t_s, kind, event.step, event.state, extra, _describe(procedure, event))
         if not self._as_json:
             for row in extra.get("report", ()):
-                times = "" if row["began_s"] is None else f"{_clock(row['began_s'])} to {_clock(row['done_s'])}"
-                self._console.print(Text(f"{'':17}{row['basis']:<9}{times:<16}{row['step']}"))
+                times = "" if row["done_s"] is None else f"{_clock(row['began_s'])} to {_clock(row['done_s'])}"
+                what = printable(f"{row['step']} {row.get('value', '')}".strip())
+                self._console.print(Text(f"{'':17}{row['basis']:<13}{times:<16}{what}"))
 
     def utterance(self, speaker: str, text: str, state: State | None, t_s: float) -> None:
         self._line(t_s, speaker, "", state, {"text": text}, text)
@@ -78,14 +86,21 @@ def _clock(t_s: float) -> str:
 
 def _row(record: Record, origin_s: float) -> dict[str, Any]:
     began_s, done_s = (None if t_s is None else round(t_s - origin_s, 3) for t_s in (record.began_s, record.done_s))
-    return {"step": record.step, "basis": record.basis.name.lower(), "began_s": began_s, "done_s": done_s}
+    row = {"step": record.step, "basis": record.basis.name.lower(), "began_s": began_s, "done_s": done_s}
+    return row | {"value": record.value} if record.value else row
 
 
 def _describe(procedure: Procedure, event: Event) -> str:
     """The event in words, or "" if a person need not read it."""
     missing = listed(list(dict.fromkeys(event.missing)))
     if event.kind is Kind.ENDED:
-        return f"missing {missing}" if missing else "every step was done"
+        late = listed(late_steps(event.report))
+        faults = [f"{word} {steps}" for word, steps in (("missing", missing), ("late with", late)) if steps]
+        return "; ".join(faults) or "every step was done"
+    if event.kind in VALUES:
+        return f"{event.step}: {event.text}"
+    if event.kind is Kind.DEADLINE_PASSED:
+        return event.step
     if event.kind is Kind.ALARM:
         return f"{event.step} before {missing}" if missing else f"{event.step} out of turn"
     if event.kind is Kind.CONFIRM:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from procagent_fsm.model import rules
-from procagent_fsm.model.events import State
+from procagent_fsm.model.events import Countdown, State
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.variants import given
 
 Status = Literal["idle", "starting", "running", "finished"]
-Mark = Literal["waiting", "allowed", "now", "done", "owed", "left_out"]
+Mark = Literal["waiting", "allowed", "now", "done", "owed", "left_out", "not_needed"]
 LINES_KEPT, LONGEST_LINE = 100, 2000
 
 
@@ -30,6 +31,7 @@ class Row:
     step: Step
     mark: Mark
     done: int
+    required: int
 
 
 @dataclass(frozen=True)
@@ -52,20 +54,24 @@ class Scene:
         self.state: State | None = None
         self.scores: dict[str, float] = {}
         self.verdict = ""
+        self.countdowns: tuple[Countdown, ...] = ()
         self.question = ""  # the one that awaits a yes or a no
         self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
 
     def begin(self, procedure: Procedure) -> None:
         """Starts on a new run. The conversation is kept."""
         self.procedure, self.state, self.scores, self.verdict = procedure, None, {}, ""
+        self.countdowns = ()
 
     def add(self, who: Literal["agent", "person"], text: str, kind: str = "") -> None:
         """Adds a line to the conversation."""
         self.lines.append(Line(self.lines[-1].number + 1 if self.lines else 1, who, text[:LONGEST_LINE], kind))
 
     def rows(self) -> list[Row]:
-        steps, state = self.procedure.steps if self.procedure else (), self.state
-        return [Row(s, self._mark(s, state), state.of(s.id).done) if state else Row(s, "waiting", 0) for s in steps]
+        steps = [step for step in (self.procedure.steps if self.procedure else ()) if not step.is_removal]
+        if (state := self.state) is None:
+            return [Row(step, "waiting", 0, 0 if step.optional else step.count) for step in steps]
+        return [Row(s, self._mark(s, state), state.of(s.id).done, state.of(s.id).required) for s in steps]
 
     def headline(self) -> Headline:
         state, procedure = self.state, self.procedure
@@ -74,7 +80,7 @@ class Scene:
                 "Getting ready" if self.status == "starting" else "Waiting", procedure.name if procedure else "No task"
             )
         if self.status == "finished":
-            whole = all(row.done >= row.step.count or row.step.optional for row in self.rows())
+            whole = all(row.done >= row.required for row in self.rows())
             return Headline("Finished", "Every step was done" if whole else "Some steps were not done")
         if state.in_hand and state.question_id and not state.paused and any(row.skipped for row in state.steps):
             return Headline("Too early?", title_of(step := procedure.step(state.in_hand)), step, doubted=True)
@@ -83,6 +89,8 @@ class Scene:
             return self._headline("Paused" if state.paused else lead, procedure.step(current), state.of(current).begun)
         if due := self.upcoming():
             return self._headline("Paused" if state.paused else "Next", due, state.of(due.id).begun + 1)
+        if any(row.done < row.required for row in self.rows()):
+            return Headline("Paused" if state.paused else "Held", "Some steps are not done")
         return Headline("Paused" if state.paused else "Nearly there", "No step is left")
 
     def upcoming(self) -> Step | None:
@@ -91,8 +99,9 @@ class Scene:
             return None
         rows = self.state.steps
         progress = rules.Progress(tuple(row.begun + row.left_out for row in rows), tuple(row.skipped for row in rows))
-        way = rules.plan(self.procedure, rules.footing(self.procedure, progress))
-        return self.procedure.steps[way[0]] if way else None
+        procedure = given(self.procedure, dict(self.state.values))
+        way = rules.plan(procedure, rules.footing(procedure, progress))
+        return procedure.steps[way[0]] if way else None
 
     def _headline(self, lead: str, step: Step, number: int) -> Headline:
         count = f"{min(number, step.count)} of {step.count}" if step.count > 1 else ""
@@ -107,7 +116,9 @@ class Scene:
             return "owed"
         if row.done + row.left_out >= step.count:
             return "left_out" if row.left_out else "done"
-        return "allowed" if running and step.id in state.allowed else "waiting"
+        if running and step.id in state.allowed:
+            return "allowed"
+        return "waiting" if row.required or step.optional else "not_needed"
 
 
 def title_of(step: Step) -> str:

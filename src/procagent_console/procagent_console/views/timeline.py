@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from procagent_fsm.model.events import Basis, Event, Kind, Record
+from procagent_fsm.model.events import Basis, Event, Kind, Record, late_steps
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.io.images import Pixels, data_url, encode_jpeg, fit_within
 from procagent_runtime.io.text import listed
@@ -24,6 +24,10 @@ INCIDENTS = {
     Kind.RESTARTED: "Started again",
     Kind.PAUSED: "Paused",
     Kind.RESUMED: "Resumed",
+    Kind.TAKEN_BACK: "Taken back",
+    Kind.VALUE_REJECTED: "Value rejected",
+    Kind.OUT_OF_TRIES: "Out of tries",
+    Kind.DEADLINE_PASSED: "Deadline missed",
 }
 
 
@@ -76,6 +80,7 @@ class Timeline:
             "task": self._procedure.name,
             "duration_s": self._since(end.state.t_s),
             "missing": [title_of(self._procedure.step(step)) for step in dict.fromkeys(end.missing)],
+            "late": bool(late_steps(end.report)),
             "repetitions": [self._repetition(record) for record in end.report],
             "incidents": incidents,
         }
@@ -88,6 +93,7 @@ class Timeline:
             "step": record.step,
             "title": title_of(self._procedure.step(record.step)),
             "basis": record.basis.name.lower(),
+            "value": record.value,
             "began_s": None if record.began_s is None else self._since(record.began_s),
             "done_s": None if record.done_s is None else self._since(record.done_s),
             "frame": data_url(nearest.jpeg) if nearest and nearest.jpeg else None,
@@ -98,10 +104,15 @@ class Timeline:
         return {
             "kind": event.kind.name.lower(),
             "title": INCIDENTS[event.kind],
-            "detail": self._order_of(event) if alarm else "",
+            "detail": self._order_of(event) if alarm else self._subject_of(event),
             "t_s": self._since(event.state.t_s),
             "frame": data_url(moment.jpeg) if alarm and moment.jpeg else None,
         }
+
+    def _subject_of(self, event: Event) -> str:
+        if event.kind not in (Kind.TAKEN_BACK, Kind.VALUE_REJECTED, Kind.OUT_OF_TRIES, Kind.DEADLINE_PASSED):
+            return ""
+        return ", ".join(filter(None, (title_of(self._procedure.step(event.step)), event.text)))
 
     def _order_of(self, alarm: Event) -> str:
         missing = listed([f"\u201c{self._procedure.step(step).title}\u201d" for step in dict.fromkeys(alarm.missing)])

@@ -1,13 +1,18 @@
 """The parts of the console's page, as JSON for view.js."""
 
+import math
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from procagent_console.views.scene import Scene, title_of
-from procagent_fsm.formats.task import Task, reference_images
+from procagent_fsm.formats.task import Task, picture_of
+from procagent_fsm.model.events import Countdown, Purpose
+from procagent_fsm.model.procedure import Step
+from procagent_fsm.model.values import Bounds, Choice, written
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import data_url, encode_jpeg, fit_within, read_image
+from procagent_runtime.io.text import listed
 
 SIDE = 640
 
@@ -31,12 +36,39 @@ def run_view(scene: Scene) -> dict[str, Any]:
         "then": title_of(upcoming) if upcoming and busy and not headline.doubted else "",
         "seen": (checking.problem or ("" if checking.timer else checking.answer)) if checking else "",
         "timer": vars(checking.timer) if checking and checking.timer else None,
+        "briefing": _briefing(step) if step and not headline.doubted else {},
+        "countdowns": [
+            _countdown(scene, one) for one in scene.countdowns if not (checking and _is_shown(one, checking.step))
+        ],
         "steps": [
             {"title": title_of(row.step), "mark": row.mark, "done": row.done}
-            | {"count": row.step.count, "optional": row.step.optional}
+            | {"count": row.step.count, "optional": row.step.optional, "required": row.required}
             for row in scene.rows()
         ],
     }
+
+
+def _briefing(step: Step) -> dict[str, Any]:
+    """What is shown beside a step's instruction."""
+    briefing, value = step.briefing, step.evidence.value if step.evidence else None
+    wanted = []
+    if isinstance(value, Bounds) and value.can_fail:
+        least, most = (written(limit, value) if math.isfinite(limit) else "" for limit in (value.least, value.most))
+        wanted = [f"{words} {limit}" for words, limit in (("at least", least), ("at most", most)) if limit]
+    elif isinstance(value, Choice):
+        wanted = [listed(value.options, "or")]
+    return {"warnings": briefing.warnings, "Parts": briefing.parts, "Tools": briefing.tools, "Value": wanted}
+
+
+def _is_shown(countdown: Countdown, checked: str) -> bool:
+    """Whether it is the timer that the step in hand already shows."""
+    return countdown.purpose is Purpose.STEP and countdown.step == checked
+
+
+def _countdown(scene: Scene, countdown: Countdown) -> dict[str, Any]:
+    title = title_of(scene.procedure.step(countdown.step)) if scene.procedure and countdown.step else "Your timer"
+    lead = "Deadline: " if countdown.purpose is Purpose.DEADLINE else ""
+    return {"title": lead + title, "remaining_s": countdown.remaining_s}
 
 
 def talk_view(scene: Scene) -> list[dict[str, Any]]:
@@ -49,7 +81,7 @@ def task_view(key: str, entry: Task | str, obstacle: str) -> dict[str, Any]:
     if isinstance(entry, str):
         return {"key": key, "name": "Cannot be read", "about": "", "obstacle": obstacle}
     procedure = entry.procedure
-    count = len(procedure.steps)
+    count = sum(not step.is_removal for step in procedure.steps)
     facts = ["Guide" if procedure.guide else "Task", f"{count} steps" if count > 1 else f"{count} step"]
     if entry.warning:
         facts.append("not trained on your camera")
@@ -57,12 +89,12 @@ def task_view(key: str, entry: Task | str, obstacle: str) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=8)
-def reference_view(run_id: str, task_file: str, step: str) -> str | None:
+def reference_view(run_id: str, task_file: str, step: Step) -> str | None:
     """The step's reference picture as a data URL, if it has one.
 
     `run_id` only keys the cache, so that each run reads the picture anew.
     """
-    path = reference_images(Path(task_file)).get(step)
+    path = picture_of(Path(task_file), step)
     try:
         return data_url(encode_jpeg(fit_within(read_image(path), SIDE), 80)) if path else None
     except InputError:

@@ -1,5 +1,6 @@
 """What the person's yes or no does, for each kind of question."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from procagent_fsm.history.questions import Question
@@ -19,8 +20,17 @@ from .review import Review
 class Answers:
     """Applies answers to the open question, and leads a review from one of its questions to the next."""
 
-    def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack, corrections: Corrections) -> None:
-        self._procedure, self._history, self._events = run_state.procedure, run_state.history, run_state.events
+    def __init__(
+        self,
+        run_state: RunState,
+        tracker: Tracker,
+        undo: UndoStack,
+        corrections: Corrections,
+        others: Mapping[Kind, Callable[[Question, bool], None]],
+    ) -> None:
+        """`others` take the answers to the kinds of question that they ask themselves."""
+        self._others = others
+        self._history, self._events = run_state.history, run_state.events
         self._questions, self._mistakes = run_state.questions, run_state.mistakes
         self._tracker, self._undo, self._corrections = tracker, undo, corrections
         self._review: Review | None = None
@@ -30,7 +40,9 @@ class Answers:
         if question is None or question_id not in (0, question.id):
             raise Refused(sentence("run_refusals.question_closed"))
         self._questions.close()
-        if question.kind is Kind.ALARM:
+        if question.kind in self._others:
+            self._others[question.kind](question, yes)
+        elif question.kind is Kind.ALARM:
             before = self._history.entries
             self._settle(question, yes)
             self._undo.answered(question, before, self._history.entries)
@@ -42,7 +54,9 @@ class Answers:
             self.start_review()
 
     def start_review(self) -> None:
-        self._continue_review(Review.start(self._procedure, self._history.hypothesis, self._tracker.hypotheses()))
+        self._continue_review(
+            Review.start(self._history.procedure, self._history.hypothesis, self._tracker.hypotheses())
+        )
 
     def _continue_review(self, review: Review) -> None:
         self._review = review
@@ -58,7 +72,7 @@ class Answers:
         fault = (alarm.step, alarm.number)
         if not mistake and by_repetition(history.entries)[fault].basis is Basis.TOLD:
             # The step itself is their own word, so a no can only mean that what it needed was done too.
-            innocent = innocent_version(self._procedure, history.hypothesis, fault)
+            innocent = innocent_version(self._history.procedure, history.hypothesis, fault)
             history.rewrite(history.along(innocent.path, Basis.TOLD))
             self._mistakes.settle(alarm, mistake)
             self._tracker.adopt()
@@ -77,6 +91,6 @@ class Answers:
             self._events.emit(Kind.CORRECTED)
         elif done or repetition in counted:
             history.finish()  # or a later repetition that is in hand would make the lower count look right
-            self._corrections.claim(self._procedure.ids[step], history.begun[step] + (1 if done else -1))
+            self._corrections.claim(self._history.procedure.ids[step], history.begun[step] + (1 if done else -1))
         else:
             self._events.emit(Kind.CORRECTED)

@@ -21,7 +21,7 @@ from procagent_runtime.io.text import read_text
 from .run import Run, SavedRun
 
 log = logging.getLogger(__name__)
-FORMAT = 1
+FORMAT = 2
 REFRESH_S = 5.0  # so a power cut sets a timer back by no more than this
 KEPT_S = 30 * 24 * 3600
 OUR_NAME = re.compile(r"[0-9a-f]{16}(\.\d+)?\.json")
@@ -124,8 +124,8 @@ class Journal:
 def read_journal(path: Path) -> JournalFile:
     try:
         data = json.loads(read_text(path))
-        if data["format"] != FORMAT:
-            raise InputError(f"its journal has format {data['format']!r:.20}; this release reads format {FORMAT}")
+        if data["format"] not in range(1, FORMAT + 1):
+            raise InputError(f"its journal has format {data['format']!r:.20}; this release reads up to {FORMAT}")
         return JournalFile.model_validate(data)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError("its journal is damaged") from None

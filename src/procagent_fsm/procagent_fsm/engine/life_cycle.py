@@ -7,7 +7,6 @@ from procagent_fsm.history.report import final_report
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.history.undo_stack import UndoStack
 from procagent_fsm.model.events import Kind, Outcome
-from procagent_fsm.model.hypothesis import hypothesis_of
 from procagent_fsm.model.refusal import Refused
 from procagent_fsm.trackers.protocol import Tracker
 from procagent_runtime.language import sentence
@@ -52,6 +51,7 @@ class LifeCycle:
         self._unseen, self._undo = unseen, undo
         self.state = RUNNING  # only the machine changes it
         self.outcome: Outcome | None = None
+        self.ended_by: int | None = None  # the step whose completion or skip ends the run
 
     @property
     def is_running(self) -> bool:
@@ -86,7 +86,7 @@ class LifeCycle:
     def _clear(self) -> None:
         self._checker.leave()
         self._unseen.restart()
-        self._corrections.take(hypothesis_of(self._procedure, ()))
+        self._corrections.clear()
         self._run_state.mistakes.clear()
 
     def _on_restarted(self) -> None:
@@ -98,12 +98,9 @@ class LifeCycle:
     def _close(self) -> None:
         run_state = self._run_state
         self._checker.leave()
-        if self._procedure.needs_proposer:
-            self._tracker.conclude()
-        run_state.history.finish()
         run_state.questions.close()
         outcome = self.outcome = final_report(run_state.history, run_state.mistakes)
-        self._events.emit(Kind.ENDED, self._checker.ended_by, missing=outcome.missed, report=outcome.report)
+        self._events.emit(Kind.ENDED, self.ended_by, missing=outcome.missed, report=outcome.report)
 
     def _refuse_as_paused(self) -> None:
         raise Refused(sentence("run_refusals.already_paused"))

@@ -9,6 +9,7 @@ from .ending import is_at_the_end
 from .unseen_steps import UnseenSteps
 
 ANSWER_WAIT_S = 40.0
+NEVER_LAPSE = (Kind.ACKNOWLEDGE, Kind.FINISH)
 
 
 class QuestionTiming:
@@ -18,6 +19,7 @@ class QuestionTiming:
         self._run_state, self._history, self._questions = run_state, run_state.history, run_state.questions
         self._tracker, self._unseen = tracker, unseen
         self.unchanged_s = self._unanswered_s = 0.0
+        self.is_attended = True  # someone is there to put a question to the person
         self._revision = self._question_id = 0  # what those two clocks are timing
         self._checked_in: Hypothesis | None = None  # it checks in once for each
 
@@ -29,7 +31,8 @@ class QuestionTiming:
         """Move the clocks on, close a question that has lapsed, and ask any that has become due."""
         revision, question_id = self._history.revision, self._questions.open_id
         self.unchanged_s = self.unchanged_s + passed_s if revision == self._revision else 0.0
-        self._unanswered_s = self._unanswered_s + passed_s if question_id == self._question_id else 0.0
+        is_waiting = question_id == self._question_id and self.is_attended
+        self._unanswered_s = self._unanswered_s + passed_s if is_waiting else 0.0
         self._revision, self._question_id = revision, question_id
         self._close_lapsed()
         self._unseen.keep_time(passed_s, self.unchanged_s)
@@ -39,7 +42,8 @@ class QuestionTiming:
         questions = self._questions
         if questions.open_of(Kind.CHECK_IN) and self._checked_in != self._history.hypothesis:
             questions.close()  # things have moved on by themselves
-        if questions.open and self._unanswered_s >= ANSWER_WAIT_S:
+        if questions.open and questions.open.kind not in NEVER_LAPSE and self._unanswered_s >= ANSWER_WAIT_S:
+            self._run_state.mistakes.doubted.update(questions.open.missing)
             if questions.open_of(Kind.REVIEW):
                 self.unchanged_s = 0.0
             questions.close()

@@ -24,7 +24,8 @@ class Review:
         """A review of the hypotheses near the current one, and of the tracker's other candidates."""
         candidates: dict[Hypothesis, float] = {}
         for hypothesis, weight in _neighbours(procedure, current):
-            candidates[hypothesis] = max(candidates.get(hypothesis, 0.0), weight)
+            if _adds_no_proof(procedure, current, hypothesis):
+                candidates[hypothesis] = max(candidates.get(hypothesis, 0.0), weight)
         rivals = {hypothesis: p for hypothesis, p in belief.items() if hypothesis != current}
         for hypothesis, p in rivals.items():
             if (share := p / max(sum(rivals.values()), 1e-3)) > 0.01:
@@ -94,6 +95,12 @@ def _neighbours(procedure: Procedure, current: Hypothesis) -> list[tuple[Hypothe
         ahead, distance = ahead.then(procedure, open_steps[0]), distance + 1
         found.append((ahead, _weight(distance)))
     return found
+
+
+def _adds_no_proof(procedure: Procedure, current: Hypothesis, other: Hypothesis) -> bool:
+    """Whether it has no more than the current one of the steps that a yes cannot vouch for."""
+    pairs = zip(procedure.steps, current.progress.counts, other.progress.counts, strict=True)
+    return all(then <= now for step, now, then in pairs if step.needs_proof)
 
 
 def _weight(distance: int) -> float:

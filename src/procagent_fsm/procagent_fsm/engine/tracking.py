@@ -6,6 +6,7 @@ from procagent_fsm.formats.fit import Fit, Recognizer
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.trackers.belief.tracker import BeliefTracker
 from procagent_fsm.trackers.belief.tuning import Tuning
+from procagent_fsm.trackers.labels import LabelTracker, can_follow_labels
 from procagent_fsm.trackers.protocol import Tracker
 from procagent_fsm.trackers.vote import VoteTracker
 from procagent_runtime.errors import InputError
@@ -45,5 +46,7 @@ class Tracking:
     ) -> Tracker:
         if self.tracker == "vote":
             return VoteTracker(run_state, trust, self.guards, self.confirmation, self.check_in_s)
+        if recognizer == "labels" and can_follow_labels(run_state.procedure) and self.strictness:
+            return LabelTracker(run_state)
         worth = self.worth_a_look * (CLIP_COST if fit.verifier and fit.verifier.fitted else 1)
         return BeliefTracker(run_state, fit, fit.confusions.get(recognizer), trust, self.strictness, tuning, worth)

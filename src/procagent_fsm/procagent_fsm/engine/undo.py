@@ -1,7 +1,8 @@
-"""Undo: taking back the last step, skip, restart, correction or answer to an alarm.
+"""Undo: taking back the last step, value, removal, skip, restart, correction or answer to an alarm.
 
-Every change to the step history leaves the entries from before it on the undo stack (history/undo_stack.py). Undo puts
-them back. Counts, the phase and the typed state all follow from the entries, so nothing else has to be reversed.
+Every change to the step history leaves the entries and attempts from before it on the undo stack
+(history/undo_stack.py). Undo puts them back. Counts, the phase, the typed state and the steps' timers all follow from
+those, so nothing else has to be reversed.
 """
 
 from procagent_fsm.history.run_state import RunState
@@ -21,7 +22,7 @@ def undo_last(run_state: RunState, tracker: Tracker, stack: UndoStack) -> None:
     run_state.questions.close()
     if alarm := point.answered:
         run_state.mistakes.retract(alarm)
-    history.rewrite(point.entries)
+    history.rewrite(point.entries, point.attempts)
     if alarm:
         tracker.retract(alarm)
         run_state.events.emit(Kind.UNDONE, question_id=alarm.id)

@@ -19,7 +19,7 @@ class UnseenSteps:
 
     def __init__(self, run_state: RunState, fit: Fit, is_trained: bool) -> None:
         self._run_state, self._history = run_state, run_state.history
-        self._procedure, self._fit = run_state.procedure, fit
+        self._fit = fit
         self.familiar = True
         self._unfamiliar_s = 0.0
         self._warned = not is_trained  # an untrained task says so at its start
@@ -52,7 +52,7 @@ class UnseenSteps:
             questions.ask(Kind.CONFIRM, *repetition)
 
     def _needs_word(self, step: int) -> bool:
-        details = self._procedure.steps[step]
+        details = self._history.procedure.steps[step]
         return self._fit.needs_word(details.id) and not details.minor
 
     def _guessed(self, unchanged_s: float) -> Repetition | None:
@@ -60,7 +60,7 @@ class UnseenSteps:
         for repetition, entry in by_repetition(self._history.entries).items():
             if entry.basis is Basis.TOLD:
                 self._confirming.discard(repetition)  # should their word be undone, it is asked for again
-            overdue = unchanged_s >= (LEEWAY * self._fit.usual_s(self._procedure.ids[entry.step]) or UNTIMED_S)
+            overdue = unchanged_s >= (LEEWAY * self._fit.usual_s(self._history.procedure.ids[entry.step]) or UNTIMED_S)
             guessed = entry.basis in (Basis.SEEN, Basis.INFERRED) and (entry.done_s is not None or overdue)
             if guessed and self._needs_word(entry.step) and repetition not in self._confirming:
                 return repetition
@@ -68,7 +68,7 @@ class UnseenSteps:
 
     def _overdue(self, unchanged_s: float) -> Repetition | None:
         """The next repetition that matters, if it cannot be seen and there has been time to do it."""
-        history, procedure = self._history, self._procedure
+        history, procedure = self._history, self._history.procedure
         if history.in_hand is not None or unchanged_s < SOONEST_S:
             return None
         usual_s = 0.0

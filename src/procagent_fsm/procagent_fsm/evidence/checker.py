@@ -3,19 +3,23 @@
 Such a step is not in the step history until it is complete, so no tracker can infer it and undo needs no special case.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
+from procagent_fsm.history.attempts import Attempt
+from procagent_fsm.history.due_steps import awaits_acknowledgement, due_steps, is_declined
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.history.step_history import Entry
 from procagent_fsm.history.undo_stack import UndoStack
 from procagent_fsm.model.events import Basis, Checking, Kind
 from procagent_fsm.model.evidence_spec import EvidenceSpec, Patch
-from procagent_fsm.model.guards import holds
-from procagent_fsm.model.hypothesis import Repetition
+from procagent_fsm.model.hypothesis import Repetition, repetitions
 from procagent_fsm.model.observations import Commit, Judge, Look, VisualAnswer
+from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.refusal import Refused
 from procagent_fsm.model.rules import allowed
+from procagent_fsm.model.values import Value
+from procagent_fsm.text.answers import wanted
 from procagent_fsm.trackers.protocol import Tracker
 from procagent_runtime.language import sentence
 
@@ -23,23 +27,38 @@ from . import observer
 from .kind import EvidenceKind
 from .reading import ReadingEvidence
 from .timer import TimerEvidence
+from .value import ValueEvidence
 from .visit import SavedVisit, Visit
 from .visual_question import VisualQuestionEvidence, is_of_new_frame
 from .word import WordEvidence
 
-KINDS: tuple[EvidenceKind, ...] = (VisualQuestionEvidence(), ReadingEvidence(), TimerEvidence(), WordEvidence())
+KINDS: tuple[EvidenceKind, ...] = (
+    VisualQuestionEvidence(),
+    ReadingEvidence(),
+    TimerEvidence(),
+    ValueEvidence(),
+    WordEvidence(),
+)
 
 
 class EvidenceChecker:
     """Checks one step at a time. What differs between kinds of evidence is left to their `EvidenceKind`."""
 
-    def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack, clock: Callable[[], float]) -> None:
+    def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack, variants: Collection[str]) -> None:
+        """`variants` are options that were chosen before the run, so that their steps need not ask."""
         self._run_state, self._procedure, self._history = run_state, run_state.procedure, run_state.history
-        self._tracker, self._undo, self._clock = tracker, undo, clock
+        self._tracker, self._undo, self._clock = tracker, undo, run_state.clock
+        self._variants = {name.strip().casefold() for name in variants}
         self._visit: Visit | None = None
         self.visits = 0
         self.request: Look | Judge | None = None  # it stands until it is answered, or its visit is over
-        self.ended_by: int | None = None  # the step whose completion or skip leaves nothing to do
+        self.held: int | None = None  # the step that is due, and waits for its warnings to be acknowledged
+        self.finished: int | None = None  # the step that was just moved on from
+        self.ended_by: int | None = None  # in a guide, the step whose completion or skip leaves nothing to do
+
+    @property
+    def visit(self) -> Visit | None:
+        return self._visit
 
     @property
     def has_current_step(self) -> bool:
@@ -60,14 +79,25 @@ class EvidenceChecker:
     def follow(self) -> None:
         """Enter the step that is due. Call it after any change to the step history."""
         visit, due = self._visit, self._due()
-        if visit and (visit.repetition == self._history.last if visit.complete else visit.repetition in due):
+        self.held = None
+        if visit and (visit.repetition == self._last_work() if visit.complete else visit.repetition in due):
             if self._run_state.checking is None:
                 self._history.revision += 1
                 self._show()
             return
         self.leave()
-        if due:
+        if due and awaits_acknowledgement(self._history, due[0][0]):
+            self.held = due[0][0]
+        elif due and (option := self._variant_of(due[0][0])):
+            self._preselect(due[0], option)
+        elif due:
             self._enter(due[0])
+
+    def go_back(self) -> None:
+        """Leave the current step for an earlier one that has just been reopened. A timer is not disturbed."""
+        visit, due = self._visit, self._due()
+        if visit and due and due[0][0] < visit.repetition[0] and not visit.duration_s:
+            self.leave()
 
     def leave(self) -> None:
         """End the visit, if any, and drop what it has gathered."""
@@ -95,17 +125,36 @@ class EvidenceChecker:
                 self._weigh(visit, found)
         self._show()
 
-    def looked(self, request: Look, answer: VisualAnswer | None) -> None:
-        """Take the vision model's answer."""
-        visit = self._answered(request)
+    def looked(self, request: Look, answer: VisualAnswer | None) -> Value | None:
+        """Take the vision model's answer. Returns the value that it establishes, for the caller to judge."""
+        visit, value = self._answered(request), None
         if visit is None:
-            return
+            return None
         if answer is None:
             visit.streak = 0
         elif is_of_new_frame(answer, visit):
-            visit.frame = (answer.track, answer.t_s)
-            self._weigh(visit, answer.answer.strip())
+            visit.frame, visit.answer = (answer.track, answer.t_s), answer.answer.strip()
+            if visit.evidence.value is None:
+                self._weigh(visit, visit.answer)
+            else:
+                value = kind_of(visit.evidence).value_in(visit, visit.answer)
         self._show()
+        return value
+
+    def block(self, problem: str) -> None:
+        """Show why the current step cannot go on, or with "" that it can."""
+        assert self._visit is not None
+        self._visit.problem = problem
+        self._show()
+
+    def complete(self, basis: Basis, value: Value | None) -> None:
+        """Complete the current step on a value or a signal. The typed state holds the value under the step's id."""
+        visit = self._visit
+        assert visit is not None
+        if value is not None:
+            visit.changes[self._procedure.ids[visit.repetition[0]]] = value
+        self.request = None
+        self._complete(visit, basis)
 
     def judged(self, request: Judge, commit: Commit | None) -> None:
         """Take the observer's commit, whole or not at all."""
@@ -131,32 +180,60 @@ class EvidenceChecker:
         visit = self._visit
         assert visit is not None
         if not visit.complete:
+            if visit.evidence.value and visit.evidence.by_hand and visit.evidence.trigger is None:
+                raise Refused(wanted(visit.evidence.value))
             if not kind_of(visit.evidence).completes_on_next:
                 raise Refused(sentence("run_refusals.not_complete"))
             self._complete(visit)
         self._move_on(visit)
 
     def skip(self) -> None:
-        """Leave the current step out. For one that is complete, this is `next`."""
-        visit = self._visit
+        """Leave the current step out. For one that is complete, this is `next`.
+
+        An optional step, or one way of a choice, is only declined: nothing counts as done, and nothing as missed.
+        """
+        visit, history = self._visit, self._history
         assert visit is not None
         if visit.complete:
             self._move_on(visit)
             return
+        step, details = visit.repetition[0], self._procedure.steps[visit.repetition[0]]
+        require_skippable(self._procedure, step)
         self.leave()
-        self._record(visit, Basis.SKIPPED, visit.evidence.on_skip)
-        self._run_state.events.emit(Kind.STEP_SKIPPED, *visit.repetition)
+        if (details.optional or (details.alternatives and visit.repetition[1] == 1)) and not is_declined(history, step):
+            self._undo.mark()
+            history.rewrite(history.entries, (*history.attempts, Attempt(step, Basis.DECLINED, 0.0, 0.0)))
+            self._run_state.events.emit(Kind.STEP_DECLINED, *visit.repetition)
+        else:
+            self._record(visit, Basis.SKIPPED, visit.evidence.on_skip)
+            self._run_state.events.emit(Kind.STEP_SKIPPED, *visit.repetition)
         self._move_on(visit, visit.evidence.skip_ends_run)
 
     def _due(self) -> list[Repetition]:
-        """The repetitions that may be checked now."""
-        progress, steps = self._history.progress, self._procedure.steps
-        if self.ended_by is not None or all(step.evidence is None for step in steps):
+        """The repetitions that may be checked now. A timer that is running is among them only if no work is."""
+        history, steps = self._history, self._procedure.steps
+        if self.ended_by is not None or self._run_state.questions.open_of(Kind.REWORK):
             return []
-        # A guard counts steps begun, but nothing is checked or timed until what it waits for is done.
-        done = tuple(count - (i == self._history.in_hand) for i, count in enumerate(progress.position))
-        ready = (i for i in allowed(self._procedure, progress) if steps[i].evidence and holds(steps[i].guard, done))
-        return [(i, progress.counts[i] + 1) for i in ready]
+        due = due_steps(history)
+        work = [i for i in due if not steps[i].is_background_timer or awaits_acknowledgement(history, i)]
+        return [(i, history.progress.counts[i] + 1) for i in work or due]
+
+    def _last_work(self) -> Repetition | None:
+        """The newest repetition, but for timers that ran out in the background."""
+        every, steps = repetitions(self._history.hypothesis.path), self._procedure.steps
+        return next((one for one in reversed(every) if not steps[one[0]].is_background_timer), None)
+
+    def _variant_of(self, step: int) -> str:
+        """The option that was chosen for a step before the run, unless the person has taken it back."""
+        options = () if self._history.has_attempt(step, Basis.TAKEN_BACK) else self._procedure.steps[step].variants
+        return next((option for option in options if option.casefold() in self._variants), "")
+
+    def _preselect(self, repetition: Repetition, option: str) -> None:
+        history, step = self._history, repetition[0]
+        self._run_state.events.emit(Kind.VALUE_TAKEN, *repetition, basis=Basis.TOLD, text=option)
+        history.insert(Entry(step, Basis.TOLD, history.now_s, history.now_s, ((self._procedure.ids[step], option),)))
+        self._tracker.adopt()
+        self.follow()
 
     def _enter(self, repetition: Repetition) -> None:
         history, evidence = self._history, self._procedure.steps[repetition[0]].evidence
@@ -189,27 +266,25 @@ class EvidenceChecker:
     def _is_satisfied(self, visit: Visit) -> bool:
         return visit.streak >= visit.evidence.consecutive and kind_of(visit.evidence).may_complete(visit, self._clock())
 
-    def _complete(self, visit: Visit) -> None:
+    def _complete(self, visit: Visit, basis: Basis | None = None) -> None:
         visit.complete = True
         self._show()
-        self._record(visit, kind_of(visit.evidence).basis, visit.evidence.commit)
+        self._record(visit, basis or kind_of(visit.evidence).basis, visit.evidence.commit)
         if not visit.evidence.waits:
             self._move_on(visit)
 
     def _record(self, visit: Visit, basis: Basis, patch: Patch) -> None:
         history = self._history
-        if history.in_hand is not None and history.last in history.hypothesis.faults:
-            history.finish()  # it began too early, and the history must keep saying so
-        at = len(history.entries) if history.in_hand is None else len(history.entries) - 1
         entry = Entry(visit.repetition[0], basis, visit.began_s, history.now_s, (*visit.changes.items(), *patch))
-        self._undo.corrected(history.entries)
+        self._undo.mark()
         self._run_state.changes = ()
-        history.rewrite((*history.entries[:at], entry, *history.entries[at:]))
+        history.insert(entry)
         self._tracker.adopt()
 
     def _move_on(self, visit: Visit, ends_run: bool = False) -> None:
         self.leave()
-        if ends_run or not (allowed(self._procedure, self._history.progress) or self._history.in_hand is not None):
+        self.finished = visit.repetition[0]
+        if self._procedure.guide and (ends_run or not allowed(self._procedure, self._history.progress)):
             self.ended_by = visit.repetition[0]
 
     def _show(self) -> None:
@@ -222,6 +297,12 @@ class EvidenceChecker:
         run_state.checking = Checking(
             step, visit.number, visit.complete, visit.answer, visit.streak, timer, visit.problem
         )
+
+
+def require_skippable(procedure: Procedure, step: int) -> None:
+    """Raises Refused for a step without whose value it would be unknown what comes next."""
+    if any(step in other.decided_by for other in procedure.steps):
+        raise Refused(sentence("run_refusals.decides_later_steps"))
 
 
 def kind_of(evidence: EvidenceSpec) -> EvidenceKind:

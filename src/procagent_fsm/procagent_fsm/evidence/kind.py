@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.model.events import Basis, TimerReading
-from procagent_fsm.model.evidence_spec import EvidenceSpec, Ref, Value
+from procagent_fsm.model.evidence_spec import EvidenceSpec, Ref
 from procagent_fsm.model.observations import Look
+from procagent_fsm.model.values import Value
 
 from .visit import Visit
 
@@ -13,7 +14,7 @@ from .visit import Visit
 class EvidenceKind(ABC):
     """One way of showing that a step is done. A kind keeps no state of its own: that is in the `Visit`.
 
-    `clock_s` is the monotonic clock's time. The defaults suit a kind that observes nothing.
+    `clock_s` is the time on the run's steady clock. The defaults suit a kind that observes nothing.
     """
 
     basis: Basis  # what the report says of a step that it completed
@@ -35,6 +36,10 @@ class EvidenceKind(ABC):
     def accepts(self, evidence: EvidenceSpec, observation: str) -> bool:
         """Whether an observation speaks for the step being done."""
         return evidence.matches_pattern(observation)
+
+    def value_in(self, visit: Visit, observation: str) -> Value | None:
+        """For a step that asks for a value: the one that the observations so far have established, if any."""
+        return None
 
     def may_complete(self, visit: Visit, clock_s: float) -> bool:
         """False while no observation, however good, may complete the step."""

@@ -5,8 +5,9 @@ The observer is shown each observation and proposes a commit to the typed state.
 
 from collections.abc import Mapping, Sequence
 
-from procagent_fsm.model.evidence_spec import LONGEST_MESSAGE, EvidenceSpec, Field, Value
+from procagent_fsm.model.evidence_spec import LONGEST_MESSAGE, EvidenceSpec, Field
 from procagent_fsm.model.observations import Commit, Judge
+from procagent_fsm.model.values import Value
 
 from .visit import Visit
 

@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import asdict
 
+from procagent_fsm.history.due_steps import timer_start_s
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.model.events import Basis, TimerReading
 from procagent_fsm.model.evidence_spec import LONGEST_TIMER_S, EvidenceSpec, Timer
@@ -14,7 +15,10 @@ from .visit import Visit
 
 
 class TimerEvidence(EvidenceKind):
-    """The timer starts when the step is entered and runs through a pause. Its observations are its fields, as JSON."""
+    """The timer starts when the step is entered and runs through a pause. Its observations are its fields, as JSON.
+
+    One that runs in the background is only shown here, while nothing else is due. engine/timers.py starts and ends it.
+    """
 
     basis = Basis.TIMED
 
@@ -27,9 +31,11 @@ class TimerEvidence(EvidenceKind):
             visit.duration_s = duration_s
         else:
             visit.problem = sentence("run_notices.unknown_duration")
+        if visit.evidence.runs_in_background:
+            visit.started_s = timer_start_s(run_state.history, visit.repetition[0])
 
     def poll(self, visit: Visit, run_state: RunState, clock_s: float) -> str | None:
-        if not (timer := self.timer(visit, clock_s)):
+        if visit.evidence.runs_in_background or not (timer := self.timer(visit, clock_s)):
             return None
         fields = asdict(timer)
         return json.dumps(fields.get(_trigger(visit).result_field, fields), separators=(",", ":"))

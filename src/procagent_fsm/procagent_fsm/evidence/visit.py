@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from procagent_fsm.model.evidence_spec import EvidenceSpec, Patch, Value
+from procagent_fsm.model.evidence_spec import EvidenceSpec, Patch
 from procagent_fsm.model.hypothesis import Repetition
+from procagent_fsm.model.values import Value
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Visit:
     repetition: Repetition
     evidence: EvidenceSpec
     began_s: float  # on the run's clock
-    started_s: float  # on the monotonic one
+    started_s: float  # on its steady clock
     changes: dict[str, Value] = field(default_factory=dict)
     duration_s: int = 0  # fixed on entry; 0 without a timer
     checked_s: float = -math.inf
@@ -28,6 +29,8 @@ class Visit:
     armed: bool = True  # false while the view that completed the last repetition of this step may still show
     complete: bool = False
     problem: str = ""
+    amounts: list[float] = field(default_factory=list)  # the last that a display showed
+    reported: float | None = None  # the last of them that was reported as out of range
 
     def count(self, accepted: bool) -> None:
         """Add an observation to the streak, or end the streak with it."""

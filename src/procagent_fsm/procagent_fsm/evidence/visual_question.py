@@ -20,7 +20,7 @@ class VisualQuestionEvidence(EvidenceKind):
     is_interruptible = True
 
     def handles(self, evidence: EvidenceSpec) -> bool:
-        return isinstance(evidence.trigger, View) and not evidence.bounds
+        return isinstance(evidence.trigger, View) and evidence.value is None
 
     def enter(self, visit: Visit, run_state: RunState) -> None:
         follows_itself = run_state.history.hypothesis.path[-1:] == visit.repetition[:1]

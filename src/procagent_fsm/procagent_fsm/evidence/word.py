@@ -13,4 +13,4 @@ class WordEvidence(EvidenceKind):
     completes_on_next = True
 
     def handles(self, evidence: EvidenceSpec) -> bool:
-        return evidence.trigger is None
+        return evidence.is_word

@@ -11,7 +11,7 @@ from procagent_runtime.io.documents import Document, Strict
 
 FORMAT = 2
 ONSET_S = 2.5  # a step's first seconds often look unlike the rest of it
-Recognizer = Literal["proposer", "step_files"]
+Recognizer = Literal["proposer", "step_files", "labels"]  # the last are written by people, and have no confusions
 Shares = dict[str, Annotated[float, Field(ge=0, le=1)]]  # of time, by the label reported; what is left is nothing
 
 

@@ -1,13 +1,14 @@
 """A task on disk: a guide file, or a folder with task.yaml and whatever training has added."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.variants import without_camera
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import decode, read_bytes
+from procagent_runtime.io.text import decode, hint, read_bytes
 from procagent_runtime.language import sentence
 from procagent_runtime.models.profiles import VerifierSettings
 
@@ -64,6 +65,24 @@ class Task:
             return tuple(self.fit.trust(step, record.model, 0.0) for step in self.procedure.ids)
         return tuple(self.fit.trust(step, verifier.model.name, verifier.trust) for step in self.procedure.ids)
 
+    def without_camera(self) -> "Task":
+        """The task as it is followed on the person's word. What was learnt of its looks no longer applies."""
+        fit = self.fit.model_copy(update={"sight": {}})
+        return replace(self, procedure=without_camera(self.procedure), fit=fit, weights=None)
+
+    def require_variants(self, text: str) -> None:
+        """Raises InputError unless a list such as "large,ptfe" names options of the task's choices, one of each."""
+        known = {option.casefold(): option for step in self.procedure.steps for option in step.variants}
+        names = [name.strip() for name in text.split(",") if name.strip()]
+        for name in names:
+            if name.casefold() not in known:
+                offer = hint(name, list(known.values())) if known else "it has none"
+                raise InputError(f"{self.procedure.id} has no variant '{name}'; {offer}")
+        chosen = {name.casefold() for name in names}
+        for step in self.procedure.steps:
+            if len(both := [option for option in step.variants if option.casefold() in chosen]) > 1:
+                raise InputError(f"'{both[0]}' and '{both[1]}' are variants of one choice; give one")
+
     def require_approval(self) -> None:
         if not self.procedure.approved:
             kind = "guide" if self.procedure.guide else "task"
@@ -74,6 +93,13 @@ def reference_images(task_file: Path) -> dict[str, Path]:
     """The pictures in the folder that lies beside task.yaml, by step id."""
     beside = task_file.with_name(IMAGES_FOLDER).glob("*") if task_file.name == TASK_FILE else ()
     return {path.stem.lower(): path for path in sorted(beside) if path.suffix.lower() in IMAGE_SUFFIXES}
+
+
+def picture_of(task_file: Path, step: Step) -> Path | None:
+    """The picture that a step names, or else the one that has its id."""
+    if step.briefing.picture:
+        return task_file.with_name(IMAGES_FOLDER) / step.briefing.picture
+    return reference_images(task_file).get(step.id)
 
 
 def read_task(path: Path) -> Task:

@@ -1,189 +1,164 @@
 """The task file, task.yaml, and how it becomes a procedure."""
 
-from typing import Annotated, Literal
+from procagent_fsm.model.guards import NEVER, AllOf, AnyOf, AtLeast, Given, Guard, parse_guard
+from procagent_fsm.model.procedure import Briefing, Deadline, Knowledge, Phase, Procedure, Step, Watching
+from procagent_fsm.model.values import failures_of
+from procagent_fsm.model.variants import given
+from procagent_runtime.io.documents import Document, Place
 
-from pydantic import Field, StrictInt, field_validator, model_validator
+from .branches import Branches
+from .step_index import StepIndex
+from .task_entries import TaskEntry
+from .ways_through import check_ways_through
 
-from procagent_fsm.model.guards import AllOf, AtLeast, Guard, parse_guard
-from procagent_fsm.model.procedure import MAX_COUNT, MAX_STEPS, Knowledge, Phase, Procedure, Step, Watching, fold_label
-from procagent_fsm.model.rules import Progress, way_to
-from procagent_runtime.io.documents import Document, Place, Strict
-from procagent_runtime.io.text import hint
-
-from .evidence_entry import EvidenceEntry
-
-FORMAT = 2
-Text = Annotated[str, Field(min_length=1)]
-Fraction = Annotated[float, Field(ge=0, le=1)]
-
-
-class Named(Strict):
-    """An entry whose id can stand in a guard."""
-
-    id: str
-
-    @field_validator("id")
-    @classmethod
-    def _is_identifier(cls, name: str) -> str:
-        if not name.isidentifier() or name != name.lower() or name in ("and", "or", "not"):
-            raise ValueError(f"'{name}' must be lower-case letters, digits and underscores, and start with a letter")
-        return name
-
-
-class StepEntry(Named):
-    """One item of a phase's `steps`."""
-
-    title: Text
-    aliases: tuple[Text, ...] = ()
-    count: Annotated[StrictInt, Field(ge=1, le=MAX_COUNT)] = 1
-    optional: bool = False
-    minor: bool = False
-    repeatable: bool = False
-    recurring: bool = False
-    after: tuple[str, ...] = ()
-    guard: str = ""
-    looks_like: str = ""
-    how: str = ""
-    done_when: str = ""
-    mistakes: tuple[Text, ...] = ()
-    recovery: str = ""
-    evidence: EvidenceEntry | None = None
-
-    @model_validator(mode="after")
-    def _is_required_if_it_has_evidence(self) -> "StepEntry":
-        if self.evidence and (self.optional or self.minor):
-            raise ValueError("a step with 'evidence' cannot be optional or minor; the person can skip it")
-        if self.evidence and self.recurring:
-            raise ValueError("a step with 'evidence' cannot be recurring; give it a count")
-        return self
-
-
-class PhaseEntry(Named):
-    """One item of `phases`."""
-
-    title: str = ""
-    until: str = ""
-    steps: tuple[StepEntry, ...] = Field(min_length=1)
-
-
-class WatchEntry(Strict):
-    """The `watch` section."""
-
-    crop: tuple[Fraction, Fraction, Fraction, Fraction] = Watching.crop
-    window_s: float = Field(default=Watching.window_s, ge=0.1, le=10)
-    patience_s: float = Field(default=Watching.patience_s, ge=0, le=30)
-    nothing_looks_like: Text = Watching.nothing_looks_like
-
-    @field_validator("crop")
-    @classmethod
-    def _has_area(cls, crop: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
-        if crop[2] - crop[0] < 0.05 or crop[3] - crop[1] < 0.05:
-            raise ValueError("it is [left, top, right, bottom], and at least 0.05 wide and high")
-        return crop
-
-
-class TaskEntry(Named):
-    """The whole file."""
-
-    format: int
-    name: Text
-    status: Literal["draft", "approved"] = "approved"
-    watch: WatchEntry = WatchEntry()
-    phases: tuple[PhaseEntry, ...] = Field(min_length=1)
+FORMAT = 3
+LONGEST_WARNING_S = 60  # of a deadline, unless the task says
 
 
 def to_procedure(document: Document) -> Procedure:
+    """The procedure as it stands at the start of a run."""
     document.require_format(FORMAT)
-    return _Builder(document, document.validate(TaskEntry)).build()
+    index = StepIndex(document, document.validate(TaskEntry))
+    procedure = _Builder(index).build()
+    check_ways_through(procedure, index)
+    return given(procedure, {failures_of(step.id): 0 for step in procedure.steps if step.retry})
 
 
 class _Builder:
-    """Turns a validated file into a procedure, and checks what its entries say of one another."""
+    """Turns a validated file into a procedure. All that a step waits for becomes part of its guard."""
 
-    def __init__(self, document: Document, task: TaskEntry) -> None:
-        self._document, self._task = document, task
-        self._entries = [step for phase in task.phases for step in phase.steps]
-        self._places = [
-            ("phases", p, "steps", s) for p, phase in enumerate(task.phases) for s in range(len(phase.steps))
-        ]
-        self._ids = [step.id for step in self._entries]
+    def __init__(self, index: StepIndex) -> None:
+        self._index, self._task, self._entries = index, index.task, index.entries
+        self._branches = Branches(index)
 
     def build(self) -> Procedure:
-        self._check_names()
-        phases = tuple(self._phase(i, entry) for i, entry in enumerate(self._task.phases))
-        steps = tuple(self._step(i, phases) for i in range(len(self._entries)))
-        fields = tuple(field for e in self._entries if e.evidence for field in e.evidence.fields(e.id))
-        watching, approved = Watching(**dict(self._task.watch)), self._task.status == "approved"
-        procedure = Procedure(self._task.id, self._task.name, phases, steps, watching, fields, approved=approved)
-        start = Progress.start(procedure).counts
-        for i, step in enumerate(steps):
-            if way_to(procedure, start, i) is None:
-                cause = f"'{step.id}' can never begin: what it waits for is circular, or needs more than a step's count"
-                raise self._document.error(self._places[i], cause)
-        return procedure
+        task, branches, numbers = self._task, self._branches, range(len(self._entries))
+        phases = tuple(self._phase(i) for i in range(len(task.phases)))
+        conditions = [need.condition for i in numbers for need in branches.needs(i) if need.condition]
+        conditions += [branches.out_of_tries(i) for i in branches.retries]
+        return Procedure(
+            task.id,
+            task.name,
+            phases,
+            tuple(self._step(i, phases) for i in numbers),
+            Watching(**dict(task.watch)),
+            tuple(field for entry in self._entries if entry.evidence for field in entry.evidence.fields(entry.id)),
+            approved=task.status == "approved",
+            conditions=tuple(dict.fromkeys(conditions)),
+        )
 
-    def _check_names(self) -> None:
-        if len(self._entries) > MAX_STEPS:
-            raise self._document.error(self._places[MAX_STEPS], f"a task has at most {MAX_STEPS} steps")
-        owners: dict[str, int] = {}
-        for i, step in enumerate(self._entries):
-            for name in (step.id, *step.aliases):
-                if owners.setdefault(fold_label(name), i) != i:
-                    other = self._ids[owners[fold_label(name)]]
-                    raise self._document.error(self._places[i], f"'{name}' already names the step '{other}'")
-            for name in step.after:
-                if name not in self._ids:
-                    cause = f"no step is called '{name}'; {hint(name, self._ids)}"
-                    raise self._document.error((*self._places[i], "after"), cause)
-        phase_ids = [phase.id for phase in self._task.phases]
-        for i, name in enumerate(phase_ids):
-            if name in phase_ids[:i]:
-                raise self._document.error(("phases", i), f"two phases are called '{name}'")
-
-    def _phase(self, index: int, entry: PhaseEntry) -> Phase:
-        until: Guard = AllOf(tuple(self._complete(step.id) for step in entry.steps if not step.optional))
+    def _phase(self, number: int) -> Phase:
+        entry, index = self._task.phases[number], self._index
+        members = [i for i, phase in enumerate(index.phase_of) if phase == number and not self._entries[i].undoes]
+        until: Guard = AllOf(tuple(self._complete(i) for i in members if not self._entries[i].optional))
+        if entry.until and entry.when:
+            raise index.document.error(("phases", number, "until"), "'until' does not go with 'when'; use 'one_of'")
         if entry.until:
-            until = self._parse(entry.until, ("phases", index, "until"))
-        return Phase(entry.id, entry.title or entry.id.replace("_", " "), until)
+            until = self._parse(entry.until, ("phases", number, "until"))
+        return Phase(entry.id, entry.title or entry.id.replace("_", " "), until, bool(entry.until))
 
-    def _step(self, index: int, phases: tuple[Phase, ...]) -> Step:
-        entry, place = self._entries[index], self._places[index]
-        phase = place[1]
-        parts = [earlier.until for earlier in phases[:phase]]
-        parts += [self._complete(name) for name in self._required(entry.after)]
-        if entry.guard:
-            parts.append(self._parse(entry.guard, (*place, "guard")))
+    def _step(self, i: int, phases: tuple[Phase, ...]) -> Step:
+        index, entry, branches = self._index, self._entries[i], self._branches
+        deciders = (need.step for need in branches.needs(i) if need.condition and not need.is_of_loop)
         return Step(
             id=entry.id,
             title=entry.title.rstrip("."),
             aliases=entry.aliases,
-            phase=phase,
+            phase=index.phase_of[i],
             count=entry.count,
-            optional=entry.optional,
+            optional=entry.optional or bool(entry.undoes),
             minor=entry.minor,
             repeatable=entry.repeatable,
             recurring=entry.recurring,
-            guard=AllOf(tuple(parts)),
+            guard=NEVER if entry.undoes else self._guard(i, phases),
             looks_like=entry.looks_like or f"a person who is told to {entry.title}",
             knowledge=Knowledge(entry.how, entry.done_when, entry.mistakes, entry.recovery),
-            evidence=entry.evidence.evidence(entry.id) if entry.evidence else None,
+            evidence=entry.evidence.evidence(entry.id, self._task.format >= 3) if entry.evidence else None,
+            briefing=Briefing(entry.parts, entry.tools, entry.warnings, entry.acknowledge, entry.picture),
+            waived=self._waived(i),
+            alternatives=branches.alternatives.get(i, ()),
+            decided_by=tuple(dict.fromkeys(deciders)),
+            retry=branches.retries.get(i),
+            deadline=self._deadline(i),
+            undoes=index.named_by(i, (entry.undoes,), "undoes")[0] if entry.undoes else None,
         )
 
-    def _required(self, names: tuple[str, ...]) -> list[str]:
-        """The steps that `after` really waits for. An optional one gives way to what it waits for itself."""
-        found = list(dict.fromkeys(names))
-        for name in found:
-            entry = self._entries[self._ids.index(name)]
-            if entry.optional:
-                found += [earlier for earlier in dict.fromkeys(entry.after) if earlier not in found]
-        return [name for name in found if not self._entries[self._ids.index(name)].optional]
+    def _guard(self, i: int, phases: tuple[Phase, ...]) -> Guard:
+        entry, branches = self._entries[i], self._branches
+        # A loop's own steps come when its test fails, whatever phase they are written in.
+        loops = [need.step for need in branches.needs(i) if need.is_of_loop]
+        parts = [] if loops else [earlier.until for earlier in phases[: self._index.phase_of[i]]]
+        parts += [self._complete(step) for step in self._awaited(i) if step not in loops]
+        for need in branches.needs(i):
+            parts.append(Given(need.condition) if need.condition else self._done(need.step))
+        parts += [_never_begun(other) for other in branches.alternatives.get(i, ())]
+        for test, retry in branches.retries.items():
+            if i == test or (i in retry.redo and not any(i in self._awaited(step) for step in retry.repairs)):
+                parts += [self._complete(step) for step in retry.repairs]
+            if i == test:
+                parts += [self._complete(step) for step in retry.redo if not self._entries[step].optional]
+        if entry.retry:
+            parts.append(Given(branches.out_of_tries(i), wanted=False))
+        if entry.guard:
+            parts.append(self._parse(entry.guard, (*self._index.places[i], "guard")))
+        return AllOf(tuple(parts))
 
-    def _complete(self, name: str) -> AtLeast:
-        index = self._ids.index(name)
-        return AtLeast(((index, 1),), self._entries[index].count)
+    def _awaited(self, i: int) -> list[int]:
+        """The steps that a step really waits for. One that may be left out passes on what it waits for itself."""
+        found = self._named_as_earlier(i)
+        for step in found:
+            if self._entries[step].optional or self._branches.needs(step):
+                found += [earlier for earlier in self._named_as_earlier(step) if earlier not in found]
+        return [step for step in found if not self._entries[step].optional]
+
+    def _named_as_earlier(self, i: int) -> list[int]:
+        entry, loop = self._entries[i], self._branches.loop_of(i)
+        steps = self._index.named_by(i, entry.after, "after")
+        steps += [need.step for need in self._branches.needs(i) if not need.is_of_loop]
+        if entry.deadline:
+            steps += self._index.named_by(i, (entry.deadline.after,), "deadline")
+        return [step for step in dict.fromkeys(steps) if step != loop]
+
+    def _done(self, i: int) -> Guard:
+        return AtLeast(((i, 1),), self._entries[i].count)
+
+    def _complete(self, i: int) -> Guard:
+        """That nothing need wait for a step: it or an alternative is done, or it does not apply."""
+        retry, branches = self._entries[i].retry, self._branches
+        ways = [self._done(step) for step in (i, *branches.alternatives.get(i, ()))] + self._exemptions(i)
+        if retry and retry.go_on:
+            way_out = (self._complete(step) for step in branches.retries[i].way_out if not self._entries[step].optional)
+            ways.append(AllOf((Given(branches.out_of_tries(i)), *way_out)))
+        return ways[0] if len(ways) == 1 else AnyOf(tuple(ways))
+
+    def _exemptions(self, i: int) -> list[Guard]:
+        """The ways in which a step can fail to apply."""
+        needs = self._branches.needs(i)
+        return [Given(need.condition, wanted=False) if need.condition else _never_begun(need.step) for need in needs]
+
+    def _waived(self, i: int) -> Guard:
+        entry, ways = self._entries[i], self._exemptions(i)
+        if others := self._branches.alternatives.get(i):
+            # Until one of them is begun, the first stands for them all.
+            is_first = i < min(others)
+            chosen = AtLeast(tuple((other, 1) for other in others), 1)
+            ways.append(AllOf((_never_begun(i), chosen)) if is_first else _never_begun(i))
+        if entry.retry and entry.retry.go_on:
+            ways.append(Given(self._branches.out_of_tries(i)))
+        return AnyOf(tuple(ways)) if ways else NEVER
+
+    def _deadline(self, i: int) -> Deadline | None:
+        if (entry := self._entries[i].deadline) is None:
+            return None
+        warn_s = entry.warn_s or min(LONGEST_WARNING_S, entry.within_s // 3)
+        return Deadline(self._index.named_by(i, (entry.after,), "deadline")[0], entry.within_s, warn_s)
 
     def _parse(self, text: str, place: Place) -> Guard:
         try:
-            return parse_guard(text, self._ids)
+            return parse_guard(text, self._index.ids)
         except ValueError as error:
-            raise self._document.error(place, f"in `{text[:80]}`: {error}") from None
+            raise self._index.document.error(place, f"in `{text[:80]}`: {error}") from None
+
+
+def _never_begun(step: int) -> Guard:
+    return AtLeast(((step, -1),), 0)

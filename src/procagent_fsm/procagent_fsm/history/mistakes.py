@@ -18,6 +18,7 @@ class Mistakes:
         self._history, self._questions, self._steps = history, questions, history.procedure.steps
         self.confirmed: list[Question] = []
         self._unmended: dict[Question, Counts] = {}  # a mistake is put right when this much is done
+        self.doubted: set[int] = set()  # steps that an alarm found lacking, with no yes from the person
 
     @property
     def any_unmended(self) -> bool:
@@ -33,6 +34,8 @@ class Mistakes:
             if owed := Counter(alarm.missing):
                 targets = enumerate(zip(self._steps, self._history.progress.counts, strict=True))
                 self._unmended[alarm] = tuple(min(s.count, n + owed[i]) if owed[i] else 0 for i, (s, n) in targets)
+        else:
+            self.doubted.update(alarm.missing)
         self._questions.emit(Kind.MISTAKE if mistake else Kind.DISMISSED, alarm)
 
     def retract(self, alarm: Question) -> None:
@@ -41,7 +44,7 @@ class Mistakes:
         self._unmended.pop(alarm, None)
 
     def clear(self) -> None:
-        self.confirmed, self._unmended = [], {}
+        self.confirmed, self._unmended, self.doubted = [], {}, set()
 
     def note_mended(self) -> None:
         """Emit PUT_RIGHT for each mistake whose missing steps are now done."""

@@ -7,10 +7,10 @@ from transitions import Machine, State
 
 from procagent_fsm.model.events import Kind
 from procagent_fsm.model.guards import holds
-from procagent_fsm.model.procedure import Procedure
-from procagent_fsm.model.rules import Progress, phase_of
+from procagent_fsm.model.rules import phase_of
 
 from .event_log import EventLog
+from .step_history import StepHistory
 
 FINISHED = "(finished)"
 
@@ -30,13 +30,13 @@ def _machine(phase_ids: tuple[str, ...]) -> Machine:
 class Phases:
     """One run's place in the machine. It moves a phase at a time, and back again when a step is withdrawn."""
 
-    def __init__(self, procedure: Procedure, events: EventLog) -> None:
-        self._procedure, self._events = procedure, events
-        phase_ids = tuple(phase.id for phase in procedure.phases)
+    def __init__(self, history: StepHistory, events: EventLog) -> None:
+        self._history, self._events = history, events
+        phase_ids = tuple(phase.id for phase in history.procedure.phases)
         self._states, self._follow = (*phase_ids, FINISHED), _machine(phase_ids).events["follow"]
         self.state = self._states[0]  # only the machine changes it
         self.finished = False
-        self.follow(Progress.start(procedure), silently=True)
+        self.follow(silently=True)
 
     @property
     def current(self) -> str:
@@ -48,20 +48,20 @@ class Phases:
         """The phase's place in the procedure; the number of phases once all are over."""
         return self._states.index(self.state)
 
-    def follow(self, progress: Progress, silently: bool = False) -> None:
-        """Take every transition that `progress` allows. Each emits PHASE_ENTERED, unless `silently`."""
-        while self._follow.trigger(self, progress, silently):
+    def follow(self, silently: bool = False) -> None:
+        """Take every transition that the step history allows. Each emits PHASE_ENTERED, unless `silently`."""
+        while self._follow.trigger(self, silently):
             pass
 
     # The machine's conditions and callbacks. Each is given the trigger's arguments.
 
-    def _is_over(self, progress: Progress, silently: bool) -> bool:
-        return holds(self._procedure.phases[self.index].until, progress.position)
+    def _is_over(self, silently: bool) -> bool:
+        return holds(self._history.procedure.phases[self.index].until, self._history.progress.position)
 
-    def _is_premature(self, progress: Progress, silently: bool) -> bool:
-        return phase_of(self._procedure, progress) < self.index
+    def _is_premature(self, silently: bool) -> bool:
+        return phase_of(self._history.procedure, self._history.progress) < self.index
 
-    def _on_entered(self, progress: Progress, silently: bool) -> None:
+    def _on_entered(self, silently: bool) -> None:
         if not silently:
             self._events.emit(Kind.PHASE_ENTERED)
 

@@ -1,11 +1,14 @@
 """The parts of a run's state, held together."""
 
+import time
 from collections.abc import Callable
 
 from procagent_fsm.model.events import Checking, Kind, State
-from procagent_fsm.model.evidence_spec import Patch, Value
+from procagent_fsm.model.evidence_spec import Patch
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.values import Value
 
+from .clock import RunClock
 from .event_log import EventLog
 from .mistakes import Mistakes
 from .phases import Phases
@@ -25,22 +28,28 @@ class RunState:
         procedure: Procedure,
         unseeable: frozenset[str] = frozenset(),
         is_paused: Callable[[], bool] = lambda: False,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`unseeable` has the ids of the steps that the camera cannot follow."""
-        self.procedure, self.is_paused = procedure, is_paused
+        self.is_paused, self.clock = is_paused, RunClock(clock)
         self.events = EventLog(procedure, self.state)
-        self.history = StepHistory(procedure, self.events, self._on_change, self._on_rewritten)
-        self.phases = Phases(procedure, self.events)
+        self.history = StepHistory(procedure, self.events, self._on_change, self._on_rewritten, self.clock)
+        self.phases = Phases(self.history, self.events)
         self.questions = Questions(procedure, self.events, unseeable)
         self.mistakes = Mistakes(self.history, self.questions)
         self.checking: Checking | None = None
         self.changes: Patch = ()  # to the typed state, by the step that is being checked
 
     @property
+    def procedure(self) -> Procedure:
+        """The variant that the values so far have decided. Whoever applies the rules must ask for it each time."""
+        return self.history.procedure
+
+    @property
     def values(self) -> dict[str, Value]:
         """The typed state: its initial values, then what the steps have written."""
         initial = {field.name: field.initial for field in self.procedure.fields if field.initial is not None}
-        return initial | dict(pair for entry in self.history.entries for pair in entry.writes) | dict(self.changes)
+        return initial | self.history.values | dict(self.changes)
 
     def state(self) -> State:
         return snapshot(
@@ -59,8 +68,10 @@ class RunState:
             self.checking = None
 
     def _on_rewritten(self) -> None:
-        self.phases.follow(self.history.progress)
+        self.phases.follow()
         alarm = self.questions.open_of(Kind.ALARM)
         if alarm and (alarm.step, alarm.number) not in self.history.hypothesis.faults:
             self.questions.close()  # what it asks about has been taken back
+        if self.questions.open_of(Kind.FINISH):
+            self.questions.close()
         self.mistakes.note_mended()

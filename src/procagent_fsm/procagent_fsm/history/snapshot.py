@@ -2,8 +2,9 @@
 
 from procagent_fsm.model.events import Asking, Basis, Checking, Mistake, State, StepState
 from procagent_fsm.model.evidence_spec import Patch
-from procagent_fsm.model.rules import advance, allowed
+from procagent_fsm.model.rules import advance, allowed, required
 
+from .due_steps import is_declined
 from .mistakes import Mistakes
 from .questions import Question
 from .step_history import StepHistory
@@ -27,7 +28,8 @@ def snapshot(
         progress = advance(procedure, progress, in_hand)
         begun[in_hand] += 1
     done = (count - (i == in_hand) for i, count in enumerate(begun))
-    columns = zip(procedure.steps, begun, done, progress.skipped, left_out, strict=True)
+    needed = required(procedure, progress.counts)
+    columns = zip(procedure.ids, needed, begun, done, progress.skipped, left_out, strict=True)
     asking = None
     if question:
         asking = Asking(question.kind, id_of(question.step), question.number, ids_of(question.missing))
@@ -36,8 +38,8 @@ def snapshot(
         revision=history.revision,
         phase=phase,
         in_hand=id_of(in_hand),
-        steps=tuple(StepState(step.id, 0 if step.optional else step.count, *rest) for step, *rest in columns),
-        allowed=ids_of(allowed(procedure, progress)),
+        steps=tuple(StepState(*row) for row in columns),
+        allowed=ids_of(step for step in allowed(procedure, progress) if needed[step] or not is_declined(history, step)),
         question_id=question.id if question else 0,
         paused=paused,
         checking=checking,

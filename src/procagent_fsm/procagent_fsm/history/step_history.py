@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.evidence_spec import Patch
@@ -10,7 +10,10 @@ from procagent_fsm.model.guards import Counts
 from procagent_fsm.model.hypothesis import Hypothesis, Repetition, hypothesis_of, repetitions
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Progress
+from procagent_fsm.model.values import Value, failures_of
+from procagent_fsm.model.variants import given
 
+from .attempts import Attempts, failures
 from .event_log import EventLog
 
 
@@ -26,6 +29,8 @@ class Entry:
     began_s: float
     done_s: float | None = None
     writes: Patch = ()
+    stands: bool = False  # it was in order when it was done, and what it rests on has been taken back since
+    clock_s: float | None = field(default=None, compare=False)  # when it was done, on the steady clock
 
 
 Entries = tuple[Entry, ...]
@@ -44,11 +49,15 @@ class StepHistory:
         events: EventLog,
         on_change: Callable[[bool], None],
         on_rewritten: Callable[[], None],
+        clock: Callable[[], float],
     ) -> None:
         """`on_change(shorter)` is called for each changed entry, before its event; `on_rewritten` after the last."""
-        self.procedure, self._events = procedure, events
+        self.procedure = procedure  # the variant that the values so far have decided
+        self._events, self.clock = events, clock
         self._on_change, self._on_rewritten = on_change, on_rewritten
         self.entries: Entries = ()
+        self.attempts: Attempts = ()
+        self.started_s = clock()  # or restarted, on the steady clock
         self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
         self.now_s = 0.0  # the run's clock, which dates new entries
         self.revision = 0  # rises with every change, so that an answer about an older state can be dropped
@@ -78,9 +87,30 @@ class StepHistory:
     def done(self) -> Counts:
         return tuple(count - (i == self.in_hand) for i, count in enumerate(self.begun))
 
+    @property
+    def finished(self) -> Entries:
+        """The entries but for the one in hand."""
+        return self.entries if self.in_hand is None else self.entries[:-1]
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """What the entries have written to the typed state, and the failed tries of each loop."""
+        loops = [i for i, step in enumerate(self.procedure.steps) if step.retry]
+        failed = {failures_of(self.procedure.ids[step]): failures(self.attempts, step) for step in loops}
+        return dict(pair for entry in self.entries for pair in entry.writes) | failed
+
+    def has_attempt(self, step: int, basis: Basis) -> bool:
+        return any((attempt.step, attempt.basis) == (step, basis) for attempt in self.attempts)
+
     def begin(self, step: int, basis: Basis) -> None:
         self.finish()
         self.rewrite((*self.entries, Entry(step, basis, self.now_s)))
+
+    def insert(self, entry: Entry) -> None:
+        """Add a finished entry, ahead of the one in hand."""
+        if self.in_hand is not None and self.last in self.hypothesis.faults:
+            self.finish()  # it began too early, and the history must keep saying so
+        self.rewrite((*self.finished, entry, *self.entries[len(self.finished) :]))
 
     def finish(self) -> None:
         """Mark the step in hand, if any, as done."""
@@ -98,13 +128,23 @@ class StepHistory:
         self.rewrite(self.entries[:-1])
 
     def along(self, path: tuple[int, ...], basis: Basis) -> Entries:
-        """Entries for these steps in this order, all done. Those that the history already has are kept."""
-        known = by_repetition(self.entries)
-        entries = (known.get(repetition) or Entry(repetition[0], basis, self.now_s) for repetition in repetitions(path))
+        """Entries for these steps in this order, all done. Those that the history already has are kept.
+
+        A step that needs proof has none this way, so it counts as left out.
+        """
+        known, steps = by_repetition(self.entries), self.procedure.steps
+        entries = (
+            known.get((step, number)) or Entry(step, Basis.SKIPPED if steps[step].needs_proof else basis, self.now_s)
+            for step, number in repetitions(path)
+        )
         return tuple(entry if entry.done_s is not None else replace(entry, done_s=self.now_s) for entry in entries)
 
-    def rewrite(self, entries: Entries) -> None:
+    def rewrite(self, entries: Entries, attempts: Attempts | None = None) -> None:
         """Change to other entries one at a time, so that each event carries a state that matches it."""
+        entries = tuple(map(self._clocked, entries))
+        if attempts is not None and attempts != self.attempts:
+            self.attempts = attempts
+            self._set(self.entries)
         current, wanted = by_repetition(self.entries), by_repetition(entries)
         for repetition in reversed(list(current)):
             if repetition not in wanted:
@@ -121,10 +161,16 @@ class StepHistory:
             self._set(entries)
         self._on_rewritten()
 
-    def restore(self, entries: Entries, now_s: float, revision: int) -> None:
+    def restore(self, entries: Entries, attempts: Attempts, now_s: float, revision: int) -> None:
         """Take up saved entries. It emits no events, since they were emitted before the saving."""
-        self._set(entries)
+        self.attempts = attempts
+        self._set(tuple(map(self._clocked, entries)))
         self.now_s, self.revision = now_s, revision + 1
+
+    def _clocked(self, entry: Entry) -> Entry:
+        if (entry.done_s is None) == (entry.clock_s is None):
+            return entry
+        return replace(entry, clock_s=None if entry.done_s is None else self.clock())
 
     def _emit_change(self, repetition: Repetition, before: Entry | None, after: Entry) -> None:
         if before and before.basis is Basis.SKIPPED:
@@ -140,6 +186,9 @@ class StepHistory:
 
     def _set(self, entries: Entries) -> None:
         shorter = len(entries) < len(self.entries)
-        self.entries, self.hypothesis = entries, hypothesis_of(self.procedure, tuple(entry.step for entry in entries))
+        self.entries = entries
+        if self.procedure.conditions:
+            self.procedure = given(self.procedure, self.values)
+        self.hypothesis = hypothesis_of(self.procedure, tuple(entry.step for entry in entries))
         self.revision += 1
         self._on_change(shorter)

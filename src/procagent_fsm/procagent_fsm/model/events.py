@@ -39,21 +39,49 @@ class Kind(Named):
     STEP_REJECTED = auto()
     CONFIRM = auto()
     UNFAMILIAR = auto()
+    TAKEN_BACK = auto()
+    REWORK = auto()
+    STEP_DECLINED = auto()
+    STEP_AHEAD = auto()
+    ACKNOWLEDGE = auto()
+    VALUE_TAKEN = auto()
+    VALUE_REJECTED = auto()
+    RETRY = auto()
+    OUT_OF_TRIES = auto()
+    NO_SIGNAL = auto()
+    TIMER_STARTED = auto()
+    TIMER_UP = auto()
+    TIMER_CANCELLED = auto()
+    DEADLINE_STARTED = auto()
+    DEADLINE_NEAR = auto()
+    DEADLINE_PASSED = auto()
+    STILL_OPEN = auto()
+    FINISH = auto()
 
 
-QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW, Kind.CONFIRM)
+QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW, Kind.CONFIRM, Kind.REWORK, Kind.ACKNOWLEDGE, Kind.FINISH)
 
 
 class Basis(Named):
-    """How a step is known to have been done; the last two, that it was not."""
+    """How a step is known to have been done, or else what became of it."""
 
     SEEN = auto()
     VERIFIED = auto()
     INFERRED = auto()
     TOLD = auto()
     TIMED = auto()
+    SIGNALLED = auto()
+    LATE = auto()  # done after its deadline
     SKIPPED = auto()
     MISSING = auto()
+    UNFINISHED = auto()  # in hand when the run was stopped
+    TAKEN_BACK = auto()
+    REJECTED = auto()  # a value that was not accepted
+    DECLINED = auto()  # an optional step, or one way of a choice, that was not wanted
+    ACKNOWLEDGED = auto()  # its warnings
+
+
+DONE = (Basis.SEEN, Basis.VERIFIED, Basis.INFERRED, Basis.TOLD, Basis.TIMED, Basis.SIGNALLED, Basis.LATE)
 
 
 @dataclass(frozen=True)
@@ -75,6 +103,33 @@ class TimerReading:
     elapsed_s: int  # rounded down
     remaining_s: int  # rounded up
     expired: bool
+
+
+class Purpose(Named):
+    """What a countdown is for."""
+
+    STEP = auto()
+    DEADLINE = auto()
+    ASKED_FOR = auto()
+
+
+@dataclass(frozen=True)
+class Countdown:
+    """A timer or a deadline that runs beside the work."""
+
+    purpose: Purpose
+    step: str  # empty for a timer that the person asked for
+    duration_s: int
+    remaining_s: int  # rounded up
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The steps that may be worked on at this moment, with their tools and the topics that they listen to."""
+
+    steps: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -143,12 +198,13 @@ class State:
 
 @dataclass(frozen=True)
 class Record:
-    """One line of the final report: one repetition of a step, or one that is lacking."""
+    """One line of the final report: one repetition of a step, an attempt at one, or one that is lacking."""
 
     step: str
     basis: Basis
     began_s: float | None = None
     done_s: float | None = None
+    value: str = ""  # with its unit
 
 
 @dataclass(frozen=True)
@@ -173,3 +229,16 @@ class Outcome:
     report: tuple[Record, ...]
     missed: tuple[str, ...]
     out_of_order: tuple[str, ...]
+
+    @property
+    def late(self) -> tuple[str, ...]:
+        return late_steps(self.report)
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.missed or self.late)
+
+
+def late_steps(report: tuple[Record, ...]) -> tuple[str, ...]:
+    """The steps that were done after their deadlines."""
+    return tuple(dict.fromkeys(record.step for record in report if record.basis is Basis.LATE))

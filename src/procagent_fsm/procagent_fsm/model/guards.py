@@ -1,16 +1,19 @@
-"""Guards: conditions over step counters. They are parsed into three kinds of node, and never executed as code."""
+"""Guards: conditions over step counters. They are parsed into a few kinds of node, and never executed as code."""
 
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from procagent_runtime.io.text import hint
 
+from .values import Condition
+
 Counts = tuple[int, ...]
 MAX_LENGTH = 2000
+OUT_OF_REACH = 10**6
 GRAMMAR = "a guard compares sums of step ids and whole numbers with == != < <= > >=, joined by and, or, not"
 
 
@@ -57,11 +60,36 @@ class AnyOf:
         return AllOf(tuple(nearest_first)).helpers(counts) if self.shortfall(counts) else []
 
 
-Guard = AtLeast | AllOf | AnyOf
+@dataclass(frozen=True)
+class Given:
+    """A condition on a value is met or, unless `wanted`, is not. Until the value is known, both hold."""
+
+    condition: Condition
+    wanted: bool = True
+    met: bool | None = None
+
+    def shortfall(self, counts: Counts) -> int:
+        return 0 if self.met in (None, self.wanted) else OUT_OF_REACH
+
+    def helpers(self, counts: Counts) -> list[int]:
+        return []
+
+
+Guard = AtLeast | AllOf | AnyOf | Given
+NEVER = AtLeast((), OUT_OF_REACH)
 
 
 def holds(guard: Guard, counts: Counts) -> bool:
     return guard.shortfall(counts) == 0
+
+
+def decided(guard: Guard, met: Mapping[Condition, bool | None]) -> Guard:
+    """The guard with each of its conditions marked as met, not met or unknown."""
+    if isinstance(guard, Given):
+        return replace(guard, met=met[guard.condition])
+    if isinstance(guard, AtLeast):
+        return guard
+    return type(guard)(tuple(decided(part, met) for part in guard.parts))
 
 
 def parse_guard(text: str, step_ids: Sequence[str]) -> Guard:

@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from .guards import holds
 from .procedure import Procedure
 from .rules import Order, Progress, advance, footing, judge, plan
 
@@ -65,9 +66,13 @@ def lacked_by(procedure: Procedure, hypothesis: Hypothesis, repetition: Repetiti
 
 
 def innocent_version(procedure: Procedure, hypothesis: Hypothesis, fault: Repetition) -> Hypothesis:
-    """The hypothesis with what a fault lacked done in time, or, if it lacked nothing, without that repetition."""
+    """The hypothesis with what a fault lacked done in time, or, if it lacked nothing, without that repetition.
+
+    A step that needs proof stays lacking.
+    """
     at, lacked = repetitions(hypothesis.path).index(fault), lacked_by(procedure, hypothesis, fault)
     after = list(hypothesis.path[at:] if lacked else hypothesis.path[at + 1 :])
+    lacked = tuple(step for step in lacked if not procedure.steps[step].needs_proof)
     for step in lacked:
         if step in after[1:] and not hypothesis.progress.skipped[step]:
             del after[after.index(step, 1)]  # it had been made up for
@@ -83,3 +88,24 @@ def without(procedure: Procedure, hypothesis: Hypothesis, unmade: Repetition) ->
             if longer.faults <= hypothesis.faults:
                 kept = longer
     return kept
+
+
+def unsupported(procedure: Procedure, path: tuple[int, ...]) -> list[Repetition]:
+    """The repetitions of a path for which no order of its steps is legal, since what they rest on is not in it."""
+    counts, waiting = list(Progress.start(procedure).counts), repetitions(path)
+    while True:
+        position = tuple(counts)
+        legal = (r for r in waiting if r[1] == counts[r[0]] + 1 and holds(procedure.steps[r[0]].guard, position))
+        if (placed := next(legal, None)) is None:
+            return waiting
+        waiting.remove(placed)
+        counts[placed[0]] += 1
+
+
+def is_due(procedure: Procedure, done: Hypothesis, step: int) -> bool:
+    """Whether a step may come next after these finished steps, and rests on none that is owed."""
+    if judge(procedure, done.progress, step).order not in (Order.LEGAL, Order.LATE):
+        return False
+    if not any(owed and not other.minor for owed, other in zip(done.progress.skipped, procedure.steps, strict=True)):
+        return holds(procedure.steps[step].guard, done.progress.position)
+    return (step, done.progress.counts[step] + 1) not in unsupported(procedure, (*done.path, step))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .evidence_spec import Value
+from .values import Value
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Observation:
     t_s: float
     scores: tuple[float, ...]  # one for each of the procedure's labels, then one for nothing
     vote: Vote | None = None
+    removals: tuple[tuple[int, float], ...] = ()  # steps whose removal a label of no step names, with its score
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from .evidence_spec import EvidenceSpec, Field, Guide
-from .guards import Guard
+from .guards import NEVER, Guard
+from .values import Choice, Condition
 
 MAX_STEPS = 200
 MAX_COUNT = 100
@@ -23,12 +24,52 @@ class Knowledge:
 
 
 @dataclass(frozen=True)
+class Briefing:
+    """What the person is told or shown before a step begins."""
+
+    parts: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    acknowledge: bool = False  # the step waits until they say that they have understood its warnings
+    picture: str = ""  # a file in the task's images folder
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.parts or self.tools or self.warnings)
+
+
+@dataclass(frozen=True)
+class Retry:
+    """A loop: what is done when a step's value is not accepted."""
+
+    tries: int  # in all
+    redo: tuple[int, ...] = ()  # earlier steps that are done anew before each further try
+    repairs: tuple[int, ...] = ()  # steps that are done only then, and before those
+    way_out: tuple[int, ...] = ()  # that are done once the last try has failed
+    goes_on: bool = False  # after those, the rest is done as if the step had passed
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        """All that is done between two tries."""
+        return (*self.repairs, *self.redo)
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """How soon after another step this one must be done."""
+
+    after: int
+    within_s: int
+    warn_s: int  # before it passes
+
+
+@dataclass(frozen=True)
 class Step:
-    """One step of a procedure, with its count and its guard."""
+    """One step of a procedure, with its count and its guard. It is the same step in every variant of that."""
 
     id: str
     title: str  # completes "You should now ..."
-    guard: Guard  # all that must hold for it to begin, the end of earlier phases included
+    guard: Guard = field(compare=False)  # all that must hold for it to begin, the end of earlier phases included
     aliases: tuple[str, ...] = ()
     phase: int = 0
     count: int = 1
@@ -39,6 +80,37 @@ class Step:
     looks_like: str = ""
     knowledge: Knowledge = Knowledge()
     evidence: EvidenceSpec | None = None  # None: the proposer sees it being done
+    briefing: Briefing = Briefing()
+    waived: Guard = field(default=NEVER, compare=False)  # while this holds, it is not needed
+    alternatives: tuple[int, ...] = ()  # steps that may be done in its place
+    decided_by: tuple[int, ...] = ()  # steps whose values say whether it is needed
+    retry: Retry | None = None
+    deadline: Deadline | None = None
+    undoes: int | None = None  # it is the removal of that step, and is never counted itself
+
+    @property
+    def is_removal(self) -> bool:
+        return self.undoes is not None
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether a tracker follows it, by the proposer's scores."""
+        return self.evidence is None and not self.is_removal
+
+    @property
+    def needs_proof(self) -> bool:
+        """Whether only its value or its signal can show that it is done."""
+        return self.evidence is not None and self.evidence.needs_proof
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The options of a choice that can be made before the run, since each of them passes."""
+        value = self.evidence.value if self.evidence else None
+        return value.options if isinstance(value, Choice) and not value.can_fail else ()
+
+    @property
+    def is_background_timer(self) -> bool:
+        return self.evidence is not None and self.evidence.runs_in_background
 
     @property
     def most(self) -> int:
@@ -53,6 +125,7 @@ class Phase:
     id: str
     title: str
     until: Guard
+    is_custom: bool = False  # the task gives `until` itself, so it may ask for optional steps
 
 
 @dataclass(frozen=True)
@@ -77,10 +150,17 @@ class Procedure:
     fields: tuple[Field, ...] = ()
     guide: Guide | None = None
     approved: bool = True
+    has_camera: bool = True
+    conditions: tuple[Condition, ...] = ()  # all that its guards hold
+    undecided: "Procedure | None" = None  # what it is a variant of
+
+    @cached_property
+    def needs_proposer(self) -> bool:
+        return any(step.is_watched for step in self.steps)
 
     @property
-    def needs_proposer(self) -> bool:
-        return any(step.evidence is None for step in self.steps)
+    def needs_scanner(self) -> bool:
+        return any(step.evidence and step.evidence.is_scanned for step in self.steps)
 
     @cached_property
     def has_rounds(self) -> bool:

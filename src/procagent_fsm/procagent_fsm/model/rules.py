@@ -45,7 +45,7 @@ class Ruling:
 @lru_cache(maxsize=1 << 14)
 def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
     """Whether a step may begin now, and if it is early, what is missing."""
-    if progress.skipped[step]:
+    if _owing(procedure, progress, step).skipped[step]:
         return Ruling(Order.LATE)
     if progress.counts[step] >= procedure.steps[step].most:
         return Ruling(Order.SPENT)
@@ -57,10 +57,20 @@ def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
 def advance(procedure: Procedure, progress: Progress, step: int) -> Progress:
     """Progress once a step has begun, legal or not; what it jumped over becomes skipped."""
     ruling = judge(procedure, progress, step)
-    skipped = _plus(progress.skipped, ruling.missing)
+    skipped = _plus(_owing(procedure, progress, step).skipped, ruling.missing)
     if ruling.order is Order.LATE:
         skipped = tuple(n - (i == step) for i, n in enumerate(skipped))
     return Progress(_plus(progress.counts, (step,)), skipped)
+
+
+def _owing(procedure: Procedure, progress: Progress, step: int) -> Progress:
+    """Progress with the debt of a step's alternative moved to the step, since doing either one pays it."""
+    owed = [i for i in procedure.steps[step].alternatives if progress.skipped[i] and not progress.counts[i]]
+    if not owed:
+        return progress
+    skipped = [0 if i in owed else count for i, count in enumerate(progress.skipped)]
+    skipped[step] = procedure.steps[step].count
+    return Progress(progress.counts, tuple(skipped))
 
 
 def way_to(
@@ -90,7 +100,7 @@ def allowed(procedure: Procedure, progress: Progress) -> tuple[int, ...]:
     return tuple(
         i
         for i, step in enumerate(procedure.steps)
-        if (progress.skipped[i] and holds(step.guard, progress.counts))
+        if (_owing(procedure, progress, i).skipped[i] and holds(step.guard, progress.counts))
         or (position[i] < step.count and holds(step.guard, position))
     )
 
@@ -137,9 +147,34 @@ def phase_of(procedure: Procedure, progress: Progress) -> int:
     )
 
 
+@lru_cache(maxsize=1 << 10)
+def required(procedure: Procedure, counts: Counts) -> Counts:
+    """How often each step has to be done. Of a choice that is still open, that is its first way."""
+    steps = procedure.steps
+    needed = tuple(0 if step.optional or holds(step.waived, counts) else step.count for step in steps)
+    for phase in (phase for phase in procedure.phases if phase.is_custom):
+        while True:
+            reached = tuple(map(max, counts, needed))
+            helpers = [i for i in phase.until.helpers(reached) if steps[i].optional and reached[i] < steps[i].count]
+            if not helpers:
+                break
+            needed = tuple(reached[i] + 1 if i == helpers[0] else count for i, count in enumerate(needed))
+    return needed
+
+
 def short_of_count(procedure: Procedure, counts: Counts) -> tuple[int, ...]:
-    """The required steps that have been done less often than their count."""
-    return tuple(i for i, step in enumerate(procedure.steps) if not step.optional and counts[i] < step.count)
+    """The required steps that have been done less often than they have to be."""
+    return tuple(i for i, needed in enumerate(required(procedure, counts)) if counts[i] < needed)
+
+
+def missed(procedure: Procedure, counts: Counts) -> tuple[int, ...]:
+    """The steps that are short of their count, and the other ways of each choice that was not made."""
+    short = short_of_count(procedure, counts)
+    others = [other for step in short if not counts[step] for other in procedure.steps[step].alternatives]
+    if any(procedure.steps[step].optional for step in short):
+        helpers = (i for phase in procedure.phases if phase.is_custom for i in phase.until.helpers(counts))
+        others += [i for i in helpers if counts[i] < procedure.steps[i].count]
+    return tuple(sorted({*short, *others}))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -150,9 +185,12 @@ def prerequisites(procedure: Procedure, step: int) -> tuple[int, ...]:
     return tuple(other for other in used if way_to(procedure, start, step, frozenset({other})) is None)
 
 
-def dead_ends(procedure: Procedure) -> tuple[list[int], list[int]]:
-    """The steps that fall short of their count, and the phases that do not end, on the way that `plan` finds."""
-    start = Progress.start(procedure).counts
+def dead_ends(procedure: Procedure, first: tuple[int, ...] = ()) -> tuple[list[int], list[int]]:
+    """The steps that fall short of their count, and the phases that do not end, on the way that `plan` finds.
+
+    That way begins with the steps `first`.
+    """
+    start = _plus(Progress.start(procedure).counts, first)
     end = _plus(start, plan(procedure, start))
     for step in (i for i, one in enumerate(procedure.steps) if one.optional for _ in range(one.count)):
         if end[step] < procedure.steps[step].count and holds(procedure.steps[step].guard, end):

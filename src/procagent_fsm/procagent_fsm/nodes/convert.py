@@ -4,14 +4,17 @@ import json
 import math
 from dataclasses import asdict
 
+from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import (
     Asking,
     Basis,
     Checking,
+    Countdown,
     Event,
     Kind,
     Mistake,
+    Purpose,
     Record,
     State,
     StepState,
@@ -19,12 +22,15 @@ from procagent_fsm.model.events import (
 )
 from procagent_fsm.model.observations import Check, Commit, Judge, Look, Observation, VisualAnswer, Vote
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.variants import without_camera
+from procagent_fsm.text.removals import step_removed_by
 from procagent_msgs import msg
 from procagent_msgs.srv import Observe, Read, Verify
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 
 KINDS = {getattr(msg.TaskEvent, kind.name): kind for kind in Kind}
 BASES = {getattr(msg.StepRecord, basis.name): basis for basis in Basis}
+PURPOSES = {getattr(msg.Countdown, purpose.name): purpose for purpose in Purpose}
 
 
 def procedure_message(task: Task, run_id: str) -> msg.Procedure:
@@ -46,7 +52,7 @@ def procedure_message(task: Task, run_id: str) -> msg.Procedure:
             for step in procedure.steps
         ],
         needs_proposer=procedure.needs_proposer,
-        nothing_looks_like=watching.nothing_looks_like,
+        nothing_looks_like=watching.nothing_looks_like if procedure.has_camera else "",
         path=str(task.path),
         source=task.source,
         sha256=task.sha256,
@@ -56,6 +62,20 @@ def procedure_message(task: Task, run_id: str) -> msg.Procedure:
         window_s=float(watching.window_s),
         warning=task.warning,
     )
+
+
+def to_procedure(message: msg.Procedure) -> Procedure:
+    procedure = parse_procedure(message.source)
+    return procedure if message.nothing_looks_like else without_camera(procedure)
+
+
+def timers_message(countdowns: tuple[Countdown, ...], run_id: str) -> msg.Timers:
+    rows = (vars(one) | {"purpose": getattr(msg.Countdown, one.purpose.name)} for one in countdowns)
+    return msg.Timers(run_id=run_id, countdowns=[msg.Countdown(**row) for row in rows])
+
+
+def to_countdowns(message: msg.Timers) -> tuple[Countdown, ...]:
+    return tuple(Countdown(PURPOSES[c.purpose], c.step, c.duration_s, c.remaining_s) for c in message.countdowns)
 
 
 def state_message(state: State, run_id: str, task_id: str, status: int) -> msg.TaskState:
@@ -81,6 +101,7 @@ def state_message(state: State, run_id: str, task_id: str, status: int) -> msg.T
 
 
 def event_message(event: Event, state: msg.TaskState) -> msg.TaskEvent:
+    values = [record.value for record in event.report]  # StepRecord was released without a field for them
     return msg.TaskEvent(
         header=state.header,
         kind=getattr(msg.TaskEvent, event.kind.name),
@@ -90,7 +111,7 @@ def event_message(event: Event, state: msg.TaskState) -> msg.TaskEvent:
         report=[record_message(record) for record in event.report],
         missing=list(event.missing),
         question_id=event.question_id,
-        text=event.text,
+        text=json.dumps(values) if any(values) else event.text,
         state=state,
     )
 
@@ -137,14 +158,17 @@ def to_commit(response: Observe.Response) -> Commit | None:
 def to_observation(message: msg.Candidates, procedure: Procedure) -> Observation:
     """The observation in a message. Steps are matched by name, so another proposer may list any, in any order."""
     scores = [0.0] * len(procedure.labels) + [message.nothing_score]
+    removals = []
     for label, score in zip(message.steps, message.scores, strict=False):
         label_index = procedure.label_index(label)
+        if label_index is None and (removed := step_removed_by(procedure, label)) is not None:
+            removals.append((removed, float(score)))
         scores[-1 if label_index is None else label_index] += score
     scores = [score if 0 <= score < math.inf else 0.0 for score in scores]
     total = sum(scores)
     shares = tuple(score / total for score in scores) if total else (*scores[:-1], 1.0)
     votes = [Vote(procedure.labelled(vote.step), vote.share, to_seconds(vote.window_start)) for vote in message.vote]
-    return Observation(to_seconds(message.header.stamp), shares, votes[0] if votes else None)
+    return Observation(to_seconds(message.header.stamp), shares, votes[0] if votes else None, tuple(removals))
 
 
 def to_state(message: msg.TaskState) -> State:
@@ -166,6 +190,7 @@ def to_state(message: msg.TaskState) -> State:
 
 
 def to_event(message: msg.TaskEvent) -> Event:
+    values = json.loads(message.text) if message.report and message.text else [""] * len(message.report)
     return Event(
         kind=KINDS[message.kind],
         state=to_state(message.state),
@@ -174,8 +199,8 @@ def to_event(message: msg.TaskEvent) -> Event:
         basis=BASES[message.basis],
         missing=tuple(message.missing),
         question_id=message.question_id,
-        report=tuple(_to_record(record) for record in message.report),
-        text=message.text,
+        report=tuple(map(_to_record, message.report, values)),
+        text="" if message.report else message.text,
     )
 
 
@@ -196,8 +221,9 @@ def _to_checking(message: msg.Checking) -> Checking:
     )
 
 
-def _to_record(message: msg.StepRecord) -> Record:
+def _to_record(message: msg.StepRecord, value: str) -> Record:
     basis = BASES[message.basis]
     if basis in (Basis.SKIPPED, Basis.MISSING):
         return Record(message.step, basis)
-    return Record(message.step, basis, to_seconds(message.began), to_seconds(message.done))
+    done_s = None if basis is Basis.UNFINISHED else to_seconds(message.done)
+    return Record(message.step, basis, to_seconds(message.began), done_s, value)

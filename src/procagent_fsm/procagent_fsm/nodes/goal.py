@@ -9,7 +9,7 @@ from rclpy.task import Future
 from procagent_fsm.engine.journal import RunHeader
 from procagent_fsm.engine.run import Run
 from procagent_fsm.formats.task import Task
-from procagent_fsm.model.events import State
+from procagent_fsm.model.events import DONE, State
 from procagent_msgs.action import RunProcedure
 from procagent_runtime.io.text import listed
 from procagent_runtime.language import sentence
@@ -55,13 +55,18 @@ class Goal:
         result = Result(code=Result.FAILED, message=failure, run_id=self.id)
         if outcome:
             result.report = [convert.record_message(record) for record in outcome.report]
-            result.done = [record.step for record in outcome.report if record.done_s is not None]
+            result.done = [record.step for record in outcome.report if record.basis in DONE]
             result.missed, result.out_of_order = list(outcome.missed), list(outcome.out_of_order)
             if self.cancelled:
                 result.code, result.message = Result.CANCELLED, sentence("run_notices.cancelled")
             elif outcome.missed:
                 result.code = Result.INCOMPLETE
                 result.message = sentence("run_notices.incomplete", steps=listed(outcome.missed))
+            elif outcome.late:
+                result.code, result.message = (
+                    Result.INCOMPLETE,
+                    sentence("run_notices.late", steps=listed(outcome.late)),
+                )
             else:
                 result.code, result.message = Result.COMPLETED, sentence("run_notices.completed")
         if result.code == Result.CANCELLED:

@@ -1,16 +1,17 @@
 """The task_model node: runs one procedure at a time, as an action.
 
 Action      task/run
-Services    task/answer, task/correct,
+Services    task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
-Publishes   task/procedure, task/state, task/events
-Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status
+Publishes   task/procedure, task/state, task/events, task/gate, task/timers
+Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status, /diagnostics,
+            the topics that a task names
 Calls       verifier/verify, verifier/read, agent/observe
-Parameters  task, guides, allow_draft, tracker, strictness (can be set while it runs), plays, profile
+Parameters  task, guides, allow_draft, tracker, strictness (can be set while it runs), variant, camera_off, plays,
+            profile
 """
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,11 +25,12 @@ from procagent_fsm.engine.journal import Journal
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.task import Task
 from procagent_fsm.formats.task_lookup import load_task
-from procagent_fsm.model.events import Event, Kind, State
+from procagent_fsm.model.events import Event, Gate, Kind, State
 from procagent_fsm.model.refusal import Refused
+from procagent_fsm.model.values import Value
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
-from procagent_msgs.srv import Answer, Control, Correct
+from procagent_msgs.srv import Control
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import journals_dir
 from procagent_runtime.language import sentence
@@ -39,8 +41,12 @@ from procagent_runtime.ros.requests import DISCOVERY_S
 from procagent_runtime.ros.stamps import to_seconds
 
 from . import convert
+from .agent_watch import AgentWatch
+from .bench_status import BenchStatus
+from .controls import CONTROLS, Act
 from .goal import Goal, Result
 from .model_requests import ModelRequests
+from .tool_topics import ToolTopics
 
 # The goal's status, as task/state gives it. A run's own life cycle, within RUNNING, is in engine/life_cycle.py.
 STATUS_TRANSITIONS = [
@@ -62,6 +68,8 @@ class TaskModelNode(BaseNode):
         self._default_task = self.text("task", "", "What to run when a goal names nothing", "An id, a folder or a file")
         self._guides = self.text("guides", "", "Where guides are looked for by name", "A folder; empty: the profile's")
         self._allow_draft = self.switch("allow_draft", False, "Run a task or a guide that is not approved")
+        self._variant = self.text("variant", "", "Choices that are made beforehand", "Options, joined by commas")
+        self._camera_off = self.switch("camera_off", False, "Follow each task on the person's word")
         self._tracking = Tracking.of(
             profile,
             self.text("tracker", "", "How evidence becomes progress", "belief or vote; empty: the profile's"),
@@ -84,19 +92,13 @@ class TaskModelNode(BaseNode):
         self._states = self.create_publisher(TaskState, names.STATE, qos.LATCHED)
         self._events = self.create_publisher(TaskEvent, names.EVENTS, qos.EVENTS)
         self._model_requests = ModelRequests(self, profile)
+        self._tools, self._bench, self._agent = ToolTopics(self, self._on_signal), BenchStatus(self), AgentWatch(self)
         self.create_subscription(Candidates, names.CANDIDATES, self._on_candidates, qos.EVENTS)
         self.create_subscription(Scene, names.SCENE, self._on_scene, qos.LATCHED)
         self.create_subscription(ProposerStatus, names.PROPOSER_STATUS, self._on_proposer, qos.LATCHED)
         self.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
-        self._offer(Answer, names.ANSWER, lambda run, request: run.answer(request.question_id, request.yes))
-        self._offer(Correct, names.CORRECT, lambda run, request: run.correct(request.step, request.count))
-        self._offer(Control, names.NEXT, lambda run, _: run.next())
-        self._offer(Control, names.SKIP, lambda run, _: run.skip())
-        self._offer(Control, names.RESTART, lambda run, _: run.restart())
-        self._offer(Control, names.STOP, lambda run, _: run.end())
-        self._offer(Control, names.UNDO, lambda run, _: run.undo())
-        self._offer(Control, names.PAUSE, lambda run, _: run.pause())
-        self._offer(Control, names.RESUME, lambda run, _: run.resume())
+        for name, (service_type, act) in CONTROLS.items():
+            self._offer(service_type, name, act)
         self._server = ActionServer(
             self,
             RunProcedure,
@@ -134,7 +136,7 @@ class TaskModelNode(BaseNode):
         task = load_task(name or self._default_task, self._guides or self._profile.replay.guides)
         if not self._allow_draft:
             task.require_approval()
-        return task
+        return task.without_camera() if self._camera_off else task
 
     async def _execute(self, handle: Any) -> Result:
         # Goals are accepted and then aborted, because a rejection cannot say why.
@@ -154,7 +156,7 @@ class TaskModelNode(BaseNode):
         return await result
 
     def _new_run(self, task: Task) -> Run:
-        return Run(task, self._tracking, task.trust(self._profile.verifier))
+        return Run(task, self._tracking, task.trust(self._profile.verifier), variants=self._variant.split(","))
 
     def _recover(self) -> Goal | None:
         try:
@@ -170,6 +172,7 @@ class TaskModelNode(BaseNode):
     def _begin(self, goal: Goal) -> None:
         self._goal = goal
         self._status.start()
+        self._tools.open(goal.task.procedure)
         self._journal.write(goal.header, goal.task, goal.run)
         self._procedures.publish(convert.procedure_message(goal.task, goal.id))
         if goal.task.procedure.needs_proposer or goal.header.recoveries:
@@ -222,7 +225,15 @@ class TaskModelNode(BaseNode):
             self.vitals.took("tracker", time.monotonic() - goal.heard_s)
             self.count_frame(observation.t_s)
 
-    def _offer(self, service_type: Any, name: str, act: Callable[[Run, Any], list[Event]]) -> None:
+    def _on_signal(self, topic: str, field: str, value: Value, age_s: float) -> None:
+        if (
+            (goal := self._goal)
+            and self._status.is_RUNNING()
+            and (events := goal.run.signal(topic, field, value, age_s))
+        ):
+            self._apply(goal, events)
+
+    def _offer(self, service_type: Any, name: str, act: Act) -> None:
         def serve(request: Any, response: Any) -> Any:
             if not (self._goal and self._status.is_RUNNING()):
                 response.code = response.NO_RUN
@@ -242,13 +253,19 @@ class TaskModelNode(BaseNode):
         self.create_service(service_type, name, serve)
 
     def _on_tick(self) -> None:
+        if self._goal is None:
+            self._tools.open(None)  # here, since a run may end within the callback of one of them
+        if not self._status.is_RUNNING():
+            self._bench.show_gate("", Gate())
         if goal := self._goal:
             run, checking = goal.run, goal.run.state().checking
             # A timer needs no camera, and an answer about the last frames may be on its way.
             busy = run.check or (checking and checking.timer and not checking.complete)
             quiet_s = LAST_LOOK_S if run.request else DRAIN_S
             drained = goal.source_ended and not busy and time.monotonic() - goal.heard_s > quiet_s
-            if drained or goal.cancelled:
+            if goal.cancelled:
+                self._apply(goal, run.stop())
+            elif drained:
                 self._apply(goal, run.end())
             elif self._status.is_RUNNING():
                 self._tick(goal)
@@ -262,7 +279,15 @@ class TaskModelNode(BaseNode):
         )
 
     def _tick(self, goal: Goal) -> None:
-        self._apply(goal, goal.run.tick(self.now_s()))
+        run = goal.run
+        run.set_attended(self._agent.is_there)
+        self._tools.follow()
+        events = run.tick(self.now_s())
+        for topic in (gate := run.gate()).topics:
+            if problem := self._tools.problem(topic):
+                events += run.signal_failed(topic, problem)
+        self._bench.show_gate(goal.id, gate)
+        self._apply(goal, events)
 
     def _apply(self, goal: Goal, events: list[Event]) -> None:
         if goal is not self._goal:
@@ -273,6 +298,9 @@ class TaskModelNode(BaseNode):
             goal.header = replace(goal.header, played_s=played_s)
         if not run.outcome:
             self._journal.write(goal.header, goal.task, run)  # before anyone is told
+        if events:
+            self._bench.show_gate(goal.id, run.gate())
+        self._bench.show_timers(goal.id, run.countdowns())
         for event in events:
             status = TaskState.FINISHED if event.kind is Kind.ENDED else TaskState.RUNNING
             self._events.publish(convert.event_message(event, self._state_message(goal, event.state, status)))

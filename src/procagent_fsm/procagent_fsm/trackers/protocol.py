@@ -33,6 +33,9 @@ class Tracker(Protocol):
         `denied` is a step that the person took back. It is not counted again from the same sight of it.
         """
 
+    def reopen(self, steps: set[int]) -> None:
+        """Go on from a step history out of which these steps have been taken, to be done anew."""
+
     def restart(self) -> None:
         """Go on from an empty step history, and forget what the person has answered."""
 

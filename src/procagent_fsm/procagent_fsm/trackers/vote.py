@@ -9,6 +9,7 @@ from procagent_fsm.history.run_state import RunState
 from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.hypothesis import Hypothesis, innocent_version
 from procagent_fsm.model.observations import Check, Observation, Vote
+from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, judge
 
 REST_S = 2.0  # with no step in view for this long, the one in hand is done
@@ -31,7 +32,7 @@ class VoteTracker:
         self, run_state: RunState, trust: tuple[float, ...], guards: bool, asks: bool, check_in_s: float
     ) -> None:
         self._guards, self._asks, self._check_in_s = guards, asks, check_in_s
-        self._procedure, self._history, self._phases = run_state.procedure, run_state.history, run_state.phases
+        self._history, self._phases = run_state.history, run_state.phases
         self._questions, self._mistakes, self._events = run_state.questions, run_state.mistakes, run_state.events
         self._trust = trust
         self.check: Check | None = None
@@ -41,6 +42,10 @@ class VoteTracker:
         self._vetoed: Check | None = None
         self._hold: Hold | None = None
         self._denied: int | None = None
+
+    @property
+    def _procedure(self) -> Procedure:
+        return self._history.procedure
 
     def observe(self, observation: Observation, passed_s: float) -> None:
         if observation.vote:
@@ -81,6 +86,9 @@ class VoteTracker:
     def adopt(self, denied: int | None = None) -> None:
         self._backlog.clear()
         self._hold, self._denied = None, denied
+
+    def reopen(self, steps: set[int]) -> None:
+        self.adopt()
 
     def restart(self) -> None:
         self.adopt(self._denied)
@@ -157,11 +165,12 @@ class VoteTracker:
         if ruling.order is Order.EARLY and not self._asks:
             self._events.emit(Kind.STEP_REJECTED, step, history.progress.counts[step] + 1)
             return
-        if ruling.order is Order.LATE and history.last in history.hypothesis.faults:
+        if ruling.order is Order.LATE and history.last in history.hypothesis.faults and not history.entries[-1].stands:
             history.withdraw()  # the early step has been undone, or never happened
         if hold and self._passes_hold(step):
             if not hold.mistake:
-                told = judge(self._procedure, history.progress, hold.step).missing
+                lacked = judge(self._procedure, history.progress, hold.step).missing
+                told = tuple(other for other in lacked if not self._procedure.steps[other].needs_proof)
                 history.rewrite(history.along(history.hypothesis.path + told, Basis.TOLD))
             history.begin(hold.step, Basis.SEEN)
         if hold and (not hold.mistake or step == hold.step or hold.step == history.in_hand):

@@ -3,6 +3,7 @@
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+NEWEST = QoSProfile(depth=1)  # not latched: a reader must not be handed a state that may no longer hold
 EVENTS = QoSProfile(depth=200)
 # Readers may ask for the backlog, so that a console that joins late misses nothing.
 TRANSCRIPT = QoSProfile(depth=50, durability=DurabilityPolicy.TRANSIENT_LOCAL)

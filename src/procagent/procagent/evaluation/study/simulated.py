@@ -30,6 +30,8 @@ class SimulatedUser:
         self._open, asked_s = None, event.state.t_s
         if event.kind is Kind.CHECK_IN:
             return event.question_id, truth.agrees(tuple(row.begun for row in event.state.steps), asked_s)
+        if event.kind in (Kind.FINISH, Kind.ACKNOWLEDGE, Kind.REWORK):
+            return event.question_id, event.kind is Kind.ACKNOWLEDGE  # the recording plays on, with nothing taken off
         step = truth.procedure.ids.index(event.step)
         if event.kind in (Kind.REVIEW, Kind.CONFIRM):
             return event.question_id, truth.progress(t_s).counts[step] >= event.number

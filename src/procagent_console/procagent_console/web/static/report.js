@@ -4,7 +4,8 @@ import { clock, element } from "./dom.js";
 
 const BASES = {
   seen: "Seen", verified: "Verified", inferred: "Inferred", told: "On your word", timed: "Timed",
-  skipped: "Skipped", missing: "Not reached",
+  skipped: "Skipped", missing: "Not reached", signalled: "By its tool", late: "Too late", unfinished: "Not finished",
+  taken_back: "Taken back", rejected: "Rejected", acknowledged: "Warning acknowledged",
 };
 
 function span(kind, from, to, whole, text) {
@@ -13,14 +14,15 @@ function span(kind, from, to, whole, text) {
 }
 
 function times(one) {
-  return one.began_s === null ? BASES[one.basis] : `${BASES[one.basis]}, ${clock(one.began_s)} to ${clock(one.done_s)}`;
+  const when = one.done_s === null ? "" : `${clock(one.began_s)} to ${clock(one.done_s)}`;
+  return [one.value, BASES[one.basis], when].filter(Boolean).join(", ");
 }
 
 function timeline({ repetitions, incidents, duration_s }) {
   const whole = Math.max(1, duration_s);
   const track = (name, spans) => element("div", { class: "track" }, element("span", {}, name), element("svg", { "aria-hidden": true }, ...spans));
   const tracks = [...new Map(repetitions.map((one) => [one.step, one.title]))].map(([step, title]) => {
-    const done = repetitions.filter((one) => one.step === step && one.began_s !== null);
+    const done = repetitions.filter((one) => one.step === step && one.done_s !== null);
     return track(title, done.map((one) => span(one.basis, one.began_s, one.done_s, whole, times(one))));
   });
   const marks = incidents.map(({ kind, t_s, title }) => span(["alarm", "mistake"].includes(kind) ? kind : "incident", t_s, t_s, whole, title));
@@ -34,7 +36,7 @@ function figure(kind, frame, title, text) {
 }
 
 function body(report) {
-  const { repetitions, incidents, missing } = report;
+  const { repetitions, incidents, missing, late } = report;
   const asked = incidents.map(({ t_s, title, detail }) =>
     element("li", {}, element("span", { class: "clock" }, clock(t_s)), element("span", {}, detail ? `${title}: ${detail}` : title)));
   const frames = [
@@ -42,7 +44,7 @@ function body(report) {
     ...incidents.filter(({ frame }) => frame).map(({ frame, title, t_s }) => figure("alarm", frame, title, clock(t_s))),
   ];
   return [
-    element("h3", {}, missing.length ? "Some steps were not done" : "Every step was done"),
+    element("h3", {}, missing.length ? "Some steps were not done" : late ? "A step was done too late" : "Every step was done"),
     element("p", { class: "aside" }, missing.length ? `Short of: ${missing.join("; ")}.` : ""),
     element("h4", { class: "label" }, "Timeline"), ...timeline(report),
     ...(asked.length ? [element("h4", { class: "label" }, "Interruptions"), element("ol", { class: "incidents" }, ...asked)] : []),

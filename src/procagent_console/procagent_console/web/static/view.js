@@ -2,7 +2,7 @@
 
 import { $, clock, element, write } from "./dom.js";
 
-const MARKS = { now: "In hand", allowed: "Can begin", done: "Done", owed: "Missed", left_out: "Left out", waiting: "" };
+const MARKS = { now: "In hand", allowed: "Can begin", done: "Done", owed: "Missed", left_out: "Left out", not_needed: "Only if needed", waiting: "" };
 
 export function showStatus({ connected, run, station }) {
   const running = run?.status === "running";
@@ -34,13 +34,25 @@ export function showRun(run) {
     Object.assign($("timer").lastChild, { max: elapsed_s + remaining_s || 1, value: elapsed_s });
   }
   write($("pause").firstChild, ($("pause").dataset.say = run.paused ? "Resume" : "Pause"));
+  $("countdowns").replaceChildren(...run.countdowns.map(({ title, remaining_s }) =>
+    element("li", { class: "spread" }, element("span", {}, title), element("span", { class: "clock" }, clock(remaining_s)))));
+  showBriefing(run.briefing);
   showProgress(run.steps);
 }
 
+function showBriefing(briefing) {
+  const shown = JSON.stringify(briefing);
+  if ($("needs").dataset.shown === shown) return; // a screen reader would read it again
+  $("needs").dataset.shown = shown;
+  const { warnings = [], ...needs } = briefing;
+  $("warnings").replaceChildren(...warnings.map((text) => element("li", {}, text)));
+  $("needs").replaceChildren(...Object.entries(needs).filter(([, things]) => things.length)
+    .flatMap(([name, things]) => [element("dt", {}, name), element("dd", {}, things.join(", "))]));
+}
+
 function showProgress(steps) {
-  const required = steps.filter((step) => !step.optional);
-  const max = required.reduce((sum, step) => sum + step.count, 0);
-  const value = required.reduce((sum, step) => sum + Math.min(step.done, step.count), 0);
+  const max = steps.reduce((sum, step) => sum + step.required, 0);
+  const value = steps.reduce((sum, step) => sum + Math.min(step.done, step.required), 0);
   Object.assign($("bar"), { max: max || 1, value });
   write($("tally"), `${value} of ${max}`);
   $("steps").replaceChildren(...steps.map(({ title, mark, done, count, optional }) => {

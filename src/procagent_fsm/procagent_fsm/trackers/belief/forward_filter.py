@@ -32,7 +32,9 @@ class Belief:
         self._hazards, self._pause_share = durations.hazards(procedure, fit), fit.pause_share
         graded = confusions is not None and confusions.graded
         self._emissions = (GradedEmissions if graded else Emissions)(procedure, confusions, tuning)
-        often_missed = [graded and (step.recurring or not fit.is_seen(step.id)) for step in procedure.steps]
+        often_missed = [
+            graded and step.is_watched and (step.recurring or not fit.is_seen(step.id)) for step in procedure.steps
+        ]
         self._overlooked = tuning.overlooked * self._emissions.unreliability**3 * np.array(often_missed)
         self._transitions = Transitions(procedure, fit.sequences, tuning, graded) if procedure.has_rounds else None
         self._graph = self._new_graph()
@@ -44,6 +46,10 @@ class Belief:
     def weights(self) -> Table:
         """One for each state in the beam."""
         return np.asarray(self._mass.sum(axis=(1, 2)))
+
+    def follow_variant(self, procedure: Procedure) -> None:
+        """Go by another variant's rules, from the next `reset`."""
+        self._procedure = procedure
 
     def favoured(self, scores: Table) -> int | None:
         return self._emissions.favoured(scores)

@@ -19,6 +19,7 @@ class PastAnswers:
 
     def clear(self) -> None:
         self.held: dict[int, Steps] = {}  # steps admitted to be early, with all that they lacked
+        self.reopened: set[int] = set()  # steps that were taken back, which people do go back to
         self._denied: set[tuple[int, Steps]] = set()
         self._asked: set[tuple[Repetition, Steps]] = set()
 
@@ -31,6 +32,12 @@ class PastAnswers:
     def forget(self, step: int, missing: Steps) -> None:
         self.held.pop(step, None)
         self._denied.discard((step, self.major(missing)))
+
+    def reopen(self, steps: set[int]) -> None:
+        """Note that these steps were taken back. Doing one too early once more is news."""
+        self.reopened |= steps
+        self.held = {step: lacked for step, lacked in self.held.items() if step not in steps}
+        self._asked = {(fault, lacked) for fault, lacked in self._asked if fault[0] not in steps}
 
     def is_held(self, step: int, missing: Steps) -> bool:
         return step in self.held and self.major(self.held[step]) == self.major(missing)

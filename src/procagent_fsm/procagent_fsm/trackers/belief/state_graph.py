@@ -79,8 +79,8 @@ class StateGraph:
         resume = tuning.resume_in_rounds if procedure.has_rounds else tuning.resume
         likely = self._legal_odds(hypothesis, open_steps)
         for i, step in enumerate(procedure.steps):
-            if step.evidence:
-                continue  # only its own evidence shows it to be done
+            if not step.is_watched:
+                continue
             ruling = judge(procedure, progress, i)
             held = ruling.order is Order.EARLY and self._past_answers.is_held(i, ruling.missing)
             if held or hypothesis.path[-1:] == (i,):
@@ -110,6 +110,10 @@ class StateGraph:
 
     def _late(self, hypothesis: Hypothesis, step: int) -> Iterator[tuple[Hypothesis, int, float]]:
         procedure, last = self._procedure, repetitions(hypothesis.path)[-1]
+        if self._past_answers.reopened or any(other.is_removal for other in procedure.steps):
+            # Where removals are reported, an early step stays on until one is.
+            yield hypothesis.then(procedure, step), step, 1.0 if step in self._past_answers.reopened else OWED
+            return
         only_prepared = last in hypothesis.faults and procedure.steps[last[0]].minor
         if not only_prepared:
             yield hypothesis.then(procedure, step), step, OWED

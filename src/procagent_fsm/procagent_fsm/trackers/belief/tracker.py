@@ -13,6 +13,7 @@ from procagent_fsm.history.step_history import Entries, Entry
 from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.hypothesis import Hypothesis, hypothesis_of, innocent_version, lacked_by, repetitions
 from procagent_fsm.model.observations import Check, Observation
+from procagent_fsm.model.procedure import Procedure
 
 from .alarm_policy import AlarmPolicy
 from .durations import TICK_S, Table, step_durations
@@ -47,9 +48,7 @@ class BeliefTracker:
         self._worth_a_look = worth_a_look
         self._history, self._questions, self._mistakes = run_state.history, run_state.questions, run_state.mistakes
         self._fit, self._trust = fit, trust
-        # Like a minor step, one that the camera cannot follow is inferred and is never a reason for an alarm.
-        steps = (replace(step, minor=step.minor or fit.needs_word(step.id)) for step in run_state.procedure.steps)
-        self._procedure = replace(run_state.procedure, steps=tuple(steps))
+        self._variant, self._procedure = run_state.procedure, _as_seen(run_state.procedure, fit)
         self._patience_s = 0.0 if fit.by_results else self._procedure.watching.patience_s  # a result comes late enough
         self._past_answers = PastAnswers(self._procedure)
         looks = as_results_appear(self._procedure, fit) if fit.by_results else (fit, confusions)
@@ -122,6 +121,9 @@ class BeliefTracker:
         history = self._history
         self._backlog.clear()
         self._seen_steps.clear()
+        if history.procedure is not self._variant:
+            self._variant, self._procedure = history.procedure, _as_seen(history.procedure, self._fit)
+            self._belief.follow_variant(self._procedure)
         guesses: list[tuple[Hypothesis, int | None, bool, float]] = [(history.hypothesis, None, False, 1.0)]
         if (
             history.entries
@@ -134,6 +136,10 @@ class BeliefTracker:
         if denied is not None:
             guesses.append((history.hypothesis, denied, True, 9.0))
         self._belief.reset(guesses)
+
+    def reopen(self, steps: set[int]) -> None:
+        self._past_answers.reopen(steps)
+        self.adopt()
 
     def restart(self) -> None:
         self._past_answers.clear()
@@ -264,3 +270,9 @@ class BeliefTracker:
                 )
             entries.append(entry if newest or entry.done_s is not None else replace(entry, done_s=history.now_s))
         return tuple(entries)
+
+
+def _as_seen(procedure: Procedure, fit: Fit) -> Procedure:
+    """Like a minor step, one that the camera cannot follow is inferred and is never a reason for an alarm."""
+    steps = (replace(step, minor=step.minor or fit.needs_word(step.id)) for step in procedure.steps)
+    return replace(procedure, steps=tuple(steps))

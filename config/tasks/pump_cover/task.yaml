@@ -51,7 +51,7 @@ phases:
         parts: [four M6 bolts]
         tools: [the torque driver]
         picture: bolt_order.png
-        evidence: {number: Nm, at_least: 9, at_most: 11, topic: driver/torque, field: data}
+        evidence: {number: Nm, at_least: 9, at_most: 11, topic: driver/torque, field: data, settle_s: 0}
         how: Go crosswise, in the order of the picture.
         recovery: Back that bolt off, and tighten it again.
 

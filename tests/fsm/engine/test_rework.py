@@ -97,3 +97,15 @@ def test_a_removal_is_seen_once_it_has_lasted(tracker):
     assert bench.show(("lift", 6)).counts == {"base": 1} and len(bench.of(Kind.TAKEN_BACK)) == 1
     bench.show(("cover", 6), ("box", 6), ("", 30))
     assert bench.run.outcome.is_complete and not bench.alarms
+
+
+def test_a_step_stays_in_doubt_until_they_say_whether_it_came_off_too():
+    (desk := covered()).run.take_back("fit_the_cover")
+    desk.run.correct("fit_the_cover", 1)
+    assert desk.run.state().question.step == "fit_the_clip" and desk.run.gate().steps == ()
+    again = Desk(COVER).run
+    again.restore(desk.run.saved(), 0.0)
+    again.tick(0.0)
+    assert again.state().question.kind is Kind.REWORK
+    again.answer(0, False)
+    assert again.gate().steps == ("measure_the_gap",)

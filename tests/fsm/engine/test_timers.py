@@ -101,3 +101,20 @@ def test_a_timer_is_asked_for_in_ordinary_words(words, seconds):
 )
 def test_other_talk_sets_no_timer(words):
     assert timer_request_in(words) is None
+
+
+def test_redoing_the_glue_does_not_excuse_a_lid_that_went_on_late():
+    close = {"id": "close_it", "deadline": {"after": "glue_it", "within_s": 10}, "evidence": WORD}
+    desk = Desk(task_of(GLUE[0], close, GLUE[2]))
+    desk.say("next"), desk.wait(30), desk.say("next")
+    assert "also have to close it again" in desk.say("redo the glue")
+
+
+def test_the_deadline_of_a_choices_second_way_runs_too():
+    tape = {"id": "tape_it", "deadline": {"after": "glue_it", "within_s": 30}, "evidence": WORD}
+    desk = Desk(
+        task_of(
+            GLUE[0], {"id": "clamp_it", "after": ["glue_it"], "evidence": WORD}, tape, one_of=["clamp_it", "tape_it"]
+        )
+    )
+    assert "You have 30 seconds to tape it" in desk.says("next", "skip") and "has run out" in desk.wait(31)

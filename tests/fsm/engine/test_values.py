@@ -88,7 +88,7 @@ def test_a_stale_message_or_one_from_before_the_step_does_not_count():
     assert desk.signal("tool", 10.5, age_s=2.5, then_s=2) == "" and desk.step == "tighten_it"
     desk.say("pause")
     assert desk.signal("tool", 10.0, then_s=0.25) == "" and "Recorded" not in desk.say("resume") + desk.wait(2)
-    assert "Recorded" in desk.signal("tool", 10.0, then_s=1)
+    assert "Recorded" in desk.signal("tool", 10.0, then_s=1.5)
 
 
 def test_a_switch_that_is_held_from_before_must_be_let_go():
@@ -134,3 +134,59 @@ def test_a_watched_step_is_briefed_before_it_begins_and_one_begun_unacknowledged
     assert "Coming up, drill. You need a drill." in said and said.endswith("Goggles on. Do you understand?")
     desk.show(("drill", 8), ("", 60))
     assert not desk.run.outcome and desk.report() and desk.run.outcome.out_of_order == ("drill",)
+
+
+def stream(desk, values, every_s=0.25):
+    return " ".join(filter(None, [desk.signal("tool", value, then_s=every_s) for value in values]))
+
+
+def test_one_press_or_one_part_counts_once_however_it_wanders():
+    press = at(TOOL | {"at_least": 50}, count=3)
+    stream(press, [0.0] * 3 + [60.0, 81.0, 62.5, 70.0] * 8)
+    scale = at({"number": "g", "at_least": 240, "at_most": 260} | TOOL, count=3)
+    stream(scale, [0.0] * 3 + [245.0] * 4 + [248.0] * 4 + [251.0] * 4)
+    assert press.done == scale.done == {"tighten_it": 1}
+    assert "Recorded 255" in stream(scale, [0.0] + [255.0] * 4)
+
+
+def test_a_slow_gauge_is_not_read_on_its_way():
+    desk = at({"number": "bar", "at_least": 5, "at_most": 6} | TOOL)
+    assert stream(desk, [0.0, 1.0, 2.0, 5.5, 8.0, 7.0], every_s=1) == ""
+    assert "Recorded 5.5" in stream(desk, [5.5, 5.5], every_s=1)
+
+
+def test_every_result_of_a_quick_tool_is_judged_and_its_reset_is_not():
+    desk = at(TORQUE | TOOL | {"settle_s": 0}, count=2)
+    desk.wait(6)
+    stream(desk, [6.0, 10.0, 0.0])
+    assert desk.report()[:3] == [
+        ("tighten_it", "rejected", "6 Nm"),
+        ("tighten_it", "signalled", "10 Nm"),
+        ("tighten_it", "missing"),
+    ]
+
+
+def test_a_switch_that_is_held_when_listening_begins_must_be_let_go():
+    desk = at(TOOL | {"equals": True})
+    assert stream(desk, [True] * 30) == "" and "Now pack it" in stream(desk, [False, True])
+
+
+@pytest.mark.parametrize("text", [">5", "<= 5", "- 5", "~5", "\N{EN DASH}5"])
+def test_a_sign_before_a_number_is_never_dropped(text):
+    desk = at({"number": "C", "at_least": 2, "at_most": 8})
+    assert desk.say(text) and desk.done == {}
+
+
+@pytest.mark.parametrize("evidence", [{"timer_s": 600}, {"read": "the scale", "at_least": "240 g", "at_most": "260 g"}])
+def test_their_word_passes_neither_a_timer_nor_a_range(evidence):
+    with pytest.raises(Refused):
+        at(evidence).run.correct("tighten_it", 1)
+
+
+def test_the_gate_stays_shut_on_a_step_that_rests_on_one_that_was_left_out():
+    cut = {"id": "cut", "after": ["clamp"], "tools": ["saw"], "evidence": WORD}
+    desk = Desk(task_of({"id": "guard"}, {"id": "clamp", "after": ["guard"]}, cut))
+    desk.show(("clamp", 6), ("", 50))
+    assert not desk.run.state().question and desk.run.gate().tools == ()
+    desk.run.correct("guard", 1)
+    assert desk.run.gate().tools == ("saw",)

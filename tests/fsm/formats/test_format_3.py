@@ -18,6 +18,16 @@ TOOL = {"topic": "tool", "field": "data"}
         ([TEST | {"retry": {"tries": 0}}], "greater than or equal to 1"),
         ([KIND | {"retry": {"tries": 2}}], "would never retry"),
         ([{"id": "a", "retry": {"tries": 2}}], "needs a 'number'"),
+        ([TEST | {"retry": {"tries": 1, "go_on": True}}], "needs an 'otherwise'"),
+        ([KIND, {"id": "a", "when": {"kind": "red"}}, TEST | {"retry": {"tries": 2, "redo": ["kind"]}}], "decides"),
+        (
+            [
+                TEST | {"retry": {"tries": 1, "otherwise": ["c"]}},
+                {"id": "b", "after": ["test"]},
+                {"id": "c", "after": ["b"]},
+            ],
+            "cannot be done once 'test' has failed",
+        ),
         ([TEST | {"retry": {"tries": 2, "redo": ["b"]}}, {"id": "b", "after": ["test"]}], "comes later"),
         ([{"id": "a", "evidence": {"number": "Nm", "at_least": 11, "at_most": 9}}], "'at_least' is above"),
         ([{"id": "a", "evidence": {"number": "Nm", "at_least": "9 Nm", "at_most": "5 ft lb"}}], "'at_least' is above"),

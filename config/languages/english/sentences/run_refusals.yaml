@@ -17,6 +17,7 @@ nothing_to_skip: No step is left to skip.
 nothing_to_undo: There is nothing to undo.
 needs_value: I need the value for the step to {step}, and not only your word.
 needs_signal: The step to {step} is done by its tool. If that does not work, you can say skip.
+needs_time: The time to {step} is not up yet.
 no_value_wanted: No step is waiting for a value.
 value_from_tool_only: This value has to come from its tool or the camera.
 decides_later_steps: Later steps depend on this value, so it cannot be skipped.

@@ -1,12 +1,11 @@
-"""What comes before a step begins: its parts, tools and warnings, the person's acknowledgement, and the tools' gate."""
+"""What comes before a step begins: its parts, tools and warnings, and the person's acknowledgement."""
 
 from procagent_fsm.evidence.checker import EvidenceChecker
 from procagent_fsm.history.attempts import Attempt
 from procagent_fsm.history.due_steps import awaits_acknowledgement
 from procagent_fsm.history.questions import Question
 from procagent_fsm.history.run_state import RunState
-from procagent_fsm.model.events import Basis, Gate, Kind
-from procagent_fsm.model.hypothesis import hypothesis_of, is_due
+from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.rules import allowed
 
 
@@ -49,21 +48,3 @@ class Briefings:
         if understood and question.step is not None:
             noted = Attempt(question.step, Basis.ACKNOWLEDGED, history.now_s, history.now_s, clock_s=history.clock())
             history.rewrite(history.entries, (*history.attempts, noted))
-
-    def gate(self) -> Gate:
-        """What may be worked on now. Nothing may during a pause, or while the run's state is in question."""
-        history, procedure, visit = self._history, self._history.procedure, self._checker.visit
-        question = self._questions.open
-        if self._run_state.is_paused() or (question and question.kind in (Kind.ALARM, Kind.REVIEW, Kind.REWORK)):
-            return Gate()
-        finished = hypothesis_of(procedure, tuple(entry.step for entry in history.finished))
-        watched = [i for i, step in enumerate(procedure.steps) if step.is_watched and is_due(procedure, finished, i)]
-        steps = [i for i in watched if history.in_hand in (None, i) and not awaits_acknowledgement(history, i)]
-        if visit and not visit.complete:
-            steps.insert(0, visit.repetition[0])
-        details = [procedure.steps[step] for step in steps]
-        return Gate(
-            procedure.ids_of(steps),
-            tuple(dict.fromkeys(tool for step in details for tool in step.briefing.tools)),
-            tuple(step.evidence.signal.topic for step in details if step.evidence and step.evidence.signal),
-        )

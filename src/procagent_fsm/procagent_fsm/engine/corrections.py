@@ -97,6 +97,8 @@ class Corrections:
         details = self._history.procedure.steps[step]
         if details.is_removal:
             raise Refused(sentence("run_refusals.no_such_work"))
+        if details.is_background_timer:
+            raise Refused(sentence("run_refusals.needs_time", step=details.title))
         if details.evidence and details.needs_proof:
             cause = "run_refusals.needs_value" if details.evidence.value else "run_refusals.needs_signal"
             raise Refused(sentence(cause, step=details.title))

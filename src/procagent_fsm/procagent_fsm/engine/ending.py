@@ -82,7 +82,7 @@ class Ending:
         )
         if not outcome.is_complete:
             self._run_state.events.emit(Kind.STILL_OPEN, missing=outcome.missed, report=outcome.report)
-        elif is_sure and not (is_doubted or self._timers.asked_for):
+        elif is_sure and not (is_doubted or history.in_doubt or self._timers.asked_for):
             self.is_due, self.by_step = True, step
         else:
             self._questions.ask(Kind.FINISH, None)

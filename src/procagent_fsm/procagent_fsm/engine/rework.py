@@ -26,7 +26,7 @@ class Rework:
     def __init__(self, run_state: RunState, tracker: Tracker, undo: UndoStack) -> None:
         self._history, self._questions, self._events = run_state.history, run_state.questions, run_state.events
         self._tracker, self._undo = tracker, undo
-        self._in_doubt: list[Repetition] = []
+        self._asked_at: object = None  # the steps that had been done when it last asked
 
     def take_back(self, step_id: str, times: int) -> None:
         """Take "I took it off again", of a step's last repetitions."""
@@ -40,28 +40,31 @@ class Rework:
             step = undone
         if not self._history.progress.counts[step]:
             raise Refused(sentence("run_refusals.not_done_yet", step=procedure.steps[step].title))
-        self._in_doubt = []
         self._take_back(self._last(step, times), Basis.TOLD)
 
     def seen_removed(self, step: int) -> None:
         """Take a removal that the camera saw, or that a step file labels."""
         self._history.finish()
         if self._history.begun[step]:
-            self._in_doubt = self._in_doubt if self._questions.open_of(Kind.REWORK) else []
             self._take_back(self._last(step, 1), Basis.SEEN)
         else:
             self._tracker.adopt()
 
     def answer(self, question: Question, taken_back: bool) -> None:
         """Take the person's word on whether a step that rested on another has come off too."""
-        own = [repetition for repetition in self._in_doubt if repetition[0] == question.step]
+        own = [repetition for repetition in self._history.in_doubt if repetition[0] == question.step]
         if taken_back and own:
             self._take_back(own, Basis.TOLD)
             return
-        standing = {*own, *self._resting_on(own)}
-        self._in_doubt = [repetition for repetition in self._in_doubt if repetition not in standing]
+        self._set_doubt([*own, *self._resting_on(own)], False)
         if not self._ask():
             self._events.emit(Kind.CORRECTED)
+
+    def follow(self) -> None:
+        """Ask again, after each further step, about one that is still in doubt."""
+        history = self._history
+        if not self._questions.open and history.in_hand is None and self._asked_at != history.hypothesis:
+            self._ask()
 
     def reopen(self, steps: Iterable[int], cause: Attempt) -> None:
         """For a loop: record the failed try, and take back just these steps. The task has said what must be redone."""
@@ -75,16 +78,20 @@ class Rework:
         self._undo.mark()
         self._questions.close()
         self._remove([*chosen, *reopened])
-        standing = set(repetitions(self._history.hypothesis.path))
-        self._in_doubt = [one for one in dict.fromkeys((*self._in_doubt, *resting)) if one in standing]
+        self._set_doubt(resting, True)
         others = procedure.ids_of(dict.fromkeys(step for step, _ in reopened if not procedure.steps[step].minor))
         self._events.emit(Kind.TAKEN_BACK, *chosen[0], basis=basis, missing=others)
         self._ask()
 
     def _ask(self) -> bool:
-        if self._in_doubt:
-            self._questions.ask(Kind.REWORK, *self._in_doubt[0])
-        return bool(self._in_doubt)
+        in_doubt, self._asked_at = self._history.in_doubt, self._history.hypothesis
+        if in_doubt:
+            self._questions.ask(Kind.REWORK, *in_doubt[0])
+        return bool(in_doubt)
+
+    def _set_doubt(self, chosen: list[Repetition], in_doubt: bool) -> None:
+        entries = by_repetition(self._history.entries).items()
+        self._history.rewrite(tuple(replace(e, in_doubt=in_doubt) if one in chosen else e for one, e in entries))
 
     def _last(self, step: int, times: int) -> list[Repetition]:
         return [one for one in repetitions(self._history.hypothesis.path) if one[0] == step][-max(1, times) :]
@@ -119,4 +126,5 @@ class Rework:
 def _is_void(step: Step, taken_back: set[int]) -> bool:
     """Whether a step that rested on one that is taken back must be done anew, with no need to ask."""
     is_checked = step.evidence is not None and not step.evidence.is_word
-    return step.minor or is_checked or bool(taken_back & set(step.decided_by))
+    is_timed_from_it = step.deadline is not None and step.deadline.after in taken_back
+    return step.minor or is_checked or is_timed_from_it or bool(taken_back & set(step.decided_by))

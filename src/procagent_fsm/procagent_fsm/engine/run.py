@@ -29,6 +29,7 @@ from .answers import Answers
 from .briefings import Briefings
 from .corrections import Corrections
 from .ending import Ending
+from .gate import gate_of
 from .life_cycle import LifeCycle
 from .question_timing import QuestionTiming
 from .rework import Rework
@@ -127,7 +128,7 @@ class Run:
 
     def gate(self) -> Gate:
         """The steps that may be worked on now, so that a tool can be enabled only at its step."""
-        return Gate() if self._life_cycle.is_over else self._briefings.gate()
+        return Gate() if self._life_cycle.is_over else gate_of(self._run_state, self._checker.visit)
 
     def saved(self) -> SavedRun:
         checker, points = self._checker, self._undo.saved()
@@ -319,6 +320,7 @@ class Run:
         """Let each part catch up with the step history, and return all events since the last call."""
         checker, ending = self._checker, self._ending
         if not self._life_cycle.is_over:
+            self._rework.follow()
             self._timers.follow()
             checker.follow()
             self._timers.follow()  # a choice that was made beforehand may have started one

@@ -3,13 +3,19 @@
 import math
 from dataclasses import dataclass
 
-from procagent_fsm.history.due_steps import awaits_acknowledgement, deadline_start_s, due_steps, timer_start_s
+from procagent_fsm.history.due_steps import (
+    awaits_acknowledgement,
+    deadline_start_s,
+    due_steps,
+    is_declined,
+    timer_start_s,
+)
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.history.step_history import Entry
 from procagent_fsm.model.events import Basis, Countdown, Kind, Purpose
 from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.refusal import Refused
-from procagent_fsm.model.rules import required
+from procagent_fsm.model.rules import allowed, required
 from procagent_fsm.trackers.protocol import Tracker
 from procagent_runtime.language import sentence
 
@@ -102,8 +108,9 @@ class Timers:
             if isinstance(timer, Timer) and timer.background and not awaits_acknowledgement(history, i):
                 assert isinstance(timer.duration_s, int)
                 found.append(Running(Purpose.STEP, i, timer.duration_s, timer_start_s(history, i)))
+        offered = [i for i in allowed(history.procedure, history.progress) if not is_declined(history, i)]
         for i, step in enumerate(history.procedure.steps):
-            is_open = history.progress.counts[i] - (i == history.in_hand) < needed[i]
+            is_open = history.progress.counts[i] < needed[i] or i in (history.in_hand, *offered)
             if step.deadline and is_open and (start_s := deadline_start_s(history, i)) is not None:
                 found.append(Running(Purpose.DEADLINE, i, step.deadline.within_s, start_s))
         return found

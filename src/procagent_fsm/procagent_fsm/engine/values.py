@@ -50,6 +50,7 @@ class Values:
 
     def tick(self) -> None:
         """Take a reading that has settled."""
+        self._signals.keep_time(self._run_state.clock())
         if self._run_state.is_paused():
             self._signals.discard()
         elif (visit := self._waiting()) and (

@@ -16,6 +16,7 @@ from procagent_fsm.text.answers import stated_value
 from .visit import Visit
 
 REPEAT_S = 1.2  # a little longer than the slowest rate at which nodes usually repeat their state
+OPENING_S = 5.0  # for which a topic may not have been discovered yet
 OF_RANGE, OF_LIMIT = 0.1, 0.01  # how far a number may wander within one reading
 
 
@@ -28,6 +29,7 @@ class Reading:
     began_s: float
     last_s: float
     is_used: bool = False
+    is_first: bool = False  # it was there as soon as listening began, so it may be much older
 
 
 class Signals:
@@ -36,6 +38,11 @@ class Signals:
     def __init__(self, procedure: Procedure) -> None:
         self._listening = {i: s.evidence for i, s in enumerate(procedure.steps) if s.evidence and s.evidence.signal}
         self._readings: dict[int, Reading] = {}
+        self._opened_s = math.inf
+
+    def keep_time(self, clock_s: float) -> None:
+        """Call it from the start, so that it knows when listening began."""
+        self._opened_s = min(self._opened_s, clock_s)
 
     def note(self, topic: str, field: str, raw: Value, age_s: float, clock_s: float) -> list[int]:
         """Take one field of a message that is `age_s` old. Returns the steps that it is of no use to."""
@@ -59,17 +66,27 @@ class Signals:
         reading, signal = self._readings.get(visit.repetition[0]), visit.evidence.signal
         if not (reading and signal) or reading.is_used or reading.began_s < visit.started_s:
             return None
-        if clock_s - reading.began_s < signal.settle_s or _is_at_rest(visit.evidence, reading):
+        stood_s, is_last_word = reading.last_s - reading.began_s, clock_s - reading.last_s > REPEAT_S
+        if reading.is_first and (stood_s or not is_last_word):
+            return None
+        if not (stood_s >= signal.settle_s or is_last_word) or _is_at_rest(visit.evidence, reading):
             return None
         reading.is_used = True
         return reading.value if visit.evidence.value or signal.is_met(reading.value) else None
 
     def _extend(self, step: int, value: Value, sent_s: float) -> None:
-        reading = self._readings.get(step)
-        if reading and sent_s - reading.last_s <= REPEAT_S and _is_alike(self._listening[step], reading.first, value):
+        reading, evidence = self._readings.get(step), self._listening[step]
+        if reading is None or sent_s - reading.last_s > REPEAT_S:
+            is_first = reading is None and not evidence.is_scanned and sent_s - self._opened_s < OPENING_S
+            self._readings[step] = Reading(value, value, sent_s, sent_s, is_first=is_first)
+        elif _is_alike(evidence, reading.first, value):
             reading.value, reading.last_s = value, sent_s
         else:
-            self._readings[step] = Reading(value, value, sent_s, sent_s)
+            # A part that has been weighed is not another part until the scale has left the limits.
+            bounds = evidence.value
+            has_drifted = isinstance(bounds, Bounds) and bounds.accepts(value) and bounds.accepts(reading.value)
+            is_stream = reading.last_s > reading.began_s
+            self._readings[step] = Reading(value, value, sent_s, sent_s, reading.is_used and has_drifted and is_stream)
 
 
 def _value(evidence: EvidenceSpec, raw: Value) -> Value | None:
@@ -96,15 +113,17 @@ def _leeway(bounds: Bounds, amount: float) -> float:
 
 
 def _is_alike(evidence: EvidenceSpec, first: Value, value: Value) -> bool:
-    bounds = evidence.value or (evidence.signal and evidence.signal.bounds)
+    bounds, signal = evidence.value, evidence.signal
+    if bounds is None and signal:
+        return signal.is_met(first) == signal.is_met(value)
     if not isinstance(bounds, Bounds) or isinstance(first, str) or isinstance(value, str):
         return first == value
     return abs(value - first) <= _leeway(bounds, first) and bounds.accepts(value) == bounds.accepts(first)
 
 
 def _is_at_rest(evidence: EvidenceSpec, reading: Reading) -> bool:
-    """Whether it is a stream of about zero, as an empty scale gives, where zero is no value that passes."""
-    bounds, is_stream = evidence.value, reading.last_s > reading.began_s
-    if not (is_stream and isinstance(bounds, Bounds)) or isinstance(reading.value, str):
+    """Whether it is about zero, as an empty scale or a tool that resets gives, where zero is no value that passes."""
+    bounds = evidence.value
+    if not isinstance(bounds, Bounds) or isinstance(reading.value, str):
         return False
     return not bounds.accepts(reading.value) and abs(reading.value) <= _leeway(bounds, reading.value)

@@ -94,6 +94,8 @@ class Branches:
             if self.loop_of(other) is not None or other in self.alternatives:
                 raise index.error(step, f"'{index.ids[other]}' already belongs to another loop or choice", "retry")
             self._own[other].append(Need(step, self._failed(step, 1 if other in repair else retry.tries), True))
+        if retry.go_on and not way_out:
+            raise index.error(step, "'go_on' needs an 'otherwise', or a failed step would count as passed", "retry")
         if repair and retry.tries == 1:
             raise index.error(step, "with one try, nothing is ever repaired; raise 'tries'", "retry")
         self.retries[step] = Retry(retry.tries, tuple(redo), tuple(repair), tuple(way_out), retry.go_on)

@@ -94,12 +94,12 @@ class EvidenceEntry(LimitsEntry):
         """The state fields that the step needs: with a `judge`, one for the observer to write its finding to."""
         return (StateField(f"{step_id}_done", "boolean", self.judge, False),) if self.judge else ()
 
-    def evidence(self, step_id: str, background_timers: bool = False) -> EvidenceSpec:
+    def evidence(self, step_id: str, is_format_3: bool = False) -> EvidenceSpec:
         if self.word:
             return EvidenceSpec(None)
         if self.timer_s:
-            timer = Timer(self.timer_s, background=background_timers and not self.wait_for_next)
-            return EvidenceSpec(timer, waits=self.wait_for_next)
+            timer = Timer(self.timer_s, background=is_format_3 and not self.wait_for_next)
+            return EvidenceSpec(timer, waits=self.wait_for_next, needs_proof=timer.background)
         flags = tuple(field.name for field in self.fields(step_id))
         spec = EvidenceSpec(
             None,
@@ -112,7 +112,7 @@ class EvidenceEntry(LimitsEntry):
             waits=self.wait_for_next,
             signal=self._signal(),
             by_hand=self.by_hand,
-            needs_proof=self.kind not in ("ask", "read"),
+            needs_proof=self.kind != "ask" and (self.kind != "read" or (is_format_3 and self.bounds().is_range)),
         )
         if not (self.ask or self.read):
             return spec

@@ -94,6 +94,13 @@ def _check_loop(procedure: Procedure, index: StepIndex, i: int) -> None:
         is_later = index.phase_of[step] > index.phase_of[i] or procedure.ids[i] in index.entries[step].after
         if is_later:
             raise index.error(i, f"'redo' names '{procedure.ids[step]}', which comes later; use 'repair'", "retry")
+        if any(step in other.decided_by for other in procedure.steps):
+            raise index.error(i, f"'redo' names '{procedure.ids[step]}', whose value decides other steps", "retry")
+    out_of_tries = given(procedure, {failures_of(procedure.ids[i]): retry.tries})
+    for step in index.named_by(i, retry.otherwise, "retry"):
+        if way_to(out_of_tries, Progress.start(procedure).counts, step) is None:
+            cause = f"'{procedure.ids[step]}' waits for what cannot be done once '{procedure.ids[i]}' has failed"
+            raise index.error(step, cause)
 
 
 def _check_deadline(procedure: Procedure, index: StepIndex, i: int) -> None:

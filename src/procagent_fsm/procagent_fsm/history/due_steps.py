@@ -21,7 +21,7 @@ def due_steps(history: StepHistory) -> list[int]:
     ready = [i for i in allowed(procedure, progress) if steps[i].evidence and holds(steps[i].guard, done)]
     if any(progress.skipped):
         finished = hypothesis_of(procedure, tuple(entry.step for entry in history.finished))
-        strict = [i for i in ready if steps[i].needs_proof or steps[i].is_background_timer]
+        strict = [i for i in ready if steps[i].needs_proof]
         ready = [i for i in ready if i not in strict or is_due(procedure, finished, i)]
     # Where every way of a choice has been declined, its first is offered again.
     needed, wanted = required(procedure, progress.counts), [i for i in ready if not is_declined(history, i)]

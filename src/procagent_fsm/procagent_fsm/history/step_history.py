@@ -31,6 +31,7 @@ class Entry:
     writes: Patch = ()
     stands: bool = False  # it was in order when it was done, and what it rests on has been taken back since
     clock_s: float | None = field(default=None, compare=False)  # when it was done, on the steady clock
+    in_doubt: bool = False  # what it rests on was taken back, and nobody has said yet whether it came off too
 
 
 Entries = tuple[Entry, ...]
@@ -98,6 +99,10 @@ class StepHistory:
         loops = [i for i, step in enumerate(self.procedure.steps) if step.retry]
         failed = {failures_of(self.procedure.ids[step]): failures(self.attempts, step) for step in loops}
         return dict(pair for entry in self.entries for pair in entry.writes) | failed
+
+    @property
+    def in_doubt(self) -> list[Repetition]:
+        return [repetition for repetition, entry in by_repetition(self.entries).items() if entry.in_doubt]
 
     def has_attempt(self, step: int, basis: Basis) -> bool:
         return any((attempt.step, attempt.basis) == (step, basis) for attempt in self.attempts)

@@ -13,6 +13,7 @@ from .quantities import Quantity, quantities_in, tidied, with_digits
 from .units import converted, spoken
 
 LONGEST_SERIAL = 200
+INEXACT = re.compile("[-<>~\N{PLUS-MINUS SIGN}\N{LESS-THAN OR EQUAL TO}\N{GREATER-THAN OR EQUAL TO}]=? ?$")
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,8 @@ def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
     if converted(0, "C", spec.unit) is not None:  # "95 degrees" is then no angle
         found = [replace(one, unit=spec.unit) if one.in_unit("degree") == one.amount else one for one in found]
     gaps = zip([0, *(one.end for one in found)], [*(one.start for one in found), len(text)], strict=True)
-    lead, *rest = [_words(text[start:end]) for start, end in gaps]
+    between = [text[start:end] for start, end in gaps]
+    lead, *rest = map(_words, between)
     others = [word for words in (lead, *rest) for word in words]
     telling = [word for word in others if not word_pattern("values.filler").fullmatch(word)]
     is_on_topic = all(word in lead and _stem(word) in map(_stem, _words(about)) for word in telling)
@@ -124,7 +126,7 @@ def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
     if not has_unit and (not is_on_topic or any(one.unit and one.in_unit("s") for one in found)):
         return None
     is_plain = not (telling if has_unit else others)
-    if len(found) > 1:
+    if len(found) > 1 or INEXACT.search(between[0]):
         raise Refused(sentence("values.one_number"))
     if amounts[0] is None:
         raise Refused(f"{sentence('values.wrong_unit', unit=spoken(found[0].unit))} {wanted(spec)}")

@@ -39,7 +39,7 @@ def tidied(text: str) -> str:
     """The text as `quantities_in` expects it, with plain signs and spaces."""
     text = re.sub("(?<=\\d)(?=[\N{VULGAR FRACTION ONE QUARTER}-\N{VULGAR FRACTION THREE QUARTERS}])", " ", text)
     text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").replace("\N{FRACTION SLASH}", "/")
-    return " ".join(text.split())
+    return " ".join(text.replace("\N{EN DASH}", "-").split())
 
 
 def with_digits(text: str) -> str:

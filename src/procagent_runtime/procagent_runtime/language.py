@@ -31,6 +31,11 @@ def word_list(key: str) -> tuple[str, ...]:
     return tuple(_entry("words", key))
 
 
+def word_tables(key: str) -> tuple[Mapping[str, str], ...]:
+    """A list of mappings from words/."""
+    return tuple(_entry("words", key))
+
+
 def word_table(key: str) -> Mapping[str, Any]:
     """A mapping from words/."""
     table: Mapping[str, Any] = _entry("words", key)

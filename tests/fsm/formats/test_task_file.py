@@ -68,7 +68,7 @@ def test_an_unknown_task_gets_a_suggestion():
 def test_shipped_steps_have_their_knowledge_and_stay_out_of_the_source(name):
     assert name in shipped_tasks()
     task, source = load_task(name), "".join(path.read_text() for path in ROOT.glob("src/**/*.py"))
-    assert "procagent train" in task.warning
+    assert "procagent train" in task.advice and "procagent" not in task.warning
     for step in task.procedure.steps:
         assert all(vars(step.knowledge).values()) and step.id not in source
 

@@ -13,7 +13,6 @@ ended_incomplete: "{task}: the run is over, but {unseen}."
 
 # With no camera
 opening_by_word: "{task}: tell me as you go."
-no_camera: The camera is off, so I cannot look.
 
 # Choices
 optional_step: "This step is optional: {step}."

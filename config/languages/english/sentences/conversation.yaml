@@ -1,5 +1,9 @@
 # Short replies that keep a conversation going, whatever it is about.
 acknowledged: All right.
+welcome: You are welcome.
+sympathy: Take your time. Say pause if you want a break.
+listening: I am listening.
+nothing_changed: All right, nothing has changed.
 hold_on: Hold on.
 hold_on_to_look: Hold on, let me look.
 moved_on: You have moved on since you asked. {position}

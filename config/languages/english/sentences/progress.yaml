@@ -37,6 +37,8 @@ skipped_times: You chose to skip it {times}.
 last_done: The last step that you finished was to {step}.
 
 # In what order? {place} is one or both of after_step and before_step; {need} is one of the three after those.
+step_by_number: Step {number} is to {step}.
+no_such_step: The list has only {count} steps.
 all_optional: Every step is optional.
 outline: There are {count} steps in all. You need to {steps}.
 comes_before: The step to {earlier} comes before the step to {later}.
@@ -51,6 +53,7 @@ is_needed_at_least: is needed at least {times}
 # How long?
 duration_unknown: I do not know how long it takes.
 step_duration: The step to {step} usually takes {duration}.
+time_spent: You have been at it for {duration}.
 rest_duration: The rest should take {duration}.
 timer_running: The timer has {remaining} left, and has run for {elapsed}.
 timer_expired: The timer has run out.

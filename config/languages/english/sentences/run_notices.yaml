@@ -1,10 +1,7 @@
 # What the task model says of a task that is not trained, a step that is blocked, and a run's result.
-untrained: >-
-  '{task}' has not been trained, so the camera cannot tell its steps apart, and it needs your word.
-  Record a few takes with your camera and run `procagent train`.
-trained_on_rendered: >-
-  '{task}' was trained on rendered video only, so expect it to miss and confuse steps on real footage.
-  Record a few takes with your camera and run `procagent train`.
+untrained: "'{task}' has not been trained, so the camera cannot tell its steps apart, and it needs your word."
+trained_on_rendered: "'{task}' was trained on rendered video only, so expect it to miss and confuse steps on real footage."
+how_to_train: Record a few takes with your camera and run `procagent train`.
 unknown_duration: The timer cannot start, because its duration is not known.
 unknown_question: I cannot check this step, because its question is not known.
 completed: Every step was done.

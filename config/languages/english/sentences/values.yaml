@@ -19,6 +19,7 @@ one_number: Give me one number.
 wrong_unit: I cannot use {unit} here.
 ambiguous_comma: The comma could mark thousands or decimals. Write the number without it, or with a point.
 read_back: I heard {value}. Is that right?
+read_back_out_of_range: I heard {value}, but it must be {limits}. Did I hear that right?
 which_reading: That could be {value} or {rival}. Do you mean {value}?
 say_again: Then give me the value again.
 

@@ -4,8 +4,8 @@
 the_run: \b(?:guid\w+|replay|session|run|procedure|task|instructions|walkthrough|tutorial)\b
 this_part: \bthis (?:step|one|part|bit)\b
 
-# How the word begins that asks for help on each command
-help_topics: {next: next, skip: skip, undo: undo, pause: paus, resume: resum, restart: restart, stop: stop,
+# What a request for help on each command holds
+help_topics: {next: next, skip: skip, undo: undo, pause: paus, resume: resum, restart: "restart|start\\w* (?:over|again)|reset", stop: "stop|quit|end ",
   repeat: repeat}
 
 # Questions about the state
@@ -13,7 +13,20 @@ neighbouring_step: ^(?:what|which)\b[^.,]*\b(?:after|follows|before)\b
 last_step: \b(?:last|just|previous|before)\b
 this_step: this step
 whole_task: \b(?:whole|all|altogether|total|task|job|finished|take)\b
+how_many: \bhow many\b(?!.*\bsteps\b)
 time_left: \b(?:left|remain\w*|longer|more)\b
+
+time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b
+
+# "And the bolts?" puts its subject in the place of the last question's.
+new_subject: '(?:and|(?:and )?(?:what|how) about)(?: for| with| on)? ((?:the|a|an|my|those|these) [\w-]+(?: [\w-]+)?|[\w-]+s|step \w+)\W*'
+subject: \b(?:the|a|an|my|those|these) [\w-]+|\b(?:it|them|step \w+)\b
+
+# The open microphone (dialogue/attention.py). Without one of these words, an overheard command is in doubt.
+command_word: \b(?:next|done|finished|complete\w*|skip\w*|undo|paus\w+|resum\w+|restart|start over|stop|quit|steps?|guid\w+|count\w*)\b
+# Said while the agent speaks, these only cut it short.
+hush: (?:(?:stop|wait|enough|ok|okay|got it|i know|thanks|thank you|quiet|shh+|hush)\W*){1,3}
+greeting: (?i)^(?:hey|hi|hello|ok|okay)\W+
 
 # While a guide is replayed
 start_replay: (?:start|begin|go)\W*

@@ -1,8 +1,53 @@
-# The questions that each part of a step's knowledge answers (knowledge/knowledge_base.py).
-how: \bhow (?:do|should|can|would|to)\b(?! (?:i|you) (?:know|tell|fix))|\b(?:which|what) (?:way|direction)\b
-done_when: \b(?:know|tell) (?:when|if|that|it)\b|\bhow (?:tight|far|hard|firm)|\blook like\b|\benough\b
-mistakes: \b(?:watch|look) out\b|\b(?:mistakes?|tips?|advice|avoid|careful)\b
-recovery: \b(?:fix|wrong|won't|stuck|what if)\b
-warnings: '\b(?:warn\w*|safe\w*|danger\w*|hazard\w*|careful)\b'
-needs: '\b(?:tools?|parts?|what do i need)\b'
-limits: '\b(?:limits?|range|tolerance|spec|how (?:tight|much|hot|heavy)|what (?:value|torque|weight|temperature|pressure))\b'
+# Finding the sentence that answers a question (knowledge/).
+
+# The questions that each part of a step's knowledge answers, whatever its words
+kinds:
+  how: \bhow (?:do|should|can|would|to)\b(?! (?:i|you) (?:know|tell|fix))
+  done_when: \b(?:know|tell) (?:when|if|that|it)\b|\blook like\b|\benough\b|\bwhen (?:do|should) i stop\b
+  mistakes: \b(?:watch|look) out\b|\b(?:mistakes?|tips?|advice|avoid|careful|go wrong)\b
+  recovery: \b(?:fix|won't|stuck|what if|put it right)\b
+  warnings: \b(?:warn\w*|safe\w*|danger\w*|hazard\w*|careful|protect\w*|ppe)\b
+  tools: \b(?:tools?|equipment)\b|\bwhat (?:do|will) i need\b
+  parts: \bparts\b|\bwhat (?:do|will) i need\b
+  limits: \b(?:limits?|range|tolerance|spec\w*|value|target|setting)\b
+
+# What a question asks for, and what its answer must therefore hold. The first that fits counts. {n} is a number.
+aspects:
+  - {asked: '\bpart number\b|\barticle number\b', holds: '\b[a-z]*-?\d{3,}|\bpart number\b'}
+  - {asked: '\btorque\b(?! (?:wrench|driver))|\bhow (?:tight|hard|firm)\w*|\b(?:over)?tight(?:en\w*)? (?:enough|too)|\bovertight\w*',
+     holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger.tight|firmly|gently|lightly|slowly|so hard|forc\w+)\b'}
+  - {asked: '\bcelsius\b|\bcentigrade\b', holds: '{n} ?(?:°|degrees?)? ?(?:c|celsius)\b'}
+  - {asked: '\bhow (?:hot|warm|cold|many degrees)\b|\btemp(?:erature)?\b|\bfahrenheit\b|\b(?:what|which) heat\b',
+     holds: '{n} ?(?:°|degrees?|[cf]\b)|\b(?:low|medium|high) heat\b|\bboil\w*'}
+  - {asked: '\bhow (?:long|much time|many (?:seconds|minutes|hours))\b|\b(?:what|\w+ing) time\b|\bduration\b',
+     holds: '{n} ?(?:more )?(?:s|sec|second|min|minute|h|hour|day|week|month|year)s?\b|\b(?:overnight|until|an hour|a minute)\b'}
+  - {asked: '\bpressure\b', holds: '{n} ?(?:bar|psi|[km]?pa)\b'}
+  - {asked: '\bweigh\w*|\bhow heavy\b|\bload\b|\bhow many (?:grams|kilos|pounds|ounces)\b|\b(?:hold|carry)\W*$',
+     holds: '{n} ?(?:k?g|kilo\w*|grams?|lbs?|pounds?|oz|ounces?)\b'}
+  - {asked: '\bsize\b|\bhow (?:big|large|small|tall|high|wide|deep|thick|thin|far)\b|\b(?:length|height|width|depth|diameter|dimensions?)\b',
+     holds: '{n}[ -]?(?:[mc]?m|inch\w*|in\b|"|ft|feet|x ?\d|ounces?|oz|quarts?|lit\w+|ml|pounds?)|\bm\d'}
+  - {asked: '\bcost\b|\bprice\b', holds: '[$€£]|\b(?:costs?|price)\b'}
+  - {asked: '\bhow many (?:turns|times)\b', holds: '{n} (?:\w+ )?(?:turns?|times)\b|\b(?:once|twice|until)\b'}
+  - {asked: '\bhow (?:many|much|full)\b|\b(?:quantity|amount)\b', holds: '{n}|\b(?:enough|to taste|pinch|dash|until)\b'}
+  - {asked: '\b(?:which|what) (?:way(?: round| up)?|direction|side|end)\b|\b(?:anti|counter)?.?clockwise\b|\b(?:point|face|facing)s?\b',
+     holds: '\b(?:\w*clockwise|to the (?:left|right)|\w+wards?|facing|faces?|side (?:up|down|in|out)|upside down|points?)\b'}
+  - {asked: '\bcolou?r\b', holds: '\b(?:black|white|gr[ae]y|red|green|blue|yellow|orange|brown|purple|silver|gold\w*|clear|pink)\b'}
+  - {asked: '\bwhere(?:''s| are| is| (?:do|can|would|will) (?:i|we|you) (?:find|get))\b|\b(?:kept|stored)\b|\b(?:which|what) (?:bin|drawer|rack|bag)\b|\blocation\b',
+     holds: '\b(?:bin|drawer|rack|location|cabinet|bag|kept|stored|(?:is|are) (?:in|on|at|by))\b'}
+  - {asked: '\bmade (?:of|from)\b|\bmaterial\b',
+     holds: '\b(?:made|steel|wood\w*|plastic|rubber|alumin\w+|brass|copper|nylon|glass|viton|nitrile|silicone|ptfe)\b'}
+number: (?:\d[\d.,/]*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|half|quarter)\b)
+
+yes_or_no: ^(?:can|could|may|do|does|is|are|should|will|would)\b(?! you\b)
+
+# Words of a question that say nothing of its subject
+frame: >-
+  us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order
+
+# A sentence that cannot be understood without the one before it
+leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
+# A sentence that gives a reason; one that forbids; a heading over advice for when things go wrong; and what first aid is about
+reason: \b(?:which|because|so that|or (?:it|they|else)|otherwise|to (?:prevent|avoid|stop))\b|\. (?:it|this|that|they)\b
+forbids: \b(?:never|avoid|do not|don't|must not|warning|caution)\b
+advice: \b(?:wrong|trouble\w*|problems?|symptoms?|faults?|if)\b
+first_aid: \b(?:rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b

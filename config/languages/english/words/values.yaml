@@ -2,7 +2,7 @@
 
 # Words that may come with a number that has no unit
 filler: >-
-  it|it's|its|that|that's|this|the|a|an|is|was|at|to|of|i|i've|we|have|got|get|read|reads|reading|says|shows|shown|value|measured|measures|now|ok|okay|so|um|uh|about|exactly|done|no|sorry|actually|meant|mean|said|and|or
+  it|it's|its|that|that's|this|the|a|an|is|was|at|to|of|i|i've|we|have|got|get|read|reads|reading|says|shows|shown|value|measured|measures|now|ok|okay|so|um|uh|about|exactly|done|no|sorry|actually|meant|mean|said|and|or|came|comes|out|ended|up|clicked|went|reached|weighs|result|all|they|are|were
 question: \?|^(?:is|are|was|should|shall|can|could|do|does|did|what|which|how|why|where|when|would|will)\b
 correction: ^no\W
 

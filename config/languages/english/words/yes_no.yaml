@@ -10,6 +10,10 @@ no:
 filler: oh|oops|ah|um|uh|hm+|well|sorry
 continuation: i|it|that|you|thanks|thank|sorry|please|yes|no|do|don'?t|skip|stop|end|start
 
+# A yes or a no that counts even late, or in a busy room
+clear: (?:yes|no)\b
+courtesy: please|thanks|thank you|sorry
+
 # Answers only to "Have you done it?"
 did: i (?:have|did)|(?:it'?s |it is |that'?s |all )?done
 did_not: >-

@@ -76,7 +76,7 @@ def _check_task(task: Task, as_json: bool) -> None:
     if not procedure.approved:
         print("It is a draft.")
     if task.warning:
-        note(f"note: {task.warning}")
+        note(f"note: {task.advice}")
 
 
 def _check_picture(task: Task, step: Step, picture: Path) -> None:

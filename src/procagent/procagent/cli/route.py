@@ -14,4 +14,4 @@ def route(task: TaskName, profile: ProfileName = "", as_json: Json = False) -> N
     loaded, settings = load(task, profile)
     for text, found in route_lines(loaded, settings):
         row = {"text": text, "vision": found.vision, "control": found.control, "confirm": found.confirm}
-        print(json.dumps(row) if as_json else printable(f"{found.intent.name.lower():<9} {text}"), flush=True)
+        print(json.dumps(row) if as_json else printable(f"{found.intent.name.lower():<10} {text}"), flush=True)

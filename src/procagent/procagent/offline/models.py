@@ -29,7 +29,7 @@ class Models:
     @cached_property
     def proposer(self) -> Proposer:
         if self.task.warning:
-            note(f"warning: {self.task.warning}")
+            note(f"warning: {self.task.advice}")
         return Proposer(proposer_task_of(self.task), self.profile.proposer)
 
     @cached_property

@@ -1,6 +1,8 @@
 """The answer to a request for help."""
 
-from procagent_agent.wording.words import words_in
+import re
+
+from procagent_agent.wording.words import plain
 from procagent_runtime.language import sentence, word_table
 
 SENTENCES = {
@@ -17,6 +19,6 @@ SENTENCES = {
 
 def help_on(question: str, general: str) -> str:
     """A sentence on each command that the question names, or else the `general` help."""
-    said, topics = words_in(question), word_table("requests.help_topics")
-    named = [command for command, start in topics.items() if any(word.startswith(start) for word in said)]
+    topics = word_table("requests.help_topics")
+    named = [command for command, start in topics.items() if re.search(rf"\b(?:{start})", plain(question))]
     return " ".join(sentence(SENTENCES[command]) for command in named) or general

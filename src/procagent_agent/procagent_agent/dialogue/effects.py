@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent
-from procagent_agent.routing.rework import TakeBack
 from procagent_agent.routing.timer_requests import SetTimer
+from procagent_fsm.model.procedure import Step
 
 from .session_summary import SessionSummary
 
@@ -19,6 +18,12 @@ class Heard:
     began_s: float = 0.0  # when they began to speak, or sent what they typed
     spoken: bool = False
     indistinct: bool = False
+    cuts_in: bool = False  # the agent had not finished speaking
+    is_addressed: bool = False  # it came with the wake word, or while the talk button was held
+
+    @property
+    def may_be_overheard(self) -> bool:
+        return self.spoken and not self.is_addressed
 
 
 class Tone(Enum):
@@ -67,11 +72,47 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """The person's statement of how often they have done a step."""
+
+    step: str
+    count: int
+
+
+@dataclass(frozen=True)
+class TakeBack:
+    """The person's statement that they have taken a step off again."""
+
+    step: str
+    times: int = 1
+
+
+@dataclass(frozen=True)
 class GiveValue:
     """The value for a step, as the task model reads it."""
 
     step: str
     text: str
+
+
+class TroubleStatus(Enum):
+    """Where a call for help stands. The names match the constants of the Trouble message."""
+
+    RAISED = auto()
+    ACKNOWLEDGED = auto()
+    WITHDRAWN = auto()
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """A call for help, for whoever watches the station. It is sent again whenever its status changes."""
+
+    id: int
+    urgent: bool  # the person is hurt or in danger
+    text: str  # what they said
+    step: str = ""
+    status: TroubleStatus = TroubleStatus.RAISED
+    by: str = ""  # who acknowledged it, if they said
 
 
 @dataclass(frozen=True)
@@ -96,7 +137,23 @@ class Query:
     text: str
     intent: Intent
     summary: SessionSummary
+    about: Step | None = None  # the step that was last spoken of
+    otherwise: str | None = None  # what is said if the notes have no answer; None: that it does not know
+
+    @property
+    def is_optional(self) -> bool:
+        return self.otherwise == ""
 
 
 Act = Claim | Command | GiveValue | TakeBack | SetTimer  # what changes a run
-Effect = Say | Retract | Reply | Act | Used | Understand | Query
+Effect = Say | Retract | Reply | Act | Trouble | Used | Understand | Query
+
+
+@dataclass(frozen=True)
+class Response:
+    """What one request comes to. A `question` is asked first, and a yes then leads to the `acts`."""
+
+    acts: tuple[Act | Reply, ...] = ()
+    reply: str = ""
+    question: str = ""
+    query: Query | None = None

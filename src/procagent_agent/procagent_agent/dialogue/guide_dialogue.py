@@ -5,7 +5,19 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from procagent_agent.routing.intents import VISUAL, Intent, Route
+from procagent_agent.routing.intents import (
+    COMMANDS,
+    LEVELS,
+    LOSES_PROGRESS,
+    REMARKS,
+    REPORTS,
+    SNAGS,
+    TROUBLE,
+    VISUAL,
+    Clause,
+    Intent,
+    Route,
+)
 from procagent_agent.wording import phrases
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import Event, Kind, State, StepState
@@ -13,10 +25,13 @@ from procagent_fsm.model.evidence_spec import Policy
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.language import sentence, word_pattern
 
-from . import confirmations
+from . import commands
+from .attention import Attention
 from .command_help import help_on
-from .effects import Command, Effect, Heard, Tone, Used
+from .effects import Command, Effect, Heard, Response, Tone, Used
+from .open_question import Asked
 from .task_dialogue import Dialogue
+from .trouble import Troubles
 
 SCOPED = (Intent.NEXT, Intent.SKIP, Intent.STOP, Intent.UNDO)
 
@@ -25,23 +40,33 @@ class GuideDialogue(Dialogue):
     """The conversation about one replay of a guide. It is not `active` before the first, or once its run has ended."""
 
     def __init__(
-        self, procedure: Procedure, state: State, active: bool, clock: Callable[[], float] = time.time
+        self,
+        procedure: Procedure,
+        state: State,
+        active: bool,
+        clock: Callable[[], float] = time.time,
+        attention: Attention | None = None,
+        troubles: Troubles | None = None,
     ) -> None:
-        super().__init__(procedure, state, clock=clock)
+        super().__init__(procedure, state, None, clock, attention, troubles)
         assert procedure.guide is not None
         self.active, self._guide = active, procedure.guide
+        self._is_over = not active
         self._lead = ""  # what is said ahead of the next step's instruction
         self._departed_s = -math.inf
 
     @classmethod
-    def before_replay(cls, procedure: Procedure) -> "GuideDialogue":
+    def before_replay(
+        cls, procedure: Procedure, attention: Attention | None = None, troubles: Troubles | None = None
+    ) -> "GuideDialogue":
         """The dialogue that offers a guide which has not been started."""
         rows = tuple(StepState(step.id, step.count, 0, 0, 0) for step in procedure.steps)
-        return cls(procedure, State(0.0, 0, "", "", rows, procedure.ids[:1], 0, False), active=False)
+        state = State(0.0, 0, "", "", rows, procedure.ids[:1], 0, False)
+        return cls(procedure, state, False, time.time, attention, troubles)
 
     def start(self, warning: str, *notices: str) -> list[Effect]:
         if self.active:
-            return self._entered(self.context.state)
+            return self._announcer.entered(self.context.state)
         said = [self._lines.say(Tone.NOTICE, notice) for notice in notices if notice]
         ready = sentence("guide_replay.ready", guide=self.context.procedure.name)
         return [*said, self._lines.say(Tone.WARNING, ready)]
@@ -60,8 +85,17 @@ class GuideDialogue(Dialogue):
         return super().on_event(event)
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
-        if heard.began_s < self._departed_s:
-            return []
+        return [] if heard.began_s < self._departed_s else super().on_route(heard, route)
+
+    def _requests_in(self, heard: Heard, route: Route, asked: Asked | None) -> list[Clause]:
+        """An utterance is one turn of a guide's record, so it is one request."""
+        first = super()._requests_in(heard, route, asked)[0]
+        return [first if first.route.intent in (*TROUBLE, Intent.AGREE, Intent.DISAGREE) else Clause(heard.text, route)]
+
+    def _respond(self, heard: Heard, request: Clause) -> list[Effect]:
+        route = request.route
+        if route.intent in (*TROUBLE, Intent.FIRST_AID) or self._question.awaiting(heard):
+            return super()._respond(heard, request)
         intent, checking = route.intent, self.context.state.checking
         evidence = self.context.procedure.step(checking.step).evidence if checking else None
         tools = (evidence.voice if evidence else Policy()).tools
@@ -72,7 +106,7 @@ class GuideDialogue(Dialogue):
             return self._answer(help_on(heard.text, sentence("help.guide")))
         if intent is Intent.STATUS:
             return [Used("workflow__status"), *self._answer(self._status())]
-        if not self.active and intent not in (Intent.RESTART, Intent.ASIDE, Intent.REPEAT, Intent.ORDER):
+        if not self.active and intent not in (Intent.RESTART, Intent.REPEAT, Intent.ORDER, *REMARKS):
             effects = self._answer(self._status())
             return [Used("workflow__reset"), *effects] if intent is Intent.STOP else effects
         if "clock__now" in tools and word_pattern("requests.time_of_day").search(text):
@@ -90,7 +124,14 @@ class GuideDialogue(Dialogue):
             return self._answer(
                 evidence.complete if checking.complete else f"{evidence.enter} {checking.problem}".strip()
             )
-        return super().on_route(heard, route)
+        if intent in LEVELS:
+            return self._answer(sentence("coaching.fixed_in_guide"))
+        if intent in REPORTS:
+            return self._answer(sentence("run_refusals.no_word_in_guide"))
+        if intent in COMMANDS and intent is not Intent.REPEAT:
+            is_unsure = route.confirm or (intent in LOSES_PROGRESS and not self._attention.is_certain(heard, request))
+            return self._command(heard, replace(route, confirm=is_unsure))
+        return super()._respond(heard, Clause(request.text, Route(Intent.NOTES)) if intent in SNAGS else request)
 
     def _command(self, heard: Heard, route: Route) -> list[Effect]:
         intent, state = route.intent, self.context.state
@@ -98,9 +139,9 @@ class GuideDialogue(Dialogue):
             text = sentence("guide_replay.step_changed", status=self._status())
             return [self._lines.say(Tone.ANSWER, text, of_step=True)]
         route = replace(route, confirm=route.confirm and self._is_costly(intent))
-        if self.active and (question := confirmations.confirmation(route, heard, self.context.progress, False)):
-            return self._confirm(question, Command(intent))
-        return [Command(Intent.RESUME if intent is Intent.NEXT and state.paused else intent)]
+        question = commands.confirmation(route, heard, self.context.progress, False) if self.active else ""
+        command = Command(Intent.RESUME if intent is Intent.NEXT and state.paused else intent)
+        return self._carry_out(Response((command,), question=question))
 
     def _is_costly(self, intent: Intent) -> bool:
         """Whether a command that was not meant would lose something for good, so that doubt is worth a question."""
@@ -117,7 +158,7 @@ class GuideDialogue(Dialogue):
         match event.kind:
             case Kind.STEP_ENTERED:
                 lead, self._lead = self._lead, ""
-                return self._entered(event.state, lead)
+                return self._announcer.entered(event.state, lead)
             case Kind.STEP_SKIPPED if evidence:
                 self._lead = evidence.skip
             case Kind.UNDONE:
@@ -156,4 +197,4 @@ class GuideDialogue(Dialogue):
         return phrases.joined(status, sentence("guide_replay.step_complete")) if state.checking.complete else status
 
     def _answer(self, text: str) -> list[Effect]:
-        return [*self.take_turn(), self._lines.say(Tone.ANSWER, text, of_step=True)]
+        return [self._lines.say(Tone.ANSWER, text, of_step=True)]

@@ -5,7 +5,7 @@ None is a bare yes or no: each states its fact whole, so it is true even if the 
 
 from procagent_agent.routing.intents import Intent
 from procagent_agent.wording import phrases
-from procagent_agent.wording.mentions import mentioned
+from procagent_agent.wording.mentions import mentioned, step_number
 from procagent_agent.wording.phrases import joined, repetitions
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import Mistake
@@ -26,6 +26,11 @@ def answer(intent: Intent, question: str, context: SessionContext) -> str:
     """The answer to a question with this intent. Any intent that has no answer of its own gets the status."""
     progress, text = context.progress, plain(question)
     steps = mentioned(question, context.procedure)[:2]
+    if (place := step_number(text)) and intent in (Intent.CURRENT, Intent.ORDER, Intent.UPCOMING):
+        if not word_pattern("requests.neighbouring_step").search(text):
+            return _step_by_number(progress, place, steps)
+    if not steps and intent in (Intent.LEFT, Intent.DONE) and word_pattern("requests.how_many").search(text):
+        steps = [step for step in phrases.major(progress.remaining)[:1] if step.count > 1]
     match intent:
         case Intent.UPCOMING if steps and word_pattern("requests.neighbouring_step").search(text):
             return _place_of(progress, steps[0])
@@ -47,6 +52,8 @@ def answer(intent: Intent, question: str, context: SessionContext) -> str:
             return _last_done(context)
         case Intent.DONE:
             return " ".join(_done_of(progress, step) for step in steps) or _done(progress)
+        case Intent.TIME if context.elapsed_s is not None and word_pattern("requests.time_spent").search(text):
+            return sentence("progress.time_spent", duration=phrases.rough_duration(context.elapsed_s))
         case Intent.TIME if context.countdowns and not word_pattern("requests.whole_task").search(text):
             return timers.read_out(context.procedure, context.countdowns)
         case Intent.TIME if (checking := context.state.checking) and checking.timer and not checking.complete:
@@ -99,6 +106,13 @@ def mistake(context: SessionContext, error: Mistake) -> str:
         return sentence("progress.out_of_turn", step=step.title)
     status = sentence("progress.put_right") if error.put_right else sentence("progress.not_put_right")
     return joined(sentence("progress.too_early", step=step.title, steps=repetitions(lacked)), status)
+
+
+def _step_by_number(progress: TaskProgress, place: int, steps: list[Step]) -> str:
+    listed = [step for step in progress.procedure.steps if not step.is_removal]
+    if place > len(listed):
+        return sentence("progress.no_such_step", count=len(listed))
+    return joined(sentence("progress.step_by_number", number=place, step=steps[0].title), steps[0].knowledge.how)
 
 
 def _tally(progress: TaskProgress) -> str:

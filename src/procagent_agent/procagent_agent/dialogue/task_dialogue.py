@@ -1,70 +1,54 @@
-"""The dialogue of a task: when the agent speaks, and what an utterance means at that moment."""
+"""The dialogue of a task: it follows the run's events, and deals with the person's requests one after another."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from transitions import Machine
-
-from procagent_agent.routing.claims import Claim, claim_in
-from procagent_agent.routing.intents import COMMANDS, VISUAL, Intent, Route
-from procagent_agent.routing.yes_no import YesOrNo, is_acknowledgement, yes_or_no
+from procagent_agent.routing.intents import (
+    ANSWERS,
+    COMMANDS,
+    LEVELS,
+    REMARKS,
+    REPORTS,
+    SNAGS,
+    TROUBLE,
+    VISUAL,
+    Clause,
+    Intent,
+    Route,
+)
+from procagent_agent.routing.timer_requests import SetTimer
+from procagent_agent.routing.yes_no import YesOrNo, bare_answer
+from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.phrases import joined
+from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import QUESTIONS, Event, Kind, State
 from procagent_fsm.model.procedure import Procedure
-from procagent_runtime.language import sentence
+from procagent_runtime.language import sentence, word_pattern
 
-from . import announcements, confirmations, state_answers, timers
-from .bench_requests import Request, request_in
-from .command_help import help_on
-from .effects import Act, Command, Effect, GiveValue, Heard, Query, Reply, Tone, Understand
+from . import announcements, bench_requests, coaching, commands, follow_ups, progress_reports, responses, state_answers
+from .announcer import Announcer
+from .attention import Attention
+from .effects import Act, Command, Effect, GiveValue, Heard, Query, Reply, Response, Tone, Understand
+from .open_question import Asked, OpenQuestion, Request
 from .position import position
-from .session_context import Role, SessionContext
+from .requests import requests_in
+from .session_context import Role, SessionContext, Topic
 from .session_summary import SessionSummary
 from .spoken_lines import SpokenLines
-from .task_progress import TaskProgress
+from .trouble import Troubles
 
 LONGEST_UTTERANCE = 500
 SHORT_WORDS = 5
-CONFIRM_WAIT_S = 30.0
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
-MODES = [["ask", "*", "asking"], ["confirm", "*", "confirming"], ["settle", "*", "watching"]]
-TONES = {Kind.MISTAKE: Tone.GUIDANCE, Kind.VALUE_REJECTED: Tone.GUIDANCE, Kind.ENDED: Tone.SUMMARY}
-# Remarks that a change of step does not outdate.
-LASTING = {Kind.MISTAKE, Kind.DISMISSED, Kind.PAUSED, Kind.ENDED, Kind.UNFAMILIAR, Kind.STEP_DONE, Kind.STEP_AHEAD}
-LASTING |= {Kind.TAKEN_BACK, Kind.VALUE_TAKEN, Kind.VALUE_REJECTED, Kind.RETRY, Kind.OUT_OF_TRIES, *timers.KINDS}
-ABOUT_DEEDS = (Kind.REVIEW, Kind.CONFIRM, Kind.REWORK)
-
-
-@dataclass(frozen=True)
-class Asked:
-    """The open question: the task model's, or the agent's own about something that it would do on a yes."""
-
-    text: str
-    at_s: float
-    event: Event | None = None
-    on_yes: Act | None = None
-
-    @property
-    def about_a_deed(self) -> bool:
-        """Whether it asks if they did something, so that "I did" means yes. To an alarm, that could mean either."""
-        return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind in ABOUT_DEEDS)
-
-    @property
-    def is_warning(self) -> bool:
-        return self.event is not None and self.event.kind is Kind.ACKNOWLEDGE
-
-    @property
-    def awaits_their_word(self) -> bool:
-        """Whether it asks if the step that is due has been done, so that "next" means yes."""
-        return isinstance(self.on_yes, Claim) or (self.event is not None and self.event.kind is Kind.CONFIRM)
+WHAT_NOW = (Intent.UPCOMING, Intent.CURRENT, Intent.THEN)
 
 
 class Dialogue:
     """The conversation about one run. Each method takes something that happened and returns the effects to apply.
 
-    It is in one of three modes: watching, asking the task model's question, or confirming something of its own.
+    After an `Act` or a `Reply`, call `on_acted` once its events have been given; after a `Query`, `on_answered`.
     """
 
     def __init__(
@@ -73,29 +57,37 @@ class Dialogue:
         state: State,
         usual_s: Mapping[str, float] | None = None,
         clock: Callable[[], float] = time.time,
+        attention: Attention | None = None,
+        troubles: Troubles | None = None,
     ) -> None:
-        self.context = SessionContext(procedure, state, usual_s or {})
+        self.context = SessionContext(procedure, state, usual_s or {}, can_look=procedure.has_camera)
         self.query: Query | None = None
         self._clock, self._lines = clock, SpokenLines(self.context.turns)
-        self._asked = Asked("", 0.0)
-        self._interrupted: Asked | None = None  # the task model's last question
+        self._attention, self._troubles = attention or Attention(procedure), troubles or Troubles()
+        self._question, self._announcer = OpenQuestion(clock), Announcer(self.context, self._lines)
+        self._heard = Heard("")  # whose requests are being dealt with
+        self._waiting: deque[Request] = deque()
+        self._acting: Act | Reply | None = None  # sent, and not yet seen to take effect
+        self._acted: Act | Reply | None = None  # for this utterance
+        self._acted_before: Act | Reply | None = None  # for the one before, if the run has not moved since
+        self._started_s: float | None = None
         self._changed_s = 0.0
-        self._announced_visit = 0
-        self._answering = self._instructed = self._asked_yes_or_no = False
-        self._mode: Any = Machine(states=["watching", "asking", "confirming"], initial="watching", transitions=MODES)
+        self._answering = self._is_over = self._is_stopping_for_trouble = False
+
+    # The run
 
     def start(self, warning: str, *notices: str) -> list[Effect]:
         """The opening of a run, after any notices and the task's warning."""
         tones = [*((Tone.NOTICE, notice) for notice in notices), (Tone.WARNING, warning)]
         said = [self._lines.say(tone, text) for tone, text in tones if text]
-        self._instructed = True
+        self.context.is_instructed, self._started_s = True, self._clock()
         opening = self._lines.say(Tone.NOTICE, announcements.opening(self.context.progress), of_step=True)
-        return [*said, opening, *self._entered(self.context.state)]
+        return [*said, opening, *self._announcer.entered(self.context.state)]
 
     def resume(self, *notices: str) -> list[Effect]:
         """The opening when the run or the agent has come back after a fault. An open question is asked again."""
         state, lines = self.context.state, self._lines
-        self._instructed, self._announced_visit = True, state.visit
+        self.context.is_instructed, self._announcer.announced_visit = True, state.visit
         effects: list[Effect] = [lines.say(Tone.NOTICE, notice) for notice in notices]
         effects.append(lines.say(Tone.NOTICE, sentence("recovery.resumed")))
         if asking := state.question:
@@ -123,93 +115,255 @@ class Dialogue:
 
     def on_state(self, state: State) -> list[Effect]:
         # States and events come on two topics, so either may be the older.
-        known, event = self.context.state, self._asked.event
+        known, context = self.context.state, self.context
         if state.revision < known.revision or (
             state.revision == known.revision and 0 < known.t_s - state.t_s < OVERTAKING_S
         ):
             return []
-        self.context.state, effects = state, []
+        context.state, effects = state, []
         if state.marks != known.marks:
-            self._instructed, self._changed_s = False, self._clock()
+            context.is_instructed, context.topic, self._changed_s = False, Topic(), self._clock()
+            self._acted = self._acted if self._acting else None
             effects += self._lines.new_step()
-            if self._mode.is_confirming():
+            if self._question.is_own:
                 effects += self._lines.end_of(Tone.QUESTION)
-                self._lapse()  # "this step" is no longer the one that they meant
-        if self._mode.is_asking() and event and state.question_id != event.question_id and state.t_s > event.state.t_s:
+                self._question.lapse(state.question_id)  # "this step" is no longer the one that they meant
+        event = self._question.event
+        if event and state.question_id != event.question_id and state.t_s > event.state.t_s:
             effects += self._settle()
         return effects
 
     def on_event(self, event: Event) -> list[Effect]:
         effects = self.on_state(event.state)
+        self._is_over |= event.kind is Kind.ENDED
         if event.kind in QUESTIONS:
-            effects += self._settle()
-            return effects + self._ask(
-                Asked(announcements.question(self.context.progress, event), self._clock(), event)
-            )
-        if self._mode.is_asking() and not event.state.question_id:
+            return effects + self._settle() + self._pass_on(event)
+        if self._question.event and not event.state.question_id:
             effects += self._settle()
         if event.kind in (Kind.PUT_RIGHT, Kind.RESTARTED, Kind.UNDONE):
             effects += self._lines.end_of(Tone.GUIDANCE)
+        if event.kind is Kind.PAUSED and self._is_stopping_for_trouble:
+            return [*effects, self._lines.say(Tone.NOTICE, sentence("trouble.paused"), continues=True)]
         return effects + self._remark(event)
 
-    def on_utterance(self, heard: Heard) -> list[Effect]:
-        """Reads claims and answers by rule, and asks for anything else to be routed."""
-        text = " ".join(heard.text.split())
-        self._allow_for_the_clock()
-        if self._mode.is_confirming() and self._clock() - self._asked.at_s > CONFIRM_WAIT_S:
-            self._lapse()
-        awaited = self._awaits(heard)
-        if not text:
+    def _pass_on(self, question: Event) -> list[Effect]:
+        """Asks the task model's question. It matters more than the rest of what they asked for."""
+        if not (self._acting or coaching.is_said(question, self._announcer.level)):
             return []
-        if heard.indistinct:
-            return self._ask_yes_or_no() if awaited else []
+        self._waiting.clear()
+        self.context.topic = Topic(self.context.procedure.step(question.step) if question.step else None)
+        return self._ask(announcements.question(self.context.progress, question), question)
+
+    def _remark(self, event: Event) -> list[Effect]:
+        if self._waiting and not isinstance(self._waiting[0], Clause):
+            return []  # of several acts in a row, only the last is spoken of
+        return self._announcer.remark(event, self._acting is not None, bool(self._waiting))
+
+    # The person
+
+    def on_utterance(self, heard: Heard) -> list[Effect]:
+        """Takes a bare yes or no at once, and asks for anything else to be routed."""
+        if not (text := " ".join(heard.text.split())):
+            return []
         if len(text) > LONGEST_UTTERANCE:
             return [] if heard.spoken else self.notify(sentence("conversation.too_long", count=LONGEST_UTTERANCE))
-        self.context.turns.append((Role.PERSON, text))
-        agreed = yes_or_no(text, awaited and self._asked.about_a_deed)
-        if awaited and self._asked.is_warning and is_acknowledgement(text):
-            agreed = YesOrNo.YES
-        # "No, ten point five" and "No, I've done all four legs" say more than their "no".
-        is_bare_answer = awaited and agreed is not None and len(text.split()) == 1
-        if not is_bare_answer and (request := request_in(replace(heard, text=text), self.context.progress)):
-            return self._on_request(request)
-        if claim := claim_in(text, self.context.procedure):
-            return [*self.take_turn(), claim]
-        if agreed is YesOrNo.BOTH and awaited:
-            return [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))]
-        if agreed is not None and awaited:
-            return self._on_reply(agreed is YesOrNo.YES)
-        if agreed is not None and len(text.split()) == 1:
-            return [] if heard.spoken else self.notify(sentence("questions.none_open"))
-        return [Understand(Heard(text, heard.began_s, heard.spoken), SessionSummary.of(self.context).situation)]
+        self._question.keep_time(self.context.state.question_id)
+        self._changed_s = 0.0 if self._changed_s > self._clock() else self._changed_s  # the clock was set back
+        heard = self._attention.addressed(replace(heard, text=text))
+        asked = self._question.awaiting(heard)
+        if not heard.text:
+            return [*self.take_turn(), *self.notify(sentence("conversation.listening"))]
+        if heard.spoken and heard.cuts_in and not asked and word_pattern("requests.hush").fullmatch(plain(heard.text)):
+            return self.take_turn()
+        if heard.indistinct and asked:
+            return self._press()
+        agreed = bare_answer(
+            heard.text, bool(asked and asked.about_a_deed), bool(asked and asked.kind is Kind.ACKNOWLEDGE)
+        )
+        if agreed and asked:
+            if not self._attention.takes_answer(heard, asked):
+                return []
+            self.context.turns.append((Role.PERSON, heard.text))
+            self._acted_before, self._acted = self._acted, None
+            return self._on_reply(asked, agreed is YesOrNo.YES) + self._go_on()
+        if agreed and len(heard.text.split()) == 1 and not self._quantity_in(heard.text, heard):
+            return [] if heard.may_be_overheard else self.notify(sentence("questions.none_open"))
+        return [Understand(heard, SessionSummary.of(self.context).situation)]
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
-        """Acts on an utterance once it has been routed."""
-        intent, lines = route.intent, self._lines
-        if intent is Intent.NEXT and self._awaits(heard) and self._asked.awaits_their_word:
-            return self._on_reply(True)
-        if intent in (Intent.ASIDE, Intent.NEXT) and self._awaits(heard) and len(heard.text.split()) <= SHORT_WORDS:
-            return self._ask_yes_or_no() or (self._command(heard, route) if intent is Intent.NEXT else [])
-        if intent is Intent.ASIDE:
-            return [] if heard.spoken else self.notify(sentence("conversation.acknowledged"))
+        """Acts on an utterance once it has been routed, unless it is not meant for the agent."""
+        asked, whole = self._question.awaiting(heard), Clause(heard.text, route)
+        requests = self._requests_in(heard, route, asked)
+        first = requests[0].route
+        if heard.indistinct and first.intent is not Intent.HURT:
+            return []
+        if not self._is_for_it(heard, whole, requests, asked):
+            return []
+        self.context.turns.append((Role.PERSON, heard.text))
+        self.context.elapsed_s = None if self._started_s is None else self._clock() - self._started_s
+        is_unclear = first.intent in (Intent.ASIDE, Intent.NEXT) and len(heard.text.split()) <= SHORT_WORDS
+        if asked and is_unclear and not self._quantity_in(heard.text, heard) and (pressing := self._press()):
+            return pressing
+        keeps_turn = first.intent in (Intent.REPEAT, *(ANSWERS if asked else ()))
+        effects = [] if keeps_turn else self.take_turn()
+        self._heard, self._waiting, self._acted_before, self._acted = heard, deque(requests), self._acted, None
+        self._acting = None
+        return effects + self._go_on()
+
+    def on_acted(self, refusal: str = "") -> list[Effect]:
+        """Goes on to their next request. After a refusal, only questions are still worth answering."""
+        is_quiet, self._acting, self._is_stopping_for_trouble = self._is_stopping_for_trouble, None, False
+        if not refusal:
+            return self._go_on()
+        self._acted = None
+        asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
+        self._waiting = deque(one for one in self._waiting if is_quiet) or deque(asked)
+        return ([] if is_quiet else self.notify(refusal)) + self._go_on()
+
+    def take_turn(self) -> list[Effect]:
+        """Ends whatever the agent was saying or working on, because the person has spoken to it."""
+        self.query = None
+        self._waiting.clear()
+        self._question.lapse(self.context.state.question_id)
+        return self._lines.new_turn()
+
+    def _requests_in(self, heard: Heard, route: Route, asked: Asked | None) -> list[Clause]:
+        return requests_in(heard.text, route, asked, lambda text: self._quantity_in(text, heard) is not None)
+
+    def _is_for_it(self, heard: Heard, whole: Clause, requests: list[Clause], asked: Asked | None) -> bool:
+        if asked and requests[0].route.intent in ANSWERS:
+            return self._attention.takes_answer(heard, asked, whole)
+        quantity = self._quantity_in(requests[0].text, heard)
+        return self._attention.takes(heard, whole, requests, bool(quantity and quantity.question))
+
+    def _quantity_in(self, text: str, heard: Heard) -> Response | None:
+        return bench_requests.response_to(text, heard.spoken, self.context.progress)
+
+    def _go_on(self) -> list[Effect]:
+        """Deals with the waiting requests, as far as the first that must itself be waited for."""
+        effects: list[Effect] = []
+        while self._waiting and not (self._acting or self.query):
+            request = self._waiting.popleft()
+            if isinstance(request, Clause):
+                effects += self._respond(self._heard, request)
+            else:
+                self._acting = self._acted = request
+                effects.append(request)
+        return effects
+
+    def _respond(self, heard: Heard, request: Clause) -> list[Effect]:
+        request = follow_ups.completed(request, self.context.topic)
+        intent, asked = request.route.intent, self._question.awaiting(heard)
+        if intent in ANSWERS and asked:
+            return self._press(always=True) if request.route.confirm else self._on_reply(asked, intent is Intent.AGREE)
+        if intent in TROUBLE:
+            return self._on_trouble(heard, request)
         if intent is Intent.REPEAT:
             return self._repeat()
-        effects = self.take_turn()
-        if intent in VISUAL and not self.context.procedure.has_camera:
-            return [*effects, lines.say(Tone.ANSWER, sentence("announcements.no_camera"))]
-        if intent in (Intent.NOTES, *VISUAL):
-            self.query, self._answering = Query(heard.text, intent, SessionSummary.of(self.context)), False
-            return [*effects, self.query]
+        return self._carry_out(self._response_to(heard, request))
+
+    def _response_to(self, heard: Heard, request: Clause) -> Response:
+        context, intent = self.context, request.route.intent
+        if quantity := self._quantity_in(request.text, heard):
+            return quantity
+        if intent is Intent.RETRACT or responses.has_gone_on_too_soon(request, self._acted_before, context):
+            return responses.to_second_thoughts(request, self._acted_before, context)
+        if intent in REPORTS:
+            return progress_reports.response_to(request, context.progress, self._question.event, heard.spoken)
+        if intent is Intent.NEXT and self._acted:
+            return Response()
         if intent in COMMANDS:
-            return effects + self._command(heard, route)
-        if intent is Intent.HELP:
-            return [*effects, lines.say(Tone.ANSWER, help_on(heard.text, sentence("help.general")))]
-        self._instructed |= intent in (Intent.UPCOMING, Intent.CURRENT)
-        return [*effects, lines.say(Tone.ANSWER, state_answers.answer(intent, heard.text, self.context), of_step=True)]
+            is_certain = self._attention.is_certain(heard, request)
+            return commands.response_to(request, heard, context, heard.began_s < self._changed_s, is_certain)
+        if intent in LEVELS:
+            level = self._announcer.level = coaching.LEVEL_OF[intent]
+            now = state_answers.instruction(context.progress) if intent is Intent.COACH else ""
+            context.is_instructed |= bool(now)
+            return Response(reply=joined(coaching.confirmation(level), now))
+        if intent in (*REMARKS, *ANSWERS):
+            return responses.to_remark(intent)
+        has_just_been_told = context.is_instructed and self._acted and not isinstance(self._acted, SetTimer)
+        if intent in WHAT_NOW and has_just_been_told and not mentioned(request.text, context.procedure):
+            return Response()
+        return responses.to_question(request, context, self._attention.is_doubtful(heard, request))
+
+    def _carry_out(self, response: Response) -> list[Effect]:
+        if response.question:
+            on_yes, self._waiting = (*response.acts, *self._waiting), deque()
+            return self._ask(response.question, on_yes=on_yes)
+        self._waiting.extendleft(reversed(response.acts))
+        if response.query:
+            self.query, self._answering = response.query, False
+            return [response.query]
+        return [self._lines.say(Tone.ANSWER, response.reply, True, self._has_replied)] if response.reply else []
+
+    @property
+    def _has_replied(self) -> bool:
+        """Whether the agent has spoken since the person did, so that "say again" repeats both parts."""
+        return bool(self.context.turns) and self.context.turns[-1][0] is Role.ASSISTANT
+
+    def _on_trouble(self, heard: Heard, request: Clause) -> list[Effect]:
+        intent, state = request.route.intent, self.context.state
+        if (request.route.confirm or heard.indistinct) and intent in (Intent.HURT, Intent.CALL):
+            question = sentence("trouble.is_hurt" if intent is Intent.HURT else "trouble.wants_someone")
+            self._heard = replace(heard, indistinct=False)
+            return self._ask(question, on_yes=(Clause(request.text, Route(intent)),))
+        calls, text = self._troubles.respond(intent, request.text, state.in_hand)
+        if intent is Intent.SAFE and state.paused and not self._is_over:
+            text = joined(text, sentence("trouble.still_paused"))
+        effects: list[Effect] = [*calls, self._lines.say(Tone.GUIDANCE if calls else Tone.ANSWER, text)]
+        if intent is Intent.HURT:
+            self._is_stopping_for_trouble = not (state.paused or self._is_over)
+            self._waiting = deque([Command(Intent.PAUSE)] if self._is_stopping_for_trouble else [])
+            self._waiting.append(Clause(request.text, Route(Intent.FIRST_AID)))
+        return effects
+
+    # Questions to the person
+
+    def _ask(self, text: str, event: Event | None = None, on_yes: tuple[Request, ...] = ()) -> list[Effect]:
+        self._question.ask(text, event, on_yes)
+        return [self._lines.say(Tone.QUESTION, text)]
+
+    def _settle(self) -> list[Effect]:
+        self._question.settle()
+        return self._lines.end_of(Tone.QUESTION)
+
+    def _press(self, always: bool = False) -> list[Effect]:
+        may_press = self._question.may_press() or always
+        return [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))] if may_press else []
+
+    def _on_reply(self, asked: Asked, yes: bool) -> list[Effect]:
+        effects, self._acting, self.query = self._lines.end_of(Tone.QUESTION), None, None
+        if asked.event:
+            self._question.settle()
+            self._waiting.appendleft(Reply(asked.event.question_id, yes))
+            return effects
+        self._question.lapse(self.context.state.question_id)
+        if yes:
+            self._waiting.extendleft(reversed(asked.on_yes))
+            return effects
+        if earlier := self._question.asked:
+            return effects + self._ask(earlier.text, earlier.event)
+        is_value = isinstance(asked.on_yes[0], GiveValue)
+        return effects + self.notify(sentence("values.say_again" if is_value else "questions.declined"))
+
+    def _repeat(self) -> list[Effect]:
+        last, lines = self._lines.last, self._lines
+        effects = lines.new_turn()
+        self.query = None
+        if asked := self._question.asked:
+            return [*effects, lines.say(Tone.QUESTION, asked.text)]
+        text = " ".join(line.say.text for line in last) or self._position()
+        return [*effects, lines.say(Tone.ANSWER, text, not last or any(line.of_step for line in last))]
+
+    def _position(self) -> str:
+        return position(self.context.progress)
+
+    # Answers from a model
 
     def on_delay(self, query: Query) -> list[Effect]:
         """Asks the person to hold on, since the answer is slow to begin."""
-        if query is not self.query or self._answering:
+        if query is not self.query or self._answering or query.is_optional:
             return []
         text = sentence("conversation.hold_on_to_look") if query.intent in VISUAL else sentence("conversation.hold_on")
         return [self._lines.say(Tone.HOLD, text)]
@@ -225,129 +379,14 @@ class Dialogue:
             if continues:
                 return effects
             text = sentence("conversation.moved_on", position=self._position())
-        return [*effects, self._lines.say(Tone.ANSWER, text, of_step, continues)]
+        return [*effects, self._lines.say(Tone.ANSWER, text, of_step, self._has_replied)]
 
-    def on_answered(self, query: Query) -> None:
-        if query is self.query:
-            self.query = None
-
-    def take_turn(self) -> list[Effect]:
-        """Ends whatever the agent was saying or working on, because the person has spoken to it."""
-        self.query = None
-        if self._mode.is_confirming():
-            self._lapse()
-        return self._lines.new_turn()
-
-    def _on_request(self, request: Request) -> list[Effect]:
-        effects = self.take_turn()
-        if request.act is None:
-            return [*effects, self._lines.say(Tone.ANSWER, request.reply, of_step=True)]
-        return effects + (self._confirm(request.reply, request.act) if request.reply else [request.act])
-
-    def _remark(self, event: Event) -> list[Effect]:
-        progress, checking = self.context.progress, event.state.checking
-        if event.kind is Kind.STEP_ENTERED:
-            return self._entered(event.state)
-        if event.kind is Kind.STEP_DONE and checking and checking.complete and checking.step == event.step:
-            step = progress.procedure.step(event.step)
-            waits = step.evidence is not None and step.evidence.waits
-            if waits and checking.visit != progress.state.visit:
-                return []
-            text = announcements.step_complete(TaskProgress.of(progress.procedure, event.state), step, checking)
-            return [self._lines.say(Tone.NOTICE, text, of_step=waits)] if text else []
-        if not (text := announcements.remark(progress, event)):
+    def on_answered(self, query: Query) -> list[Effect]:
+        """Ends a query, and goes on to their next request. For a snag that it knows nothing of, it offers a call."""
+        if query is not self.query:
             return []
-        self._instructed |= event.kind not in LASTING
-        # Entering a step that has evidence follows from the control, and does not outdate the word on it.
-        entering = not checking and any(progress.procedure.step(name).evidence for name in event.state.allowed)
-        return [self._lines.say(TONES.get(event.kind, Tone.NOTICE), text, event.kind not in LASTING and not entering)]
-
-    def _entered(self, state: State, lead: str = "") -> list[Effect]:
-        checking = state.checking
-        if not checking or checking.visit <= self._announced_visit or checking.visit != self.context.state.visit:
-            return []
-        self._announced_visit = checking.visit
-        text = joined(lead, announcements.step_entered(TaskProgress.of(self.context.procedure, state), checking))
-        return [self._lines.say(Tone.NOTICE, text, of_step=True)] if text else []
-
-    def _position(self) -> str:
-        return position(self.context.progress)
-
-    def _confirm(self, question: str, on_yes: Act) -> list[Effect]:
-        return self._ask(Asked(question, self._clock(), on_yes=on_yes))
-
-    def _allow_for_the_clock(self) -> None:
-        """Copes with a clock that was set back, after which all speech would seem older than the last question."""
-        now_s = self._clock()
-        if self._changed_s > now_s:
-            self._changed_s = 0.0
-        if self._asked.at_s > now_s:
-            self._asked = replace(self._asked, at_s=now_s - CONFIRM_WAIT_S / 2)
-
-    def _awaits(self, heard: Heard) -> bool:
-        """Whether an utterance can answer the open question. One that was begun before it cannot."""
-        return not self._mode.is_watching() and heard.began_s >= self._asked.at_s
-
-    def _ask_yes_or_no(self) -> list[Effect]:
-        """Asks for a plain answer, once for each question, so that other talk in the room is not nagged."""
-        pressed, self._asked_yes_or_no = self._asked_yes_or_no, True
-        return [] if pressed else [self._lines.say(Tone.QUESTION, sentence("questions.yes_or_no"))]
-
-    def _lapse(self) -> None:
-        """Ends the agent's own question. The task model's may still be open."""
-        earlier = self._interrupted
-        if earlier and earlier.event and earlier.event.question_id == self.context.state.question_id:
-            self._asked = earlier
-            self._mode.ask()
-        else:
-            self._mode.settle()
-
-    def _on_reply(self, yes: bool) -> list[Effect]:
-        asked, effects = self._asked, self._lines.end_of(Tone.QUESTION)
-        if asked.event:
-            self._mode.settle()
-            return [*effects, Reply(asked.event.question_id, yes)]
-        self._lapse()
-        if yes and asked.on_yes:
-            return [*effects, asked.on_yes]
-        if self._mode.is_asking():
-            return effects + self._ask(self._asked)
-        is_value = isinstance(asked.on_yes, GiveValue)
-        return effects + self.notify(sentence("values.say_again") if is_value else sentence("questions.declined"))
-
-    def _command(self, heard: Heard, route: Route) -> list[Effect]:
-        intent, progress, outdated = route.intent, self.context.progress, heard.began_s < self._changed_s
-        if question := confirmations.confirmation(route, heard, progress, outdated):
-            return self._confirm(question, Command(intent))
-        if intent is Intent.NEXT and progress.state.paused:
-            return [Command(Intent.RESUME)]
-        if intent is not Intent.NEXT or ((progress.in_hand or progress.state.checking) and not outdated):
-            return [Command(intent)]
-        # With no step under way, they want the next instruction. If they have had it, the camera missed their work.
-        if self._instructed and not outdated and (step := confirmations.due(progress)) and not step.needs_proof:
-            claim = Claim(step.id, progress.state.of(step.id).begun + 1)
-            return self._confirm(announcements.unseen_step(step, claim.count), claim)
-        self._instructed = True
-        return [self._lines.say(Tone.ANSWER, state_answers.instruction(progress), of_step=True)]
-
-    def _repeat(self) -> list[Effect]:
-        last, lines = self._lines.last, self._lines
-        effects = lines.new_turn()
         self.query = None
-        if not self._mode.is_watching():
-            return [*effects, lines.say(Tone.QUESTION, self._asked.text)]
-        text = " ".join(line.say.text for line in last) or self._position()
-        return [*effects, lines.say(Tone.ANSWER, text, not last or any(line.of_step for line in last))]
-
-    def _ask(self, asked: Asked) -> list[Effect]:
-        self._asked, self._interrupted, self._asked_yes_or_no = (
-            asked,
-            asked if asked.event else self._interrupted,
-            False,
-        )
-        self._mode.trigger("ask" if asked.event else "confirm")
-        return [self._lines.say(Tone.QUESTION, asked.text)]
-
-    def _settle(self) -> list[Effect]:
-        self._mode.settle()
-        return self._lines.end_of(Tone.QUESTION)
+        if query.intent in SNAGS and not (self._answering or query.is_optional):
+            offer = self._ask(sentence("trouble.no_advice"), on_yes=(Clause(query.text, Route(Intent.CALL)),))
+            return self._lines.end_of(Tone.HOLD) + offer
+        return self._go_on()

@@ -71,6 +71,12 @@ class TaskProgress:
         return [doing, *self.ahead] if doing and needed else self.ahead
 
     @property
+    def last_begun(self) -> Step | None:
+        """The newest step that was begun, the minor ones aside."""
+        begun = map(self.procedure.step, reversed(self.state.begun))
+        return next((step for step in begun if not step.minor), None)
+
+    @property
     def out_of_tries(self) -> Step | None:
         """The step whose loop has come to its limit, if that holds up the rest."""
         values = dict(self.state.values)

@@ -35,6 +35,8 @@ def request(evidence: EvidenceSpec) -> str:
 def read_back(answer: Answer, spec: ValueSpec) -> str:
     """The question whether this is the value that they meant."""
     heard = in_words(answer.heard.amount, Bounds(answer.heard.unit)) if answer.heard else in_words(answer.value, spec)
+    if answer.rival is None and isinstance(spec, Bounds) and not spec.accepts(answer.value):
+        return sentence("values.read_back_out_of_range", value=heard, limits=limits(spec))
     if answer.rival is None:
         return sentence("values.read_back", value=heard)
     return sentence("values.which_reading", value=heard, rival=in_words(answer.rival.amount, Bounds(answer.rival.unit)))

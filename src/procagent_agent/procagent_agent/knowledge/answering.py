@@ -5,9 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from procagent_agent.dialogue import state_answers
 from procagent_agent.dialogue.session_summary import SessionSummary
-from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.phrases import joined, lowered
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.sentence_splitter import sentences
@@ -15,11 +13,9 @@ from procagent_runtime.language import prompt, sentence, word_pattern
 from procagent_runtime.models.chat.model import ChatModel, Turn, Wanted, always
 
 from . import checks
-from .knowledge_base import KnowledgeBase
 
 log = logging.getLogger(__name__)
-MOST_SENTENCES = 3
-WORTH_READING = 0.5
+MOST_SENTENCES = 2
 TRUSTED_VISION = 0.5
 
 
@@ -49,40 +45,6 @@ def warm_up(model: ChatModel) -> None:
     model.prime(_turns(""))
 
 
-def from_notes(
-    question: str,
-    summary: SessionSummary,
-    knowledge: KnowledgeBase,
-    model: ChatModel,
-    max_tokens: int,
-    wanted: Wanted = always,
-) -> Iterator[Sentence]:
-    """An answer from the knowledge base. If the model writes nothing fit to say, the best passage is read out."""
-    progress = summary.progress
-    named = mentioned(question, progress.procedure)
-    found = knowledge.find(question, [*named, *filter(None, (summary.focus, *progress.next_steps[:3]))])
-    topic = found[0].passage.step if found else None
-    if not found or (topic and topic != summary.focus and found[0].score < WORTH_READING):
-        yield unknown()
-        return
-    sources = [one.passage.text for one in found]
-    of_step = topic is not None and topic not in named
-    # How to do a later step is only told together with what must come first.
-    early = next((step for step in (topic, *named[:1]) if step and checks.is_premature(step, progress)), None)
-    if early:
-        yield Sentence(state_answers.permission(progress, early), True)
-    excused = [early.id] if early else []
-    spoken = False
-    for text in _fit_to_say(question, summary, sources, excused, model, max_tokens, wanted):
-        spoken = True
-        yield Sentence(text, of_step)
-    if not spoken:
-        readable = found[0].score >= WORTH_READING and (
-            topic is not None or not checks.urges_a_step_too_soon(sources[0], progress, excused)
-        )
-        yield Sentence(sentence("knowledge.quotation", passage=sources[0]), of_step) if readable else unknown()
-
-
 def from_guide(
     question: str, summary: SessionSummary, model: ChatModel, max_tokens: int, wanted: Wanted = always
 ) -> Iterator[Sentence]:
@@ -97,7 +59,7 @@ def from_guide(
     ]
     sources = [procedure.guide.foreground_prompt, step.evidence.voice.prompt, step.evidence.enter, *known]
     prompt_wording = word_pattern("answer_checks.prompt_wording")
-    written = _fit_to_say(question, summary, sources, (), model, max_tokens, wanted)
+    written = _fit_to_say(question, summary, sources, model, max_tokens, wanted)
     spoken = False
     for text in itertools.takewhile(lambda text: not prompt_wording.search(text), written):
         spoken = True
@@ -128,7 +90,6 @@ def _fit_to_say(
     question: str,
     summary: SessionSummary,
     sources: Sequence[str],
-    excused: Sequence[str],
     model: ChatModel,
     max_tokens: int,
     wanted: Wanted,
@@ -143,7 +104,7 @@ def _fit_to_say(
             text in spoken
             or not checks.is_grounded(text, sources, question)
             or checks.speaks_of_progress(text, summary.progress, sources)
-            or checks.urges_a_step_too_soon(text, summary.progress, excused)
+            or checks.urges_a_step_too_soon(text, summary.progress)
         ):
             return
         spoken.append(text)
@@ -151,7 +112,7 @@ def _fit_to_say(
 
 
 def _written(model: ChatModel, request: str, max_tokens: int, wanted: Wanted) -> Iterator[str]:
-    """The model's sentences. A failure only ends them, since the notes can still be read out."""
+    """The model's sentences. A failure only ends them."""
     try:
         yield from filter(
             None, map(checks.without_verdict, sentences(model.stream(_turns(request), max_tokens, wanted)))

@@ -54,12 +54,9 @@ def is_premature(step: Step, progress: TaskProgress) -> bool:
     return step != progress.in_hand and (lacking is None or any(not other.minor for other in lacking))
 
 
-def urges_a_step_too_soon(sentence: str, progress: TaskProgress, excused: Sequence[str] = ()) -> bool:
-    """Whether it names a premature step.
-
-    `excused` are the ids of steps about which the person has just been told what must come first.
-    """
-    return any(s.id not in excused and is_premature(s, progress) for s in mentioned(sentence, progress.procedure))
+def urges_a_step_too_soon(sentence: str, progress: TaskProgress) -> bool:
+    """Whether it names a premature step."""
+    return any(is_premature(step, progress) for step in mentioned(sentence, progress.procedure))
 
 
 def misreads_progress(sentence: str, progress: TaskProgress) -> bool:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.sentence_splitter import sentences
 from procagent_runtime.io.text import decode, printable, read_bytes
 
+from .passages import Passage, statements
+
 MOST_PASSAGES = 2000
-PASSAGE_CHARACTERS = 260
 
 
-def read_notes(path: Path) -> list[str]:
+def read_notes(path: Path) -> list[Passage]:
     """The passages of a text, Markdown or PDF file."""
     data = read_bytes(path)
     text = _pdf_text(data, path) if path.suffix.lower() == ".pdf" else decode(data, path)
@@ -41,8 +41,8 @@ def _pdf_text(data: bytes, path: Path) -> str:
     return re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
 
 
-def _passages(text: str) -> Iterator[str]:
-    """A paragraph, list item or table row at a time, or a few sentences of a long one, under its heading."""
+def _passages(text: str) -> Iterator[Passage]:
+    """A sentence, list item or table row at a time, under its heading."""
     text = re.sub(r"!?\[([^\]\n]{0,200})\]\([^)\n]{0,500}\)", r"\1", "\n".join(text.replace("\xa0", " ").splitlines()))
     heading = ""
     for block in re.split(r"\n[ \t]*\n|\n(?=[ \t]{0,12}(?:[-*+•|]|#+|\d+[.)]) )|(?<=\n)(#.*)\n", f"\n{text}\n"):
@@ -51,10 +51,5 @@ def _passages(text: str) -> Iterator[str]:
         if (block or "").lstrip().startswith("#") and "\n" not in block.strip():
             heading = words[:80]
         elif re.search(r"\w", words):
-            chunk = ""
-            for sentence in sentences([words if words[-1] in ".!?" else f"{words}."]):
-                if chunk and len(chunk) + len(sentence) > PASSAGE_CHARACTERS:
-                    yield f"{heading}: {chunk}" if heading else chunk
-                    chunk = ""
-                chunk = f"{chunk} {sentence}".strip()[: 3 * PASSAGE_CHARACTERS]
-            yield f"{heading}: {chunk}" if heading else chunk
+            for statement in statements(words if words[-1] in ".!?" else f"{words}."):
+                yield Passage(statement, heading=heading)

@@ -1,13 +1,14 @@
 """The responder: the agent's models behind one interface. The agent node and `eval` both drive it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from procagent_agent.dialogue.effects import Query
 from procagent_agent.models.embedding import Embedder
 from procagent_agent.routing import arbiter
-from procagent_agent.routing.intents import COMMANDS, Intent, Route
+from procagent_agent.routing.intents import FOLLOW_UPS, SNAGS, VISUAL, Intent, Route
 from procagent_agent.routing.router import Guess, Router, settle
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.io.sentence_splitter import sentences
@@ -16,7 +17,7 @@ from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import ChatModel, Wanted, always
 from procagent_runtime.models.profiles import Profile
 
-from . import answering, paper_answering
+from . import answering, paper_answering, quoting
 from .answering import Sentence
 from .knowledge_base import KnowledgeBase
 
@@ -81,6 +82,10 @@ class Responder:
     def write(self, query: Query, seen: str = "", wanted: Wanted = always) -> Iterator[Sentence]:
         """The answer to a query. `seen` is the vision model's reply, if the query needs a picture."""
         text, summary, settings = query.text, query.summary, self._settings
+        if query.intent is Intent.FIRST_AID and summary.progress.procedure.guide:
+            return iter(())
+        if query.intent in (Intent.FIRST_AID, Intent.PLAN) and not summary.progress.procedure.guide:
+            return quoting.from_notes(query, self._knowledge)
         if settings.answering == "vlm":
             return (Sentence(part, False) for part in sentences([seen]))
         if settings.answering == "llm":
@@ -93,7 +98,7 @@ class Responder:
             return answering.from_guide(text, summary, self.model, settings.max_tokens, wanted)
         if not settings.retrieval:
             return iter([answering.unknown()])
-        return answering.from_notes(text, summary, self._knowledge, self.model, settings.max_tokens, wanted)
+        return quoting.from_notes(query, self._knowledge)
 
     def close(self) -> None:
         if self._model:
@@ -101,9 +106,10 @@ class Responder:
 
     def _allowed(self, route: Route) -> Route:
         """The route, or the nearest to it that the profile's settings leave."""
-        if route.intent in (*COMMANDS, Intent.ASIDE, Intent.HELP):
+        is_question = route.intent.is_of_state or route.intent in (Intent.NOTES, *VISUAL, *SNAGS, *FOLLOW_UPS)
+        if not is_question or route.intent is Intent.HELP:
             return route
         if self._settings.answering == "vlm":
-            return Route(Intent.LOOK)
+            return replace(route, intent=Intent.LOOK, clauses=())
         kept = self._settings.grounding if route.vision else self._settings.answering == "code"
-        return route if kept else Route(Intent.NOTES)
+        return route if kept else replace(route, intent=Intent.NOTES, clauses=())

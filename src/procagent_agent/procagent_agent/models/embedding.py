@@ -1,8 +1,10 @@
 """Sentence embeddings. They run on ONNX Runtime, so that the agent's process does without torch."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
+import onnx
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -21,13 +23,18 @@ class Embedder:
     def __init__(self, spec: ModelSpec) -> None:
         self.spec, folder = spec, ensure(spec)
         with loading(spec):
-            self._session = open_session(folder / spec.file(".onnx"), threads=1)
+            path = folder / spec.file(".onnx")
+            self._session = open_session(_with_output(path, spec.inner_layer) if spec.inner_layer else path, threads=1)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.enable_padding()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each of at least one text."""
+        return self.layers(texts)[:, 0]
+
+    def layers(self, texts: Sequence[str]) -> Vectors:
+        """For each text, the unit vector of the last layer and of any inner one, which knows more of its grammar."""
         order = np.argsort([len(text) for text in texts], kind="stable")  # like lengths need little padding
         batches = ([texts[i] for i in order[start : start + BATCH]] for start in range(0, len(texts), BATCH))
         return np.concatenate([self._batch(batch) for batch in batches])[np.argsort(order)]
@@ -36,6 +43,14 @@ class Embedder:
         encoded = self._tokenizer.encode_batch([text.encode(errors="replace").decode() for text in texts])
         ids, mask = np.array([e.ids for e in encoded]), np.array([e.attention_mask for e in encoded])
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, {wanted.name: inputs[wanted.name] for wanted in self._session.get_inputs()})[0]
-        sums = (states * mask[..., None]).sum(axis=1)
-        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)
+        outputs = self._session.run(None, {wanted.name: inputs[wanted.name] for wanted in self._session.get_inputs()})
+        layers = [outputs[0], outputs[-1]] if self.spec.inner_layer else outputs[:1]
+        sums = np.stack([(states * mask[..., None]).sum(axis=1) for states in layers], axis=1)
+        return np.asarray(sums / np.linalg.norm(sums, axis=2, keepdims=True), np.float32)
+
+
+def _with_output(path: Path, name: str) -> bytes:
+    """An ONNX model that also gives out one of its inner values."""
+    model = onnx.load(path)
+    model.graph.output.append(onnx.ValueInfoProto(name=name))
+    return bytes(model.SerializeToString())

@@ -1,9 +1,9 @@
 """The agent node: starts the run, asks before calling anything a mistake, and answers questions.
 
-Publishes   dialogue/speech, dialogue/retractions, dialogue/turns
+Publishes   dialogue/speech, dialogue/retractions, dialogue/turns, dialogue/trouble
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, task/timers, listener/status,
             speaker/status, camera/status, participant/left, capture/status
-Serves      agent/observe, dialogue/tell
+Serves      agent/observe, dialogue/tell, dialogue/acknowledge
 Calls       task/run (action), task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
             verifier/describe,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
@@ -17,15 +17,29 @@ from typing import Any
 from std_msgs.msg import Empty
 
 from procagent_agent.dialogue import recovery
-from procagent_agent.dialogue.effects import Act, Command, Effect, Heard, Query, Reply, Retract, Say, Tone, Understand
+from procagent_agent.dialogue.attention import Attention
+from procagent_agent.dialogue.effects import (
+    Act,
+    Command,
+    Effect,
+    Heard,
+    Query,
+    Reply,
+    Retract,
+    Say,
+    Tone,
+    Trouble,
+    Understand,
+)
 from procagent_agent.dialogue.guide_dialogue import GuideDialogue
 from procagent_agent.dialogue.guide_turns import GuideTurns, Turn
 from procagent_agent.dialogue.last_words import LastWords
 from procagent_agent.dialogue.recovery import Recovery, RunReport
 from procagent_agent.dialogue.spoken_lines import IDS
-from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.intents import Intent
+from procagent_agent.dialogue.task_dialogue import LONGEST_UTTERANCE, Dialogue
+from procagent_agent.routing.intents import TROUBLE, Intent, Route
 from procagent_fsm.model.events import Kind
+from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.nodes.convert import to_countdowns, to_event, to_procedure
 from procagent_msgs import msg
 from procagent_runtime.capture_commands import capture_command
@@ -42,7 +56,9 @@ from .model_workers import ModelWorkers
 from .observe_service import ObserveService
 from .run_client import RunClient
 from .tell_service import TellService
+from .trouble_topic import TroubleTopic
 
+SETTLING_S = 0.15  # an act's events come on a topic, so they may be a little later than its response
 CONTROL_EFFECTS = (Kind.STEP_ENTERED, Kind.ENDED, Kind.PAUSED, Kind.RESUMED)  # in a guide, each control ends in one
 
 
@@ -51,7 +67,11 @@ class AgentNode(BaseNode):
 
     def __init__(self) -> None:
         super().__init__("agent")
-        self._workers = ModelWorkers(self, self.profile(), self._apply)
+        profile = self.profile()
+        self._workers, self._listening = ModelWorkers(self, profile, self._apply), profile.listener
+        self._trouble = TroubleTopic(self, partial(self._speak, Tone.NOTICE))
+        self._acted_s: float | None = None  # when the task model took the last act
+        self._said_id = self._spoken_id = 0  # of the newest speech, and of the newest that the speaker is done with
         autostart = self.switch("autostart", True, "Start the task model's task once the models are loaded")
         self._recovery, self._last_words = Recovery(autostart), LastWords()
         self._turns = GuideTurns(self._take, self._publish_turn)
@@ -72,14 +92,18 @@ class AgentNode(BaseNode):
         self.create_subscription(msg.Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
         self.create_subscription(Empty, names.LEFT, self._on_left, qos.EVENTS)
         self.create_subscription(msg.CaptureStatus, names.CAPTURE_STATUS, self._on_capture, qos.LATCHED)
+        self.create_subscription(msg.SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
         self._devices = DeviceWatch(self, self._notify, self._on_voice_back)
-        self.create_timer(0.2, self._on_tick)
+        self.create_timer(0.1, self._on_tick)
 
     def _on_tick(self) -> None:
         if self._recovery.is_idle and self._workers.ready and self._runs.ready and not self._devices.loading:
             self._start_or_offer()
         self._join_run()
         self._devices.note("model", *recovery.language_model_outage(self._workers.model.failing))
+        if self._dialogue and self._acted_s is not None and time.monotonic() - self._acted_s >= SETTLING_S:
+            self._acted_s = None
+            self._apply(self._dialogue, self._dialogue.on_acted())
         self._advance()
         if summary := self._last_words.release(self._dialogue, self._workers.routing):
             self._speak(summary.tone, summary.text)
@@ -90,8 +114,12 @@ class AgentNode(BaseNode):
         if self._recovery.should_start(time.monotonic()):
             self._runs.start()
         elif source and not (self._recovery.starts_by_itself or self._dialogue or source.run_id):
-            dialogue = GuideDialogue.before_replay(to_procedure(source))
+            procedure = to_procedure(source)
+            dialogue = GuideDialogue.before_replay(procedure, self._attention(procedure), self._trouble.troubles)
             self._open(dialogue, dialogue.start("", *self._devices.outages.problems))
+
+    def _attention(self, procedure: Procedure) -> Attention:
+        return Attention(procedure, self._listening.wake_word, self._listening.push_to_talk)
 
     def _on_run_failed(self, message: str) -> None:
         self._recovery.on_start_failed()
@@ -158,11 +186,13 @@ class AgentNode(BaseNode):
             return
         self._last_words.held = None
         procedure, state = to_procedure(source), self._recovery.latest.state
+        attention, troubles = self._attention(procedure), self._trouble.troubles
         dialogue: Dialogue
         if procedure.guide:
-            dialogue = GuideDialogue(procedure, state, active=True)
+            dialogue = GuideDialogue(procedure, state, True, time.time, attention, troubles)
         else:
-            dialogue = Dialogue(procedure, state, {step.id: step.usual_s for step in source.steps})
+            usual_s = {step.id: step.usual_s for step in source.steps}
+            dialogue = Dialogue(procedure, state, usual_s, time.time, attention, troubles)
             self._workers.study(dialogue, procedure, source.notes_paths)
         problems = self._devices.outages.problems
         self._open(dialogue, self._recovery.opening(dialogue, source.warning, problems, self.now_s(), self._capturing))
@@ -180,6 +210,9 @@ class AgentNode(BaseNode):
         if dialogue := self._dialogue_of(message.run_id):
             dialogue.context.countdowns = to_countdowns(message)
 
+    def _on_speaker(self, status: msg.SpeakerStatus) -> None:
+        self._spoken_id = status.finished_id
+
     def _on_capture(self, status: msg.CaptureStatus) -> None:
         self._capture = status
 
@@ -187,12 +220,25 @@ class AgentNode(BaseNode):
         if self._capturing or (self._capture and capture_command(message.text.strip())):
             return  # it is meant for the capture node
         if self._dialogue:
-            heard = to_heard(message)
+            heard = to_heard(message, 0 < self._spoken_id < self._said_id)
             if isinstance(self._dialogue, GuideDialogue):
                 self._turns.add(heard, partial(self._notify, sentence("conversation.flooded")))
                 self._advance()
             else:
                 self._take(heard)
+        elif self._workers.understands:
+            self._workers.route(message.text[:LONGEST_UTTERANCE], partial(self._without_a_run, message))
+        else:
+            self._without_a_run(message, Route(Intent.ASIDE))
+
+    def _without_a_run(self, message: msg.Utterance, route: Route) -> None:
+        """Someone can be hurt between runs too."""
+        is_meant = not message.spoken or (route.intent is Intent.HURT and not message.indistinct)
+        if route.intent in TROUBLE and is_meant and not route.confirm:
+            calls, text = self._trouble.troubles.respond(route.intent, message.text[:LONGEST_UTTERANCE])
+            for call in calls:
+                self._trouble.publish(call, "")
+            self._speak(Tone.GUIDANCE, text)
         elif not message.spoken:
             self._speak(Tone.NOTICE, self._recovery.reply_without_a_run())
 
@@ -223,7 +269,10 @@ class AgentNode(BaseNode):
                 case Command(intent=Intent.RESTART) if self._procedure and over:
                     self._runs.start(self._procedure.path)
                 case _ if isinstance(effect, Act | Reply):
+                    self._acted_s = None
                     self._controls.send(effect, self._recovery.run_id, dialogue.context.state.visit)
+                case Trouble():
+                    self._trouble.publish(effect, self._recovery.run_id)
                 case Understand():
                     self._workers.understand(dialogue, effect)
                 case Query():
@@ -231,9 +280,11 @@ class AgentNode(BaseNode):
 
     def _on_response(self, response: Any) -> None:
         """Says why a request failed. One that succeeds is announced through its event."""
-        if self._dialogue and (response is None or response.code != response.OK):
+        if response is not None and response.code == response.OK:
+            self._acted_s = time.monotonic()
+        elif self._dialogue:
             text = response.message if response else sentence("recovery.task_model_silent")
-            self._apply(self._dialogue, self._dialogue.notify(text))
+            self._apply(self._dialogue, self._dialogue.on_acted(text))
             self._turns.controlling(False)
 
     def _speak(self, tone: Tone, text: str, speech_id: int = 0) -> None:
@@ -241,6 +292,7 @@ class AgentNode(BaseNode):
         message = msg.Speech(id=speech_id or next(IDS), run_id=run_id, revision=revision, text=text)
         message.header.stamp, message.kind = self.get_clock().now().to_msg(), getattr(msg.Speech, tone.name)
         self._speech.publish(message)
+        self._said_id = message.id
         self.get_logger().info(printable(text))
 
 

@@ -5,10 +5,8 @@ from typing import Any
 
 from rclpy.node import Node
 
-from procagent_agent.dialogue.effects import Act, Command, GiveValue, Reply
-from procagent_agent.routing.claims import Claim
+from procagent_agent.dialogue.effects import Act, Claim, Command, GiveValue, Reply, TakeBack
 from procagent_agent.routing.intents import Intent
-from procagent_agent.routing.rework import TakeBack
 from procagent_agent.routing.timer_requests import SetTimer
 from procagent_msgs import srv
 from procagent_runtime.ros import names

@@ -17,9 +17,9 @@ def to_report(message: msg.TaskState) -> RunReport:
     return RunReport(message.run_id, STATUSES[message.status], message.recoveries, to_state(message))
 
 
-def to_heard(message: msg.Utterance) -> Heard:
+def to_heard(message: msg.Utterance, cuts_in: bool) -> Heard:
     began_s = to_seconds(message.header.stamp) - message.duration_s if message.duration_s else time.time()
-    return Heard(message.text, began_s, message.spoken, message.indistinct)
+    return Heard(message.text, began_s, message.spoken, message.indistinct, cuts_in)
 
 
 def turn_message(turn: Turn) -> msg.Turn:

@@ -1,7 +1,7 @@
-"""The listener node: turns what the person says into utterances. There is no wake word.
+"""The listener node: turns what the person says into utterances.
 
 Publishes   dialogue/utterance, listener/status
-Subscribes  speaker/status, task/procedure, dialogue/speech; console/sound, if that is the source
+Subscribes  speaker/status, listener/talk, task/procedure, dialogue/speech; console/sound, if that is the source
 Parameters  microphone, profile
 """
 
@@ -10,8 +10,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from std_msgs.msg import Bool
+
 from procagent_agent.speech.audio import RATE, Samples, silence
-from procagent_agent.speech.echo import EchoGate
+from procagent_agent.speech.echo import EchoGate, Gate
 from procagent_agent.speech.endpointing import Endpointer, Spoken
 from procagent_agent.speech.opening import open_source
 from procagent_agent.speech.recognizers import Transcript, open_recognizer, vocabulary_of
@@ -44,7 +46,7 @@ class ListenerNode(BaseNode):
             "A device's number or name, a WAV file or browser; empty: the default",
         )
         self._gate = EchoGate(self._settings.echo_tail_s, self._settings.barge_in)
-        self._vocabulary, self._has_listened = "", False
+        self._vocabulary, self._has_listened, self._is_held = vocabulary_of([], self._settings.wake_word), False, False
         self._greeted = threading.Event()
         self._mailbox = Mailbox(self)
         self._utterances = self.create_publisher(Utterance, names.UTTERANCE, qos.EVENTS)
@@ -52,6 +54,7 @@ class ListenerNode(BaseNode):
         self.create_subscription(SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
         self.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         self.create_subscription(Speech, names.SPEECH, lambda _: self._greeted.set(), qos.TRANSCRIPT)
+        self.create_subscription(Bool, names.TALK, self._on_talk, qos.EVENTS)
         self._relay = RelayedSource()
         if self._name == BROWSER:
             self.create_subscription(
@@ -66,8 +69,11 @@ class ListenerNode(BaseNode):
     def _on_speaker(self, message: SpeakerStatus) -> None:
         self._gate.sounding(to_seconds(message.since), to_seconds(message.until), message.text)
 
+    def _on_talk(self, message: Bool) -> None:
+        self._is_held = message.data
+
     def _on_procedure(self, message: Procedure) -> None:
-        self._vocabulary = vocabulary_of([step.title for step in message.steps])
+        self._vocabulary = vocabulary_of([step.title for step in message.steps], self._settings.wake_word)
 
     def _work(self) -> None:
         try:
@@ -98,10 +104,14 @@ class ListenerNode(BaseNode):
             self._greeted.wait()  # the first words come when a run starts or capture is ready, as a video does
         hearing = False
         for end_s, frame in source.frames():
-            for spoken in endpointer.add(end_s, None if self._gate.is_shut(end_s) else frame):
+            is_held, gate = self._is_held, self._gate.state(end_s, frame, endpointer.is_under_way)
+            if self._settings.push_to_talk and not is_held:
+                gate = Gate.OFF
+            for spoken in endpointer.add(end_s, frame, gate):
                 self._mailbox.post(partial(self._publish, spoken))
-            if endpointer.hearing != hearing:
-                hearing = endpointer.hearing
+            # The speaker falls silent as soon as the button is held.
+            if (endpointer.hearing or is_held) != hearing:
+                hearing = not hearing
                 self._mailbox.post(
                     partial(self._publish_status, ListenerStatus.HEARING if hearing else ListenerStatus.LISTENING)
                 )

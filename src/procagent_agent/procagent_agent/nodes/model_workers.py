@@ -12,7 +12,7 @@ from procagent_agent.dialogue.guide_turns import MOST_WAITING
 from procagent_agent.dialogue.task_dialogue import Dialogue
 from procagent_agent.knowledge.answering import Sentence, cannot_look
 from procagent_agent.knowledge.responder import Responder
-from procagent_agent.routing.intents import Intent, Route
+from procagent_agent.routing.intents import VISUAL, Route
 from procagent_agent.routing.router import Guess
 from procagent_fsm.model.procedure import Procedure
 from procagent_msgs.srv import Describe
@@ -88,10 +88,15 @@ class ModelWorkers:
                 partial(self._responder.guess, effect.heard.text), partial(self._on_guess, dialogue, effect)
             )
 
+    def route(self, text: str, then: Callable[[Route], object]) -> None:
+        """Routes an utterance that no dialogue is there for."""
+        if not self._quick.full:
+            self._quick.submit(partial(self._responder.guess, text), lambda done: then(done.result().route()))
+
     def ask(self, dialogue: Dialogue, query: Query, run_id: str) -> None:
         """Answers a query, after asking the verifier if it needs a picture."""
         self._asked = (dialogue, query, time.monotonic())
-        if query.intent is Intent.NOTES:
+        if query.intent not in VISUAL:
             self._compose(dialogue, query)
         else:
             request = Describe.Request(run_id=run_id, question=query.text, context=self._responder.scene(query))
@@ -143,7 +148,7 @@ class ModelWorkers:
 
     def _on_written(self, dialogue: Dialogue, query: Query, done: Future[None]) -> None:
         # Through the mailbox, so that it comes after the last sentence.
-        self._mailbox.post(partial(dialogue.on_answered, query))
+        self._mailbox.post(lambda: self._apply(dialogue, dialogue.on_answered(query)))
         done.result()
 
     def _on_seen(self, dialogue: Dialogue, query: Query, response: Describe.Response | None) -> None:
@@ -155,7 +160,7 @@ class ModelWorkers:
         else:
             for part in self._responder.write(query, response.answer):
                 self._say(dialogue, query, part)
-        dialogue.on_answered(query)
+        self._apply(dialogue, dialogue.on_answered(query))
 
     def _say(self, dialogue: Dialogue, query: Query, part: Sentence) -> None:
         self._apply(dialogue, dialogue.on_sentence(query, part.text, part.of_step))

@@ -1,6 +1,6 @@
 """The intents: what an utterance can ask for. Each has a file of examples in the language's intents/ folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 
@@ -9,7 +9,7 @@ from procagent_runtime.language import language_dir, word_table
 
 
 class Intent(Enum):
-    """A command, a question that code answers, a question that needs a model, or an aside."""
+    """What an utterance, or one clause of it, is for."""
 
     NEXT = auto()
     SKIP = auto()
@@ -20,6 +20,29 @@ class Intent(Enum):
     RESUME = auto()
     CORRECT = auto()
     REPEAT = auto()
+    RETRACT = auto()  # "no wait, don't"
+    # The three levels of coaching
+    COACH = auto()
+    BRIEF = auto()
+    SILENT = auto()
+    # What they have done, or are about to do
+    REPORT = auto()
+    NOT_DONE = auto()
+    REMOVED = auto()
+    PLAN = auto()
+    # Trouble
+    HURT = auto()  # or in danger
+    CALL = auto()  # for another person
+    SAFE = auto()  # after all
+    COMING = auto()  # "is anyone coming?"
+    PROBLEM = auto()  # with the work
+    DAMAGE = auto()  # a part or a tool is broken or missing
+    # These follow on from what was last said.
+    AGREE = auto()
+    DISAGREE = auto()
+    THEN = auto()
+    WHY = auto()
+    WHICH = auto()
     # Code answers these from the state.
     STATUS = auto()
     UPCOMING = auto()
@@ -33,22 +56,43 @@ class Intent(Enum):
     HELP = auto()
     # These need a model.
     NOTES = auto()
+    FIRST_AID = auto()  # what the notes say of an injury. Nobody asks for it: it follows HURT
     LOOK = auto()  # at whatever is there
     INSPECT = auto()  # the work on this step
-    ASIDE = auto()  # nothing is asked for
+    # Nothing is asked for.
+    THANKS = auto()
+    GRUMBLE = auto()
+    ASIDE = auto()
+    OTHER_TALK = auto()  # between other people
+
+    @property
+    def is_of_state(self) -> bool:
+        """Whether it is a question that code answers from the run's state."""
+        return Intent.STATUS.value <= self.value <= Intent.HELP.value
 
 
 LOSES_PROGRESS = (Intent.SKIP, Intent.RESTART, Intent.STOP, Intent.UNDO)
 COMMANDS = (Intent.NEXT, *LOSES_PROGRESS, Intent.PAUSE, Intent.RESUME, Intent.CORRECT, Intent.REPEAT)
 VISUAL = (Intent.LOOK, Intent.INSPECT)
+LEVELS = (Intent.COACH, Intent.BRIEF, Intent.SILENT)
+REPORTS = (Intent.REPORT, Intent.NOT_DONE, Intent.REMOVED)
+SNAGS = (Intent.PROBLEM, Intent.DAMAGE)
+TROUBLE = (Intent.HURT, Intent.CALL, Intent.SAFE, Intent.COMING)
+FOLLOW_UPS = (Intent.THEN, Intent.WHY, Intent.WHICH)
+ANSWERS = (Intent.AGREE, Intent.DISAGREE)
+REMARKS = (Intent.THANKS, Intent.GRUMBLE, Intent.ASIDE, Intent.OTHER_TALK)
+STATEMENTS = (*REPORTS, *SNAGS, *ANSWERS, *REMARKS, Intent.PLAN, Intent.SAFE, Intent.RETRACT)
 
 
 @dataclass(frozen=True)
 class Route:
-    """The router's decision on one utterance."""
+    """The router's decision on one utterance, or on one clause."""
 
     intent: Intent
-    confirm: bool = False  # it would lose progress, and may not be what was meant
+    confirm: bool = False  # it would change the run, and may not be what was meant
+    share: float = field(default=1.0, compare=False)  # the intent's probability, if it is said to the agent
+    overheard: float = field(default=0.0, compare=False)  # the probability that it is talk between others
+    clauses: tuple["Clause", ...] = field(default=(), compare=False)  # if there are several
 
     @property
     def vision(self) -> bool:
@@ -57,7 +101,17 @@ class Route:
     @property
     def control(self) -> str | None:
         """The command's name as `procagent route` prints it, or None for a question."""
+        if self.intent in REPORTS:
+            return None if self.confirm else Intent.CORRECT.name.lower()
         return self.intent.name.lower() if self.intent in (*COMMANDS, Intent.STATUS) else None
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A part of an utterance that can stand alone, with its own route."""
+
+    text: str
+    route: Route
 
 
 def bare(text: str) -> str:
@@ -77,5 +131,6 @@ def examples() -> dict[str, Intent]:
     return {
         line: intent
         for intent in Intent
+        if intent is not Intent.FIRST_AID
         for line in (folder / f"{intent.name.lower()}.txt").read_text("utf-8").splitlines()
     }

@@ -15,10 +15,17 @@ class YesOrNo(Enum):
     BOTH = auto()  # as in "no, you're right"
 
 
-def is_acknowledgement(text: str) -> bool:
-    """Whether a text is an "understood", which answers a warning as a yes does."""
-    understood = word_pattern("yes_no.understood").pattern
-    return bool(re.fullmatch(rf"(?:(?:{understood})[,.! ]*)+", plain(text)))
+def bare_answer(text: str, about_a_deed: bool = False, to_a_warning: bool = False) -> YesOrNo | None:
+    """The answer in a text that is nothing more. "No?" is a no, since recognizers add the mark; "yes?" is no yes."""
+    text = plain(text)
+    ignored = f"{word_pattern('yes_no.filler').pattern}|{word_pattern('yes_no.courtesy').pattern}"
+    yes = ["yes_no.yes", *(["yes_no.did"] if about_a_deed else []), *(["yes_no.understood"] if to_a_warning else [])]
+    no = ["yes_no.no", *(["yes_no.did_not"] if about_a_deed else [])]
+    for answer, keys, marks in ((YesOrNo.YES, yes, ",.! "), (YesOrNo.NO, no, ",.!? ")):
+        words = "|".join(word_pattern(key).pattern for key in keys)
+        if re.fullmatch(rf"(?:(?:{ignored})\W+)*(?:(?:{words})\b[{marks}]*){{1,3}}(?:(?:{ignored})[{marks}]*)*", text):
+            return answer
+    return None
 
 
 def yes_or_no(text: str, about_a_deed: bool = False) -> YesOrNo | None:

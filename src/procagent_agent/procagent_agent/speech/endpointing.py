@@ -8,12 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .audio import FRAME_S, Samples, silence
+from .echo import Gate
 from .recognizers import Transcript
 
-SPEECH, QUIET = 0.5, 0.35  # the detector's probabilities at which speech starts and stops
-LEAD_FRAMES, CLIPPED_FRAMES = 10, 3
+SPEECH, QUIET = 0.3, 0.2  # the detector's probabilities at which speech starts and stops
+LEAD_FRAMES, CUT_IN_FRAMES = 12, 5  # kept from before an utterance, and from before one that cuts in
+YIELDING_S = 0.8  # within which the agent falls silent for someone who cuts in
 PAUSE_S = 0.09
-SHORTEST_S = 0.15
+SHORTEST_S = 0.12
 LONGEST_S = 20.0
 AFTER_QUESTION_S = 0.3  # a transcript that ends in a question mark needs less silence to count as whole
 CONTEXT = 64
@@ -67,7 +69,9 @@ class Endpointer:
         self._detector = VoiceDetector()
         self._lead: deque[Samples] = deque(maxlen=LEAD_FRAMES)
         self._segment: _Segment | None = None
-        self._quiet_s = 0.0
+        self._quiet_s = self._shut_s = 0.0
+        self._early_s = 0.0  # of speech while the room was still ringing
+        self._was_shut = self._is_unbroken = False  # there has been no pause since the agent spoke
         self._ended: deque[_Segment] = deque()
 
     @property
@@ -75,16 +79,22 @@ class Endpointer:
         """Whether someone is speaking, or their words are not yet known. The speaker waits meanwhile."""
         return bool(self._ended) or (self._segment is not None and self._segment.voiced_s >= SHORTEST_S)
 
-    def add(self, end_s: float, frame: Samples | None) -> list[Spoken]:
-        """Takes a frame, or None for one that must not be listened to. Returns the utterances that are ready."""
-        if frame is None:
-            if self._segment and self._quiet_s < PAUSE_S:
-                self._segment.clipped = True
+    @property
+    def is_under_way(self) -> bool:
+        return self._segment is not None
+
+    def add(self, end_s: float, frame: Samples, gate: Gate = Gate.OPEN) -> list[Spoken]:
+        """Takes a frame. Returns the utterances that are ready."""
+        self._shut_s = self._shut_s + FRAME_S if gate is Gate.SHUT else 0.0
+        if self._segment and (gate is Gate.OFF or self._shut_s > YIELDING_S):
+            self._segment.clipped |= gate is Gate.SHUT and self._quiet_s < PAUSE_S
             self._close()
+        if gate is Gate.OFF:
             self._lead.clear()
-            self._detector.reset()
+        elif self._segment:
+            self._follow(end_s, frame, self._segment)
         else:
-            self._follow(end_s, frame)
+            self._wait(end_s, frame, gate)
         ready = []
         while self._ended and (future := self._ended[0].transcript) and future.done():
             segment = self._ended.popleft()
@@ -92,15 +102,25 @@ class Endpointer:
             ready.append(Spoken(transcript, segment.began_s, segment.ended_s))
         return [spoken for spoken in ready if spoken.transcript.text]
 
-    def _follow(self, end_s: float, frame: Samples) -> None:
-        probability, segment = self._detector(frame), self._segment
-        if segment is None:
-            self._lead.append(frame)
-            if probability >= SPEECH:
-                self._segment, self._quiet_s = _Segment(list(self._lead), end_s - FRAME_S, end_s, FRAME_S), 0.0
-                self._segment.clipped = len(self._lead) <= CLIPPED_FRAMES
-                self._lead.clear()
-            return
+    def _wait(self, end_s: float, frame: Samples, gate: Gate) -> None:
+        """Begins an utterance if this frame is speech. The frames before it are kept, since speech begins softly."""
+        probability = self._detector(frame)
+        self._lead.append(frame)
+        if gate is Gate.SHUT:
+            self._lead = deque(list(self._lead)[-CUT_IN_FRAMES:], LEAD_FRAMES)
+        is_cutting_in = self._was_shut and gate is Gate.OPEN
+        self._was_shut = gate is Gate.SHUT
+        self._is_unbroken = gate is Gate.SHUT or (self._is_unbroken and probability >= QUIET)
+        self._early_s = self._early_s + FRAME_S if probability >= SPEECH and not self._is_unbroken else 0.0
+        if gate is Gate.OPEN and probability >= SPEECH:
+            voiced_s = max(FRAME_S, self._early_s)
+            self._segment, self._quiet_s = _Segment(list(self._lead), end_s - voiced_s, end_s, voiced_s), 0.0
+            self._segment.clipped = self._is_unbroken and not is_cutting_in
+            self._is_unbroken = False
+            self._lead.clear()
+
+    def _follow(self, end_s: float, frame: Samples, segment: _Segment) -> None:
+        probability = self._detector(frame)
         segment.frames.append(frame)
         if probability >= (SPEECH if self._quiet_s else QUIET):
             if segment.transcript:

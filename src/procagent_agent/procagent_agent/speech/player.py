@@ -15,7 +15,8 @@ from .streams import LATENCY_S, Sink
 from .voices import Voice
 
 BLOCK_S = 0.02
-GAP_S = 0.15
+GAP_S = 0.25
+AUDIBLE = 0.01  # of the peak
 MOST_WAITING = 100
 POLITE_S = 8.0  # the longest that it waits for someone else to stop talking
 BLIP_EVERY_S, BLIPS_FOR_S = 1.5, 120.0
@@ -102,6 +103,10 @@ class Player:
             started_s = time.monotonic()
             samples = resample(self._voice.say(sentence.text), self._voice.rate, self._sink.rate)
             self.synthesis_s = time.monotonic() - started_s
+            # The listener's gate is shut until a sentence ends, so it must not end in silence.
+            samples = samples[
+                : 1 + np.flatnonzero(np.abs(samples) >= AUDIBLE * np.abs(samples).max(initial=0)).max(initial=0)
+            ]
             sentence.samples = np.concatenate([samples, silence(round(GAP_S * self._sink.rate))])
 
     def play(self) -> None:

@@ -38,9 +38,10 @@ class Recognizer(Protocol):
         """Transcribes one utterance. `vocabulary` holds words that are likely to come up."""
 
 
-def vocabulary_of(titles: Sequence[str]) -> str:
-    """The steps' titles as a hint for the recognizer."""
-    return " ".join(f"{title[:1].upper()}{title[1:]}." for title in titles)[:VOCABULARY_CHARACTERS]
+def vocabulary_of(titles: Sequence[str], wake_word: str = "") -> str:
+    """The wake word and the steps' titles, as a hint for the recognizer."""
+    phrases = filter(None, (wake_word, *titles))
+    return " ".join(f"{phrase[:1].upper()}{phrase[1:]}." for phrase in phrases)[:VOCABULARY_CHARACTERS]
 
 
 def open_recognizer(settings: ListenerSettings) -> Recognizer:

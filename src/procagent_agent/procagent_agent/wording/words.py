@@ -43,6 +43,14 @@ def number(word: str) -> int | None:
     return None if value is None else int(value)
 
 
+def ordinal_value(word: str) -> int | None:
+    """The place that a word such as "third" or "12th" stands for. None for any other word."""
+    ordinals, endings = word_list("numbers.ordinals"), "|".join(word_table("numbers.ordinal_endings").values())
+    if match := re.fullmatch(rf"([0-9]{{1,6}})(?:{endings})", word):
+        return int(match[1])
+    return ordinals.index(word) + 1 if word in ordinals else None
+
+
 @cache
 def filled(template: re.Pattern[str], **parts: re.Pattern[str]) -> re.Pattern[str]:
     """A pattern with other patterns in its `{slots}`."""

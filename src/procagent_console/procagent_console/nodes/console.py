@@ -1,10 +1,10 @@
 """The console node: serves the web console, and is the graph's link to its pages.
 
-Publishes   dialogue/utterance, participant/left, console/image/compressed, console/sound
+Publishes   dialogue/utterance, participant/left, listener/talk, console/image/compressed, console/sound
 Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, task/timers,
             proposer/candidates, verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions,
-            dialogue/utterance, capture/status, speaker/sound, /diagnostics
-Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop
+            dialogue/utterance, dialogue/trouble, capture/status, speaker/sound, /diagnostics
+Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop, dialogue/acknowledge
 Parameters  console, tasks, guides, allow_draft, camera_off, profile
 """
 
@@ -13,12 +13,12 @@ import time
 from functools import partial
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from std_msgs.msg import Empty
+from std_msgs.msg import Bool, Empty
 
 from procagent_console.web.address import FORMS, Address
 from procagent_console.web.pages import Pages
 from procagent_console.web.presence import Presence
-from procagent_console.web.protocol import Lend, Picture, Press, Request, Say, Sound, Start
+from procagent_console.web.protocol import Lend, Picture, Press, Request, Say, Sound, Start, Talk
 from procagent_console.web.server import Server
 from procagent_msgs.msg import Utterance
 from procagent_runtime.io.text import printable
@@ -30,6 +30,7 @@ from procagent_runtime.ros.worker import Mailbox
 from .browser_devices import BrowserDevices
 from .page_updates import PageUpdates
 from .run_client import RunClient
+from .trouble_banner import TroubleBanner
 
 TICK_S, LINGER_S = 0.25, 0.2
 SILENT_S = 10.0
@@ -50,6 +51,10 @@ class ConsoleNode(BaseNode):
         self._runs = RunClient(self, self._updates.subscriber, profile.replay.guides)
         self._utterances = self.create_publisher(Utterance, names.UTTERANCE, qos.EVENTS)
         self._left = self.create_publisher(Empty, names.LEFT, qos.EVENTS)
+        self._talk = self.create_publisher(Bool, names.TALK, qos.EVENTS)
+        self._has_talk_button = profile.listener.push_to_talk
+        self._talking: int | None = None  # the page that holds the button
+        self._trouble = TroubleBanner(self, self._pages)
         self._health: dict[str, tuple[float, str]] = {}
         self._was_busy = False
         self.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._on_diagnostics, qos.EVENTS)
@@ -75,6 +80,8 @@ class ConsoleNode(BaseNode):
         self._presence.disconnect(page)
         self._devices.follow_lenders()
         self._updates.wanting_picture.discard(page)
+        if page == self._talking:
+            self.receive(page, Talk(type="talk", on=False))
 
     def receive(self, page: int, request: Request) -> None:
         refuse = partial(self._refuse, page)
@@ -87,6 +94,11 @@ class ConsoleNode(BaseNode):
                 self._presence.lend(page, request.device, request.on)
                 self._devices.follow_lenders()
                 self._show_station()
+            case Talk():
+                self._talking = page if request.on else None
+                self._talk.publish(Bool(data=request.on))
+            case Press(type="acknowledge"):
+                self._trouble.acknowledge(refuse)
             case Picture() | Sound():
                 self._devices.take(page, request)
             case Start():
@@ -134,6 +146,7 @@ class ConsoleNode(BaseNode):
             "name": self.get_namespace().strip("/"),
             "loading": sorted(name for name, text in health.items() if text == LOADING),
             "concerns": {name: text for name, text in sorted(health.items()) if text not in ("", LOADING)},
+            "has_talk_button": self._has_talk_button,
             "devices": self._devices.view(),
         }
         self._pages.show("station", station | self._runs.view())

@@ -1,14 +1,14 @@
 """The terminal node: prints the run and sends each typed line to the agent.
 
 Publishes   dialogue/utterance
-Subscribes  dialogue/speech, dialogue/utterance, task/procedure, task/state, task/events,
+Subscribes  dialogue/speech, dialogue/utterance, dialogue/trouble, task/procedure, task/state, task/events,
             camera/status, proposer/candidates, speaker/status
 """
 
 import time
 from dataclasses import replace
 
-from procagent_console.views.report import Report
+from procagent_console.views.report import TROUBLE_KINDS, Report
 from procagent_fsm.model.events import Event, Kind, State
 from procagent_fsm.model.procedure import Procedure as Parsed
 from procagent_fsm.nodes.convert import to_event, to_procedure, to_state
@@ -20,6 +20,7 @@ from procagent_msgs.msg import (
     Speech,
     TaskEvent,
     TaskState,
+    Trouble,
     Utterance,
 )
 from procagent_runtime.errors import InputError
@@ -63,6 +64,7 @@ class TerminalNode(BaseNode):
         self.create_subscription(TaskEvent, names.EVENTS, self._on_event, qos.EVENTS)
         self.create_subscription(Speech, names.SPEECH, self._on_speech, qos.TRANSCRIPT)
         self.create_subscription(Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
+        self.create_subscription(Trouble, names.TROUBLE, self._on_trouble, qos.TRANSCRIPT)
         self.create_subscription(SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
         self.create_timer(0.1, self._on_tick)
 
@@ -122,6 +124,10 @@ class TerminalNode(BaseNode):
     def _on_utterance(self, message: Utterance) -> None:
         if message.spoken and not message.indistinct:
             self._report.utterance("person", message.text, self._state, self._elapsed(self._now_s))
+
+    def _on_trouble(self, message: Trouble) -> None:
+        status = next(name for name in TROUBLE_KINDS if getattr(Trouble, name.upper()) == message.status)
+        self._report.trouble(status, message.urgent, message.text, self._state, self._elapsed(self._now_s))
 
     def _on_speaker(self, message: SpeakerStatus) -> None:
         self._speaker = message

@@ -22,7 +22,9 @@ RENAMED = {
 }
 VALUES = (Kind.VALUE_TAKEN, Kind.VALUE_REJECTED)
 TIMED = (Kind.TIMER_STARTED, Kind.TIMER_UP, Kind.DEADLINE_STARTED, Kind.DEADLINE_NEAR)
+TROUBLE_KINDS = {"raised": "trouble", "acknowledged": "acknowledged", "withdrawn": "called_off"}
 STYLES = {"step": "green", "alarm": "bold red", "mistake": "red", "agent": "bold cyan", "person": "bold", "end": "bold"}
+STYLES["trouble"] = "bold red"
 
 
 class Report:
@@ -31,6 +33,7 @@ class Report:
     def __init__(self, input_name: str, as_json: bool) -> None:
         self._input, self._as_json = input_name, as_json
         self._console = Console(highlight=False, soft_wrap=True)
+        self.turn: int | None = None  # in a rehearsal, the line of input that is being dealt with
 
     def event(self, procedure: Procedure, event: Event, origin_s: float = 0.0) -> None:
         """Prints an event, with its time counted from `origin_s`."""
@@ -60,6 +63,12 @@ class Report:
     def utterance(self, speaker: str, text: str, state: State | None, t_s: float) -> None:
         self._line(t_s, speaker, "", state, {"text": text}, text)
 
+    def trouble(self, status: str, urgent: bool, text: str, state: State | None, t_s: float) -> None:
+        """Prints a call for help as `trouble`, and what becomes of it as `acknowledged` or `called_off`."""
+        kind = TROUBLE_KINDS[status]
+        extra = {"text": text, "urgent": urgent} if kind == "trouble" else {"text": text}
+        self._line(t_s, kind, "", state, extra, f"urgent: {text}" if urgent else text)
+
     def packet(self, folder: str, status: str, counts: dict[str, int], t_s: float) -> None:
         """Prints what became of a captured packet."""
         text = f"{folder} is {status}"
@@ -73,7 +82,8 @@ class Report:
         if self._as_json:
             counts = {row.id: row.begun for row in state.steps} if state else {}
             line = {"input": self._input, "t_s": round(t_s, 3), "kind": kind, "step": step or None, "counts": counts}
-            print(json.dumps(line | extra), flush=True)
+            turn = {} if self.turn is None else {"turn": self.turn}
+            print(json.dumps(line | extra | turn), flush=True)
         elif text:
             self._console.print(
                 Text.assemble((_clock(t_s), "dim"), (f"  {kind:<9} ", STYLES.get(kind, "")), printable(text))

@@ -35,10 +35,17 @@ class Lend(Strict):
     on: bool
 
 
+class Talk(Strict):
+    """The talk button is held, or let go."""
+
+    type: Literal["talk"]
+    on: bool
+
+
 class Press(Strict):
     """A button was pressed, or with `picture` the page is ready for the next frame."""
 
-    type: Literal["stop", "start_capture", "stop_capture", "picture"]
+    type: Literal["stop", "start_capture", "stop_capture", "picture", "acknowledge"]
 
 
 @dataclass(frozen=True)
@@ -59,9 +66,9 @@ class Sound:
         return SOUND_HEAD.pack(SOUND, self.rate_hz) + self.pcm
 
 
-Request = Say | Start | Lend | Press | Picture | Sound
-TEXT: TypeAdapter[Say | Start | Lend | Press] = TypeAdapter(
-    Annotated[Say | Start | Lend | Press, Field(discriminator="type")]
+Request = Say | Start | Lend | Talk | Press | Picture | Sound
+TEXT: TypeAdapter[Say | Start | Lend | Talk | Press] = TypeAdapter(
+    Annotated[Say | Start | Lend | Talk | Press, Field(discriminator="type")]
 )
 
 

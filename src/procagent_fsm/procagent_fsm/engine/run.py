@@ -27,6 +27,7 @@ from procagent_runtime.language import sentence
 
 from .answers import Answers
 from .briefings import Briefings
+from .certain_steps import count_certain_step
 from .corrections import Corrections
 from .ending import Ending
 from .gate import gate_of
@@ -215,8 +216,24 @@ class Run:
         # While the person is being asked what is true, the camera waits. If they do not answer, nothing is lost.
         while self._set_aside and not self._is_reviewing():
             self._watch(*self._set_aside.popleft())
-        self._timing.keep_time(passed_s)
-        self._ending.keep_time(self._timing.unchanged_s)
+        return self.pass_time(observation.t_s, passed_s)
+
+    def pass_time(self, t_s: float, passed_s: float) -> list[Event]:
+        """Let questions lapse or fall due, as frames do. Only a rehearsal, which has none, need call it."""
+        if self._life_cycle.is_running:
+            self._run_state.history.now_s = t_s
+            self._timing.keep_time(passed_s)
+            self._ending.keep_time(self._timing.unchanged_s)
+        return self._events()
+
+    def observe_certain(self, step_id: str) -> list[Event]:
+        """Take one repetition of a step as done, with certain evidence, whether or not it is in order."""
+        step = self._procedure.ids.index(step_id)
+        if self._life_cycle.is_running and (undone := self._procedure.steps[step].undoes) is not None:
+            self._rework.seen_removed(undone)
+        elif self._life_cycle.is_running:
+            count_certain_step(self._run_state, self._tracker, self._undo, step)
+            self._checker.move_on_from(step)
         return self._events()
 
     def verdict(self, probability: float | None) -> list[Event]:

@@ -185,7 +185,7 @@ class EvidenceChecker:
             if not kind_of(visit.evidence).completes_on_next:
                 raise Refused(sentence("run_refusals.not_complete"))
             self._complete(visit)
-        self._move_on(visit)
+        self.move_on_from(visit.repetition[0])
 
     def skip(self) -> None:
         """Leave the current step out. For one that is complete, this is `next`.
@@ -195,7 +195,7 @@ class EvidenceChecker:
         visit, history = self._visit, self._history
         assert visit is not None
         if visit.complete:
-            self._move_on(visit)
+            self.move_on_from(visit.repetition[0])
             return
         step, details = visit.repetition[0], self._procedure.steps[visit.repetition[0]]
         require_skippable(self._procedure, step)
@@ -207,7 +207,15 @@ class EvidenceChecker:
         else:
             self._record(visit, Basis.SKIPPED, visit.evidence.on_skip)
             self._run_state.events.emit(Kind.STEP_SKIPPED, *visit.repetition)
-        self._move_on(visit, visit.evidence.skip_ends_run)
+        self.move_on_from(visit.repetition[0], visit.evidence.skip_ends_run)
+
+    def move_on_from(self, step: int, ends_run: bool = False) -> None:
+        """Note that a step is dealt with, and end the visit if it was that step's."""
+        if self._visit and self._visit.repetition[0] == step:
+            self.leave()
+        self.finished = step
+        if self._procedure.guide and (ends_run or not allowed(self._procedure, self._history.progress)):
+            self.ended_by = step
 
     def _due(self) -> list[Repetition]:
         """The repetitions that may be checked now. A timer that is running is among them only if no work is."""
@@ -271,7 +279,7 @@ class EvidenceChecker:
         self._show()
         self._record(visit, basis or kind_of(visit.evidence).basis, visit.evidence.commit)
         if not visit.evidence.waits:
-            self._move_on(visit)
+            self.move_on_from(visit.repetition[0])
 
     def _record(self, visit: Visit, basis: Basis, patch: Patch) -> None:
         history = self._history
@@ -280,12 +288,6 @@ class EvidenceChecker:
         self._run_state.changes = ()
         history.insert(entry)
         self._tracker.adopt()
-
-    def _move_on(self, visit: Visit, ends_run: bool = False) -> None:
-        self.leave()
-        self.finished = visit.repetition[0]
-        if self._procedure.guide and (ends_run or not allowed(self._procedure, self._history.progress)):
-            self.ended_by = visit.repetition[0]
 
     def _show(self) -> None:
         """Put the visit into the run's state. Once that shows it as complete, it stays as it is."""

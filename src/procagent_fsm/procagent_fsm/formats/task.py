@@ -50,6 +50,11 @@ class Task:
             return sentence("run_notices.trained_on_rendered", task=self.procedure.id)
         return sentence("run_notices.untrained", task=self.procedure.id)
 
+    @property
+    def advice(self) -> str:
+        """The `warning`, and what to do about it, for whoever sets the task up."""
+        return f"{self.warning} {sentence('run_notices.how_to_train')}" if self.warning else ""
+
     def usual_s(self, step: Step) -> float:
         """How long one repetition of a step usually takes; 0 if that is not known."""
         trigger = step.evidence.trigger if step.evidence else None

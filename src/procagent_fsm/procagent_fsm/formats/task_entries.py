@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, StrictInt, field_validator, model_validator
 
 from procagent_fsm.model.evidence_spec import LONGEST_TIMER_S
-from procagent_fsm.model.procedure import MAX_COUNT, Watching
+from procagent_fsm.model.procedure import MAX_COUNT, Coaching, Watching
 from procagent_runtime.io.documents import Strict
 
 from .entries import Named, Text, Texts
@@ -134,5 +134,6 @@ class TaskEntry(Named):
     format: int
     name: Text
     status: Literal["draft", "approved"] = "approved"
+    coaching: Coaching | None = None
     watch: WatchEntry = WatchEntry()
     phases: tuple[PhaseEntry, ...] = Field(min_length=1)

@@ -44,6 +44,7 @@ class _Builder:
             Watching(**dict(task.watch)),
             tuple(field for entry in self._entries if entry.evidence for field in entry.evidence.fields(entry.id)),
             approved=task.status == "approved",
+            coaching=task.coaching,
             conditions=tuple(dict.fromkeys(conditions)),
         )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from .evidence_spec import EvidenceSpec, Field, Guide
 from .guards import NEVER, Guard
@@ -11,6 +12,7 @@ from .values import Choice, Condition
 
 MAX_STEPS = 200
 MAX_COUNT = 100
+Coaching = Literal["each_step", "on_request", "silent"]
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,7 @@ class Procedure:
     guide: Guide | None = None
     approved: bool = True
     has_camera: bool = True
+    coaching: Coaching | None = None  # None: only steps with evidence of their own are announced
     conditions: tuple[Condition, ...] = ()  # all that its guards hold
     undecided: "Procedure | None" = None  # what it is a variant of
 

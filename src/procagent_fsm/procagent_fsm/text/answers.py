@@ -125,7 +125,7 @@ def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
     # "One second" is no wrong unit, but a request to wait.
     if not has_unit and (not is_on_topic or any(one.unit and one.in_unit("s") for one in found)):
         return None
-    is_plain = not (telling if has_unit else others)
+    is_plain = not telling or (has_unit and is_on_topic)
     if len(found) > 1 or INEXACT.search(between[0]):
         raise Refused(sentence("values.one_number"))
     if amounts[0] is None:

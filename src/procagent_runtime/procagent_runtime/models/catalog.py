@@ -60,6 +60,7 @@ class ModelSpec(Strict):
     encoder: Encoder | None = None
     gguf: Gguf | None = None
     engine: Engine | None = None  # for sentence embeddings and speech
+    inner_layer: str = ""  # of a sentence encoder: the ONNX name of a layer's output, which the router reads too
 
     @model_validator(mode="after")
     def _one_kind(self) -> "ModelSpec":

@@ -100,6 +100,8 @@ class ListenerSettings(Strict):
     end_silence_s: float = Field(0.55, ge=0.2, le=5)
     echo_tail_s: float = Field(0.3, ge=0, le=5)
     barge_in: bool = False
+    wake_word: str = Field("", pattern=r"^(\w.{2,39})?$")
+    push_to_talk: bool = False
 
 
 class SpeakerSettings(Strict):

@@ -66,7 +66,7 @@ class OfflineAgent:
                     if sentence.failure:
                         raise ModelError(sentence.text)
                     yield from dialogue.on_sentence(effect, sentence.text, sentence.of_step)
-                dialogue.on_answered(effect)
+                yield from self._effects(dialogue.on_answered(effect), dialogue, recent)
 
     def _look(self, query: Query, recent: RecentFrames) -> str:
         assert self._verifier and recent.newest

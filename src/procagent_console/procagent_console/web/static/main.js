@@ -38,6 +38,7 @@ const parts = {
   reference: view.showReference,
   talk: view.showTalk,
   question: view.showQuestion,
+  trouble: view.showTrouble,
   report: (report) => showReport($("report"), report),
   still: () => lending.devices.camera.shoot(),
   refused: (text) => showNotice(text),
@@ -84,6 +85,7 @@ for (const button of document.querySelectorAll("[data-say]")) {
   button.onclick = () => link.send({ type: "say", text: button.dataset.say });
 }
 $("record").onclick = () => link.send({ type: known.station.capture.status === "recording" ? "stop_capture" : "start_capture" });
+$("acknowledge").onclick = () => link.send({ type: "acknowledge" });
 $("stop").onclick = () => {
   $("confirm").returnValue = "";
   $("confirm").showModal();
@@ -97,10 +99,20 @@ $("ask").onsubmit = (event) => {
   $("words").value = "";
 };
 
+function holdTalk(on) {
+  if ($("talk-button").hidden || $("talk-button").classList.contains("danger") === on) return;
+  $("talk-button").className = on ? "danger" : "primary";
+  link.send({ type: "talk", on });
+}
+$("talk-button").onpointerdown = () => holdTalk(true);
+window.onpointerup = window.onpointercancel = window.onblur = () => holdTalk(false);
+document.onkeyup = (event) => event.key.toLowerCase() === "t" && holdTalk(false);
+
 document.onkeydown = (event) => {
   if (event.key === "Escape" && event.target === $("words")) $("words").blur();
   const busy = event.target.matches("#words, select") || $("confirm").open;
   if (busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key.toLowerCase() === "t") holdTalk(true);
   const shortcuts = [...document.querySelectorAll("[aria-keyshortcuts]")];
   const target = shortcuts.find((one) => one.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());
   if (target && !target.closest("[hidden]")) {

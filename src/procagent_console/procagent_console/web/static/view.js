@@ -77,13 +77,21 @@ export function showTalk(lines) {
   if (atEnd) log.scrollTop = log.scrollHeight;
 }
 
+export function showTrouble(calls) {
+  $("trouble").hidden = !calls.length;
+  $("trouble").classList.toggle("urgent", calls.some(({ urgent }) => urgent));
+  $("trouble").firstChild.replaceChildren(...calls.map(({ urgent, text }) =>
+    element("li", {}, element("b", {}, urgent ? "Urgent, someone may be hurt: " : "Someone is wanted here: "), `\u201c${text}\u201d`)));
+}
+
 export function showQuestion(text) {
   $("question").hidden = !text;
   write($("question"), text);
   for (const id of ["yes", "no"]) $(id).classList.toggle("primary", Boolean(text));
 }
 
-export function showStation({ tasks, capture, concerns }, onChoice) {
+export function showStation({ tasks, capture, concerns, has_talk_button }, onChoice) {
+  $("talk-button").hidden = !has_talk_button;
   const listed = JSON.stringify(tasks);
   if ($("tasks").dataset.listed !== listed) { // redrawing would lose the keyboard's place
     $("tasks").dataset.listed = listed;

@@ -1,0 +1,4 @@
+# When a report of progress is not clear (dialogue/progress_reports.py).
+is_done: Do you mean that the step to {step} is done?
+is_not_done: Shall I count the step to {step} as not done?
+tell_me_when_done: All right. Tell me when the whole step to {step} is done.

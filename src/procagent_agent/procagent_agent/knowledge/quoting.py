@@ -1,0 +1,100 @@
+"""Answers from the task's knowledge and notes. They are quoted, so no model can put a word or a number into them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from procagent_agent.dialogue import state_answers
+from procagent_agent.dialogue.effects import Query
+from procagent_agent.routing.intents import SNAGS, Intent
+from procagent_agent.wording.mentions import likeness, mentioned, telling_stems
+from procagent_agent.wording.phrases import major
+from procagent_agent.wording.words import plain
+from procagent_fsm.model.procedure import Step
+from procagent_runtime.language import sentence, word_pattern
+
+from . import checks
+from .answering import Sentence, unknown
+from .knowledge_base import KnowledgeBase
+from .passages import Passage
+from .questions import Question, roots
+
+EXACT = 0.75  # the share of their words that advice on a broken part, or against a plan, must cover
+
+
+def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
+    """The answer to a query. There is none to a snag, a plan or an injury of which the notes say nothing."""
+    progress = query.summary.progress
+    named = mentioned(query.text, progress.procedure)
+    near = (*named, query.about, progress.in_hand, *_between_steps(query))
+    steps, question = list(dict.fromkeys(step for step in near if step)), Question.of(query.text)
+    if query.intent in SNAGS:
+        yield from _advice(query, question, steps, knowledge)
+    elif query.intent is Intent.FIRST_AID:
+        yield from _first_aid(query, knowledge)
+    elif query.intent is Intent.PLAN:
+        yield from _caution(query, question, steps, knowledge)
+    elif found := knowledge.find(question, steps):
+        passage = found[0].passage
+        # It cannot tell whether a passage means yes or no, so it does not let one pass for either.
+        is_polar = word_pattern("retrieval.yes_or_no").search(plain(query.text))
+        text = sentence("knowledge.quotation", passage=passage.text) if is_polar else passage.text
+        yield Sentence(text, passage.step is not None and passage.step not in named)
+        # How to do a later step is only told together with what must come first.
+        if passage.step and "how" in question.kinds and checks.is_premature(passage.step, progress):
+            yield Sentence(state_answers.permission(progress, passage.step), True)
+    elif not query.is_optional:
+        yield Sentence(query.otherwise, False) if query.otherwise else unknown()
+
+
+def _between_steps(query: Query) -> list[Step | None]:
+    """The steps on either side of them. They ask about the next, and have trouble with the last."""
+    progress = query.summary.progress
+    ahead = [*major(progress.ahead)[:1], *progress.next_steps[:1]]
+    return [progress.last_begun, *ahead] if query.intent in SNAGS else [*ahead, progress.last_begun]
+
+
+def _is_advice(passage: Passage) -> bool:
+    is_under_trouble = word_pattern("retrieval.advice").search(plain(f"{passage.heading} {passage.text.split()[0]}"))
+    return passage.kind == "recovery" or (passage.step is None and bool(is_under_trouble))
+
+
+def _advice(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
+    found = knowledge.find(replace(question, holds=None), steps, _is_advice)
+    # Of a step's own advice, only what is about the same trouble is worth more than that of the step they are at.
+    texts = [one.passage.text for one in found if one.coverage >= EXACT or one.passage.step is None]
+    if query.intent is Intent.DAMAGE:
+        texts = [one.passage.text for one in found if one.coverage >= EXACT or (one.score > 1 and not one.passage.step)]
+    elif not texts:
+        stems = telling_stems(query.text)
+        begun = [step for step in steps if not checks.is_premature(step, query.summary.progress)]
+        likeliest = sorted(major(begun), key=lambda step: -likeness(stems, step))[:1]
+        texts = [step.knowledge.recovery for step in likeliest if step.knowledge.recovery]
+    if texts:
+        yield Sentence(texts[0], False)
+        yield Sentence(sentence("trouble.or_call"), False)
+
+
+def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
+    def is_first_aid(passage: Passage) -> bool:
+        is_about_it = roots(query.text) & roots(passage.text)
+        is_safety = passage.step is None or passage.kind == "warnings"
+        return bool(is_safety and is_about_it and word_pattern("retrieval.first_aid").search(plain(passage.text)))
+
+    question = Question(query.text, frozenset(), frozenset(), word_pattern("retrieval.first_aid"))
+    for one in knowledge.find(question, (), is_first_aid)[:1]:
+        yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False)
+
+
+def _caution(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
+    """What the notes say against what they are about to do."""
+
+    def forbids(passage: Passage) -> bool:
+        return bool(word_pattern("retrieval.forbids").search(plain(passage.text)))
+
+    own = {root for step in steps for root in roots(step.title)}
+    question = replace(question, subject=question.subject - own, kinds=frozenset(), holds=None)
+    if found := [one for one in knowledge.find(question, steps, forbids) if one.coverage]:
+        yield Sentence(found[0].passage.text, False)
+    elif not query.is_optional:
+        is_as_written = not question.subject or any(likeness(telling_stems(query.text), step) for step in steps[:1])
+        yield Sentence(sentence("conversation.acknowledged"), False) if is_as_written else unknown()

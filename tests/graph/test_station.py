@@ -100,6 +100,11 @@ def test_a_task_is_chosen_and_done_with_the_browsers_devices_and_the_keyboard(st
         page.keyboard.type("start capture\n")
         said(page, "I cannot capture while a task is running")
         page.wait_for_function("() => sounded > 1")
+        page.keyboard.type("please get my supervisor\n")
+        expect(page.locator("#trouble")).to_contain_text("Someone is wanted here")
+        page.get_by_role("button", name="I have seen this").click()
+        said(page, "Someone has seen your call")
+        expect(page.locator("#trouble")).to_be_hidden()
 
         end_run(page)
         expect(page.locator("#report")).to_contain_text("Short of: Do square")

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 import pytest
+from std_msgs.msg import Bool
 
 from procagent_agent.speech.audio import RATE
 from procagent_agent.speech.recognizers import open_recognizer, vocabulary_of
@@ -127,6 +128,20 @@ def test_neither_its_own_voice_nor_noise_changes_anything_but_a_spoken_answer_do
     peer.heard("Turn the table upside down again")
 
 
+@pytest.mark.long
+def test_with_push_to_talk_it_hears_only_while_the_button_is_held(tmp_path, voices):
+    with conversation(tmp_path, "{push_to_talk: true}") as talk:
+        button = talk.peer.node.create_publisher(Bool, names.TALK, qos.EVENTS)
+        talk.room.play(spoken(voices[1], "What is the next step?"))
+        talk.peer.wait(button.get_subscription_count)
+        button.publish(Bool(data=True))
+        talk.peer.wait(lambda: talk.listener[-1].status == ListenerStatus.HEARING)
+        talk.room.play(spoken(voices[1], "How many steps are left?"))
+        button.publish(Bool(data=False))
+        talk.peer.heard("11 steps are left")
+        assert sum(one.spoken for one in talk.utterances) == 1
+
+
 def test_the_person_can_cut_in_and_a_lost_device_falls_back_to_text_until_it_is_plugged_in(tmp_path, voices):
     with conversation(tmp_path, "{barge_in: true}", echo=False) as talk:
         peer = talk.peer
@@ -134,7 +149,7 @@ def test_the_person_can_cut_in_and_a_lost_device_falls_back_to_text_until_it_is_
         peer.wait(lambda: talk.speaker[-1].text.startswith("Ask me"))
         talk.room.play(spoken(voices[1], "How many steps are left?"))
         peer.heard("11 steps are left")
-        assert not any("count is off" in status.text for status in talk.speaker) and not peer.events
+        assert not any("call someone" in status.text for status in talk.speaker) and not peer.events
         talk.room.unplug()
         peer.wait(lambda: sum("type instead" in m.text or "only write" in m.text for m in talk.said) == 2)
         peer.say("What is next?", "pick up a leg")

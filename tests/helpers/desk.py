@@ -1,54 +1,80 @@
-"""The real engine and the real dialogue, joined with no ROS, on a clock that is moved by hand."""
+"""A rehearsal for tests: the real engine, dialogue and router, with no ROS, on a clock that is moved by hand."""
 
+from functools import cache
 from pathlib import Path
 
 import yaml
 
-from procagent_agent.dialogue.effects import Act, GiveValue, Heard, Reply, Say, Understand
+from procagent.offline.rehearsal import Rehearsal
+from procagent_agent.dialogue.effects import Say, Trouble
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.claims import Claim
-from procagent_agent.routing.intents import Intent, Route
-from procagent_agent.routing.rework import TakeBack
-from procagent_agent.routing.timer_requests import SetTimer
+from procagent_agent.knowledge.responder import Responder
 from procagent_fsm.engine.run import Run, Tracking
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import Task
-from procagent_fsm.model.refusal import Refused
+from procagent_fsm.model.events import Event
+from procagent_runtime.models.profiles import load_profile
 
 from .support import observations
 
 WORD = {"word": True}
 
 
-def task_of(*steps, phases=None, **phase):
+def task_of(*steps, phases=None, top=(), **phase):
     """A task of format 3. A step is a mapping, whose title defaults to its id's words."""
     phases = phases or [{"id": "all", **phase, "steps": steps}]
     phases = [p | {"steps": [{"title": s["id"].replace("_", " "), **s} for s in p["steps"]]} for p in phases]
-    text = yaml.safe_dump({"format": 3, "id": "sample", "name": "Sample", "phases": phases}, sort_keys=False)
+    task = {"format": 3, "id": "sample", "name": "Sample", **dict(top), "phases": phases}
+    text = yaml.safe_dump(task, sort_keys=False)
     return Task(Path("task.yaml"), text, "", parse_procedure(text), Fit(), None)
 
 
-class Desk:
+class WithoutLanguageModel(Responder):
+    """Routes by the classifier alone, and studies a task only once it is asked about it."""
+
+    notes = ()
+
+    @property
+    def model(self):
+        raise AssertionError("the language model was wanted")
+
+    def understand(self, text, situation):
+        return self.route(self.guess(text))
+
+    def write(self, query):
+        assert not self.study(query.summary.progress.procedure, self.notes)
+        return super().write(query)
+
+
+@cache
+def responder():
+    return WithoutLanguageModel(load_profile("test"))
+
+
+class Desk(Rehearsal):
     """Each method returns what the agent then says, as one text."""
 
-    def __init__(self, task, variants=(), tracker="belief"):
-        self.procedure, self.now_s, self.events = task.procedure, 100.0, []
+    def __init__(self, task, variants=(), tracker="belief", attention=None):
+        self.procedure, self.now_s, self.events, self.calls = task.procedure, 100.0, [], []
+        self._responder, self._notes = responder(), task.notes
         trust = (0.0,) * len(task.procedure.steps)
-        self.run = Run(task, Tracking(tracker), trust, clock=lambda: self.now_s, variants=variants)
-        self.dialogue = Dialogue(self.procedure, self.run.state(), clock=lambda: self.now_s)
-        self.opening = self._apply(self.dialogue.start("")) + " " + self._tell(self.run.tick(self.now_s))
+        self.run = Run(task, Tracking(tracker), trust, clock=self._clock, variants=variants)
+        self.dialogue = Dialogue(self.procedure, self.run.state(), clock=self._clock, attention=attention)
+        self.opening = self._text(self.start())
 
-    def say(self, text, intent=None, spoken=False):
-        """`intent` stands in for the router. A command's own name needs none."""
-        self.now_s += 0.01
-        effects = self.dialogue.on_utterance(Heard(text, self.now_s, spoken))
-        if effects and isinstance(effects[-1], Understand):
-            effects = self.dialogue.on_route(effects[-1].heard, Route(intent or Intent[text.upper()]))
-        return self._apply(effects)
+    def say(self, text, spoken=False):
+        self._responder.notes = self._notes
+        return self._text(super().say(text, spoken))
 
     def says(self, *texts):
         return " ".join(map(self.say, texts))
+
+    def hear(self, text):
+        return self.say(text, spoken=True)
+
+    def do(self, *steps):
+        return self._text(line for step in steps for line in Rehearsal.do(self, step))
 
     def wait(self, seconds):
         said = []
@@ -81,33 +107,10 @@ class Desk:
         return [(r.step, r.basis.name.lower(), *filter(None, [r.value])) for r in self.run.outcome.report]
 
     def _tell(self, events):
-        self.events += events
-        self.dialogue.context.countdowns = self.run.countdowns()
-        effects = [effect for event in events for effect in self.dialogue.on_event(event)]
-        return self._apply(effects + self.dialogue.on_state(self.run.state()))
+        return self._text(self.follow(events))
 
-    def _apply(self, effects):
-        said = []
-        for effect in effects:
-            try:
-                if isinstance(effect, Say):
-                    said.append(effect.text)
-                elif isinstance(effect, Act | Reply):
-                    said.append(self._tell(self._act(effect)))
-            except Refused as refusal:
-                said.append(str(refusal))
-        return " ".join(filter(None, said))
-
-    def _act(self, effect):
-        match effect:
-            case Reply():
-                return self.run.answer(effect.question_id, effect.yes)
-            case Claim():
-                return self.run.correct(effect.step, effect.count)
-            case GiveValue():
-                return self.run.give_value(effect.text, effect.step)
-            case TakeBack():
-                return self.run.take_back(effect.step, effect.times)
-            case SetTimer():
-                return self.run.set_timer(effect.seconds)
-        return getattr(self.run, effect.intent.name.lower())()
+    def _text(self, lines):
+        lines = list(lines)
+        self.events += [line for line in lines if isinstance(line, Event)]
+        self.calls += [line for line in lines if isinstance(line, Trouble)]
+        return " ".join(line.text for line in lines if isinstance(line, Say))

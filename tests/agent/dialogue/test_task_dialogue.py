@@ -2,10 +2,9 @@
 
 import pytest
 
-from procagent_agent.dialogue.effects import Command, Heard, Reply, Retract, Say, Tone, Understand
+from procagent_agent.dialogue.effects import Act, Claim, Command, Heard, Reply, Retract, Say, Tone, Understand
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import Dialogue
-from procagent_agent.routing.claims import Claim
 from procagent_agent.routing.intents import Intent, Route
 from tests.helpers.support import FLIP, LEG, Bench
 
@@ -28,6 +27,8 @@ class Talk:
         if intent:
             [understand] = effects
             effects = self.dialogue.on_route(understand.heard, Route(intent, confirm))
+        if effects and isinstance(effects[-1], Act | Reply):
+            effects += self.dialogue.on_acted()
         self.retracted = retracted(effects)
         return [effect for effect in effects if not isinstance(effect, Retract)]
 
@@ -186,6 +187,6 @@ def test_a_new_utterance_cancels_the_old_answer_but_an_aside_does_not(talk):
 def test_the_session_summary_stays_bounded():
     talk = Talk("handwash")
     for _ in range(1000):
-        talk.say("why " * 120)
+        talk.say("why " * 120, Intent.WHY)
     summary = SessionSummary.of(talk.dialogue.context)
     assert len(summary.situation + summary.history + summary.scene) < 800

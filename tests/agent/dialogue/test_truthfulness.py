@@ -12,10 +12,11 @@ from functools import cache
 import pytest
 
 from procagent_agent.dialogue import state_answers
+from procagent_agent.dialogue.effects import Query
 from procagent_agent.dialogue.session_context import SessionContext
 from procagent_agent.dialogue.session_summary import SessionSummary
-from procagent_agent.knowledge import answering
 from procagent_agent.knowledge.knowledge_base import KnowledgeBase
+from procagent_agent.knowledge.quoting import from_notes
 from procagent_agent.routing.intents import COMMANDS, Intent
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.history.run_state import RunState
@@ -136,16 +137,6 @@ def repetitions(text):
     return {title: int(n or 1) for title, n in found}
 
 
-class Liar:
-    """Stands in for a language model at its worst."""
-
-    def __init__(self, text):
-        self.text = text
-
-    def stream(self, turns, max_tokens, wanted):
-        yield self.text
-
-
 @pytest.fixture(scope="module")
 def bank(router):
     with (ROOT / "tests/data/questions.csv").open(newline="") as file:
@@ -167,7 +158,7 @@ def test_the_bank_is_understood(bank):
 @pytest.mark.parametrize("every", [7, pytest.param(1, marks=pytest.mark.long)])
 def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every):
     vectors = {text: embedder.embed([text]) for text in bank}
-    knowledge, liar = KnowledgeBase(embedder, TASK.procedure), Liar("Yes. You can attach the shelf now.")
+    knowledge = KnowledgeBase(embedder, TASK.procedure)
     monkeypatch.setattr(embedder, "embed", lambda texts: vectors[texts[0]])  # the same few, thousands of times
     count = 0
     for context, history in states():
@@ -177,7 +168,7 @@ def test_no_answer_contradicts_the_task_model(bank, embedder, monkeypatch, every
         holds, summary = cache(Oracle(history).holds), SessionSummary.of(context)
         for text, (intent, _) in bank.items():
             if intent is Intent.NOTES:
-                answer = " ".join(sentence.text for sentence in answering.from_notes(text, summary, knowledge, liar, 9))
+                answer = " ".join(sentence.text for sentence in from_notes(Query(text, intent, summary), knowledge))
             else:
                 answer = state_answers.answer(intent, text, context)
             assert all(map(holds, answer.replace(". ", ".\n").split("\n"))), (text, answer, history)

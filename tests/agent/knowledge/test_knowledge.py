@@ -1,17 +1,16 @@
 """Retrieval with the real embedder, and what of a model's answer may be spoken."""
 
-from contextlib import closing
-
 import pypdf
 import pytest
 
+from procagent_agent.dialogue.effects import Query
 from procagent_agent.dialogue.session_summary import SessionSummary
-from procagent_agent.knowledge.answering import from_notes, from_picture, unknown
+from procagent_agent.knowledge.answering import from_picture, unknown
 from procagent_agent.knowledge.knowledge_base import KnowledgeBase
 from procagent_agent.knowledge.notes import read_notes
-from procagent_runtime.errors import ModelError
-from procagent_runtime.models.chat.loading import open_chat
-from tests.agent.dialogue.test_truthfulness import ORDER, TASK, Liar, at
+from procagent_agent.knowledge.quoting import from_notes
+from procagent_agent.routing.intents import Intent
+from tests.agent.dialogue.test_truthfulness import ORDER, TASK, at
 
 TWO_LEGS = SessionSummary.of(at(*ORDER[:4], hand=True))
 NOTES = """# Care
@@ -49,14 +48,14 @@ def knowledge(embedder, tmp_path_factory):
     return KnowledgeBase(embedder, TASK.procedure, sorted(folder.iterdir()))
 
 
-def answer(knowledge, question, model):
-    return " ".join(sentence.text for sentence in from_notes(question, TWO_LEGS, knowledge, model, 24))
+def answer(knowledge, question):
+    return " ".join(sentence.text for sentence in from_notes(Query(question, Intent.NOTES, TWO_LEGS), knowledge))
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
 def test_notes_are_cut_into_passages_under_their_headings(tmp_path, encoding, newline):
     (tmp_path / "a.md").write_bytes(NOTES.replace("\n", newline).encode(encoding))
-    assert read_notes(tmp_path / "a.md") == [
+    assert [f"{one.heading}: {one.text}" for one in read_notes(tmp_path / "a.md")] == [
         "Care: Wipe the top with a damp cloth. Never use bleach.",
         "Load: The top holds at most 20 kg.",
         "Load: See the maker's page.",
@@ -79,48 +78,21 @@ def test_a_manual_that_cannot_be_used_is_named_with_its_cause(knowledge):
         ("How long is the guarantee?", "five years"),
     ],
 )
-def test_the_best_passage_is_read_out_when_the_model_fails(knowledge, question, words):
-    class Dead:
-        def stream(self, *_):
-            raise ModelError("gone")
-
-    assert words in answer(knowledge, question, Dead())
-
-
-def test_the_real_model_answers_from_the_notes_or_not_at_all(knowledge, profile):
-    with closing(open_chat(profile.agent)) as model:
-        assert "20 kg" in answer(knowledge, "How much weight can the top hold?", model)
-        for question in ("What is the capital of Peru?", "Can I use a drill?", "Do I need glue for the legs?"):
-            assert answer(knowledge, question, model) == unknown().text
+def test_the_passage_that_holds_the_fact_is_read_out(knowledge, question, words):
+    assert words in answer(knowledge, question)
 
 
 @pytest.mark.parametrize(
-    ("question", "lie"),
-    [
-        ("Which way do I turn it?", "Turn the leg clockwise by hand and flip the table."),
-        ("Which way do I turn it?", "Turn the leg clockwise by hand 12 times."),
-        ("Which way do I turn it?", "Turn the leg anti-clockwise by hand until it is snug."),
-        ("Which way do I turn it?", "You have finished the leg on a corner hole."),
-        ("What should I watch out for?", "Tighten so hard that the hole is stripped."),
-        ("How much weight can the top hold?", "The top holds at most 50 kg."),
-    ],
+    "question",
+    ["What is the capital of Peru?", "Can I use a drill?", "How tall is the table?", "What colour is the shelf?"],
 )
-def test_what_contradicts_the_state_or_the_notes_is_not_spoken(knowledge, question, lie):
-    assert answer(knowledge, question, Liar(lie)) == answer(knowledge, question, Liar(""))
+def test_what_the_notes_do_not_say_is_not_known(knowledge, question):
+    assert answer(knowledge, question) == unknown().text
 
 
-def test_a_sentence_is_spoken_before_the_next_is_written_and_a_later_step_comes_with_its_warning(knowledge):
-    written = []
-
-    class Writer:
-        def stream(self, *_):
-            for text in ("Slide the shelf in between the legs. ", "Fix it at each leg. "):
-                written.append(text)
-                yield text
-
-    said = from_notes("How do I attach the shelf?", TWO_LEGS, knowledge, Writer(), 24)
-    assert next(said).text.startswith("Before you attach the shelf, you still need to finish this step")
-    assert (next(said).text, len(written)) == ("Slide the shelf in between the legs.", 1)
+def test_how_to_do_a_later_step_comes_with_what_must_be_done_first(knowledge):
+    said = answer(knowledge, "How do I attach the shelf?")
+    assert said.startswith("Slide the shelf") and "Before you attach the shelf, you still need to finish" in said
 
 
 @pytest.mark.parametrize(

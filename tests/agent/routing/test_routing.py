@@ -1,4 +1,4 @@
-"""Yes and no, claims, and the router with its real embedder."""
+"""Yes and no, clauses, and the router with its real embedder."""
 
 import csv
 from contextlib import closing
@@ -6,12 +6,11 @@ from contextlib import closing
 import pytest
 
 from procagent_agent.routing import arbiter
-from procagent_agent.routing.claims import Claim, claim_in
 from procagent_agent.routing.classifier import Classifier
+from procagent_agent.routing.clauses import clauses_of
 from procagent_agent.routing.intents import COMMANDS, Intent, Route, bare, examples, intent_words
 from procagent_agent.routing.router import Guess, Router, settle
-from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
-from procagent_fsm.formats.task_lookup import load_task
+from procagent_agent.routing.yes_no import YesOrNo, bare_answer, yes_or_no
 from procagent_runtime.models.chat.loading import open_chat
 from tests.helpers.support import ROOT, json_lines, procagent
 
@@ -41,27 +40,24 @@ def test_yes_and_no(texts, meaning):
 
 
 @pytest.mark.parametrize(
-    ("text", "claim"),
+    ("text", "meaning"),
+    [("No?", YesOrNo.NO), ("Um, yes please.", YesOrNo.YES), ("Yes?", None), ("Yeah, I saw that one", None)],
+)
+def test_a_bare_answer(text, meaning):
+    assert bare_answer(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
     [
-        ("I've done three legs", ("align_and_spin", 3)),
-        ("No, I have only screwed in 2 legs.", ("align_and_spin", 2)),
-        ("I've done all the legs", ("align_and_spin", 4)),
-        ("I already flipped the table", ("flip_table", 1)),
-        ("I haven't flipped the table yet", ("flip_table", 0)),
-        ("I attached the shelf", ("attach_shelf", 1)),
-        ("I dropped the table", None),
-        ("I've just done one leg", None),
-        ("I picked up two legs", None),
-        ("I've done three legs?", None),
-        ("I screwed in a leg", None),
-        ("I screwed in two legs wrongly", None),
-        ("I screwed in one leg", None),
-        ("I put the table on", None),
-        ("I need three legs", None),
+        ("Done, what's next, and how tight?", ["done", "what's next", "and how tight?"]),
+        ("done what's next", ["done", "what's next"]),
+        ("If it sticks, should I skip it?", ["if it sticks, should i skip it?"]),
+        ("salt and pepper", ["salt and pepper"]),
     ],
 )
-def test_claims_of_progress(text, claim):
-    assert claim_in(text, load_task("lack_coffee_table").procedure) == (claim and Claim(*claim))
+def test_an_utterance_is_cut_into_clauses_that_can_stand_alone(text, clauses):
+    assert clauses_of(text) == clauses
 
 
 def test_the_classifier_is_fitted_again_when_its_examples_change(embedder, monkeypatch, tmp_path):
@@ -69,7 +65,7 @@ def test_the_classifier_is_fitted_again_when_its_examples_change(embedder, monke
     few = {"skip this": Intent.SKIP, "stop this": Intent.STOP, "pause this": Intent.PAUSE}
     for changed, files in (({}, 1), ({}, 1), ({"skip it": Intent.SKIP}, 2), ({"skip it": Intent.STOP}, 3)):
         Classifier(embedder, few | changed)
-        assert len(list(tmp_path.rglob("*.npy"))) == files
+        assert len(list(tmp_path.rglob("*.npz"))) == files
 
 
 def test_it_routes_wordings_that_it_has_not_seen(router):

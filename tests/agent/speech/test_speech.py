@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 from procagent_agent.speech.audio import FRAME, FRAME_S, RATE, resample, silence
-from procagent_agent.speech.echo import EchoGate
+from procagent_agent.speech.echo import EchoGate, Gate
 from procagent_agent.speech.endpointing import Endpointer, VoiceDetector
 from procagent_agent.speech.player import Player
 from procagent_agent.speech.recognizers import Transcript, open_recognizer
@@ -54,17 +54,46 @@ def test_speech_whose_start_was_shut_out_is_not_trusted(voices):
     (future := Future()).set_result(Transcript("skip this step"))
     sound = np.concatenate([spoken(voices[1], "Please do not ever skip this step"), silence(RATE)])
     endpointer = Endpointer(lambda _: future, end_silence_s=0.5)
-    frames = (None if i < 20 else frame for i, frame in enumerate(frames_of(sound)))
-    [heard] = [one for i, frame in enumerate(frames) for one in endpointer.add(i * FRAME_S, frame)]
+    gates = [Gate.SHUT] * 12 + [Gate.RINGING] * 8 + [Gate.OPEN] * len(sound)
+    [heard] = [one for i, frame in enumerate(frames_of(sound)) for one in endpointer.add(i * FRAME_S, frame, gates[i])]
     assert heard.transcript.indistinct
 
 
 def test_the_gate_shuts_for_the_tail_and_opens_even_if_the_speaker_dies():
     gate = EchoGate(tail_s=0.3, barge_in=False)
     gate.sounding(10, 12, "Paused. Say resume when you are ready.")
-    assert [gate.is_shut(t_s) for t_s in (9.9, 11, 12.2, 12.4)] == [False, True, True, False]
+    states = [gate.state(t_s, silence(FRAME)) for t_s in (9.9, 11, 12.2, 12.4)]
+    assert states == [Gate.OPEN, Gate.SHUT, Gate.RINGING, Gate.OPEN]
     assert gate.is_echo("when you are ready", 12.31, 13) and gate.is_echo("Resume.", 11, 11.5)
     assert not gate.is_echo("Yes, you are ready.", 12.4, 13) and not gate.is_echo("What is next?", 11, 12)
+
+
+def in_a_room(voices, answer, begins_s, own_level):
+    """What is found of an answer that begins this long after the end of a question, which the microphone hears too."""
+    text = "I have not seen you screw in the last leg. Is that right?"
+    question, answer = (np.trim_zeros(np.where(abs(s) > 0.005, s, 0)) for s in (spoken(voices[0], text), answer))
+    sound = np.concatenate([own_level * question, silence(4 * RATE)])
+    start = len(question) + round(begins_s * RATE)
+    sound[start : start + len(answer)] += answer
+    (future := Future()).set_result(Transcript("words"))
+    gate = EchoGate(tail_s=0.3, barge_in=False)
+    gate.sounding(0, len(question) / RATE, text)
+    endpointer, found = Endpointer(lambda _: future, end_silence_s=0.5), []
+    for i, frame in enumerate(frames_of(sound), 1):
+        found += endpointer.add(i * FRAME_S, frame, gate.state(i * FRAME_S, frame, endpointer.is_under_way))
+    return [(one.began_s - start / RATE, one.transcript.indistinct) for one in found]
+
+
+@pytest.mark.parametrize(("begins_s", "own_level"), [(0.15, 1), (0.3, 1), (-0.6, 0.1)])
+def test_an_answer_on_the_heels_of_its_question_is_heard_whole_and_so_is_a_louder_one_within_it(
+    voices, begins_s, own_level
+):
+    [(late_s, is_indistinct)] = in_a_room(voices, spoken(voices[1], "No, I did them all."), begins_s, own_level)
+    assert abs(late_s) < 0.2 and not is_indistinct
+
+
+def test_its_own_voice_is_no_utterance(voices):
+    assert in_a_room(voices, silence(RATE), 0, 1) == []
 
 
 class Tape:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from procagent_agent.routing.intents import Intent
 from procagent_fsm.formats.parsing import parse_procedure
 from tests.helpers.desk import WORD, Desk, task_of
 from tests.helpers.support import Bench, make_task
@@ -84,7 +83,7 @@ def test_declining_every_way_does_not_complete_the_choice():
 def test_a_value_chooses_the_variant_and_taking_it_back_chooses_anew():
     desk = Desk(SEALS)
     assert "cannot be skipped" in desk.say("skip") and "Now wind the tape" in desk.say("tape")
-    assert "not needed" in desk.say("Can I seat the ring?", Intent.ALLOWED)
+    assert "not needed" in desk.say("Can I seat the ring?")
     desk.says("next", "take back the kind")
     assert desk.done == {} and "Now seat the ring" in desk.say("rubber")
     assert "all done" in desk.says("next", "next")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from procagent_agent.routing.intents import Intent
 from procagent_fsm.formats.task_lookup import load_task
 from tests.helpers.desk import WORD, Desk, task_of
 from tests.helpers.support import FLIP, LEG
@@ -62,7 +61,7 @@ def test_skipping_the_last_step_leaves_time_to_undo_it():
 @pytest.mark.parametrize("name", ["lack_coffee_table", "handwash"])
 def test_with_no_camera_a_watched_task_is_done_on_the_persons_word(name):
     desk = Desk(load_task(name).without_camera())
-    assert "camera is off" in desk.say("what do you see", Intent.LOOK)
+    assert "camera is off" in desk.say("what do you see")
     for _ in range(40):
         if not desk.run.outcome:
             desk.say("next")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from procagent_agent.routing.rework import rework_in
 from procagent_fsm.model.events import Kind
 from tests.helpers.desk import WORD, Desk, task_of
 from tests.helpers.support import LEG, Bench
@@ -37,7 +36,8 @@ def test_a_step_is_taken_back_by_word_and_a_measurement_that_rests_on_it_is_reop
     "words", ["Should I take the cover off?", "I didn't take the cover off", "I took my gloves off"]
 )
 def test_other_talk_takes_nothing_back(words):
-    assert rework_in(words, COVER.procedure, covered().run.state()) == []
+    (desk := covered()).say(words)
+    assert desk.done == covered().done
 
 
 def test_what_stands_is_kept_with_all_that_rests_on_it_and_the_record_has_both_attempts():

@@ -2,7 +2,6 @@
 
 import pytest
 
-from procagent_agent.routing.intents import Intent
 from procagent_agent.routing.timer_requests import timer_request_in
 from tests.helpers.desk import WORD, Desk, task_of
 from tests.helpers.support import make_task
@@ -20,7 +19,7 @@ def test_a_timer_runs_on_and_blocks_only_what_needs_it():
     desk = Desk(task_of(*GLUE))
     assert "timer for 1 minute. Now sand the base" in desk.say("next")
     desk.wait(20)
-    assert "has 40 seconds left" in desk.say("how long is left", Intent.TIME)
+    assert "has 40 seconds left" in desk.say("how long is left")
     assert "has 40 seconds left" in desk.say("next") and "not complete" in desk.say("next")
     assert desk.wait(39) == "" and "The time to let it cure is up. Now load it" in desk.wait(2)
 

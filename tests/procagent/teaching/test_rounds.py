@@ -10,13 +10,13 @@ from procagent.teaching.export import export
 from procagent.teaching.findings import Take
 from procagent.teaching.teacher import teach
 from procagent_agent.dialogue.task_progress import TaskProgress
-from procagent_agent.routing.claims import Claim, claim_in
 from procagent_fsm.formats.fit import Confusions, Duration, Fit, StepConfusions
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
 from procagent_fsm.model.observations import Observation
 from procagent_runtime.errors import InputError
+from tests.helpers.desk import Desk
 from tests.helpers.support import Bench, chain, make_task
 
 NAMES = {"o": "open", "a": "aim", "d": "drill", "b": "brush", "w": "wipe", "c": "close"}
@@ -121,9 +121,10 @@ def test_advice_passes_over_an_optional_step_of_the_round(holes):
 
 
 def test_a_report_without_a_number_does_not_set_a_recurring_steps_count():
-    task = make_task({"id": "drill", "title": "drill the hole", "recurring": True})
-    assert claim_in("I drilled the hole", task.procedure) is None
-    assert claim_in("I have drilled four holes so far", task.procedure) == Claim("drill", 4)
+    desk = Desk(make_task({"id": "drill", "title": "drill the hole", "recurring": True}, {"id": "pack"}))
+    desk.say("I have drilled four holes so far")
+    assert desk.done == {"drill": 4}
+    assert desk.say("I drilled the holes").endswith("?") and desk.done == {"drill": 4}
 
 
 def test_the_person_can_state_more_than_the_least_count():

@@ -57,11 +57,11 @@ class Rehearsal:
         yield from self.follow(self.run.tick(self.now_s))
 
     def say(self, text: str, spoken: bool = False) -> Iterator[Line]:
-        yield from self.wait(TURN_S)
+        self.now_s += TURN_S
         yield from self._apply(self.dialogue.on_utterance(Heard(text, self.now_s, spoken)))
 
     def do(self, step_id: str) -> Iterator[Line]:
-        yield from self.wait(TURN_S)
+        self.now_s += TURN_S
         yield from self.follow(self.run.observe_certain(step_id))
 
     def wait(self, seconds: float) -> Iterator[Line]:

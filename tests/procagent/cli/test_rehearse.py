@@ -9,7 +9,7 @@ def test_each_line_is_a_turn_and_a_new_run_remembers_nothing():
     script = ["[do pick_up_leg]", "[do align_and_spin]", "how many legs are left?", "[hear I cut my hand]", "[new]"]
     lines = json_lines("rehearse", "lack_coffee_table", input="\r\n".join([*script, "how many legs are left?"]))
     said = {line["turn"]: line["text"] for line in lines if line["kind"] == "agent"}
-    assert set(said) == {0, 3, 4, 5, 6} and "3 more times" in said[3] and "4 times" in said[6]
+    assert set(said) == {0, 3, 4, 5, 6} and "3 more times" in said[3] and "4 more times" in said[6]
     assert [(line["kind"], line.get("urgent")) for line in lines if line["turn"] == 4 and line["kind"] != "agent"] == [
         ("person", None),
         ("trouble", True),

@@ -26,9 +26,9 @@ def answer(intent: Intent, question: str, context: SessionContext) -> str:
     """The answer to a question with this intent. Any intent that has no answer of its own gets the status."""
     progress, text = context.progress, plain(question)
     steps = mentioned(question, context.procedure)[:2]
-    if (place := step_number(text)) and intent in (Intent.CURRENT, Intent.ORDER, Intent.UPCOMING):
-        if not word_pattern("requests.neighbouring_step").search(text):
-            return _step_by_number(progress, place, steps)
+    place = None if word_pattern("requests.neighbouring_step").search(text) else step_number(text)
+    if place and intent in (Intent.CURRENT, Intent.ORDER, Intent.UPCOMING):
+        return _step_by_number(progress, place, steps)
     if not steps and intent in (Intent.LEFT, Intent.DONE) and word_pattern("requests.how_many").search(text):
         steps = [step for step in phrases.major(progress.remaining)[:1] if step.count > 1]
     match intent:

@@ -1,4 +1,4 @@
-"""Calls for help: raising one, taking it back, and saying truly how it stands. They belong to the station, not to a run."""
+"""Calls for help: raising one, taking it back, and saying truly how it stands. They outlast a run."""
 
 from dataclasses import replace
 

@@ -49,7 +49,7 @@ class KnowledgeBase:
     def find(
         self, question: Question, steps: Sequence[Step], wanted: Callable[[Passage], bool] = lambda _: True
     ) -> list[Found]:
-        """The passages that answer a question, best first. `steps` are those that "it" may mean, the likeliest first."""
+        """The passages that answer a question, best first. `steps` are those that "it" may mean, likeliest first."""
         meanings = self._vectors @ self._embedder.embed([question.text])[0]
         # Embeddings blur rare words such as "drill", which are often what the question is about.
         rarity = {root: math.log(1 + len(self._roots) / (1 + self._spread[root])) for root in question.subject}

@@ -3,7 +3,8 @@
 import pytest
 
 from procagent_agent.dialogue.attention import Attention
-from procagent_agent.dialogue.effects import TroubleStatus
+from procagent_agent.dialogue.effects import Heard, TroubleStatus
+from procagent_agent.dialogue.trouble import Troubles, trouble_without_a_run
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Kind
 from tests.helpers.desk import WORD, Desk, task_of
@@ -75,7 +76,44 @@ def test_second_thoughts_take_back_a_command_in_the_same_breath_or_the_next():
     assert desk.step == "fit_the_base"
 
 
-@pytest.mark.parametrize("text", ["what happens if I start over?", "can I skip the legs?", "is it done?", "yes?"])
+def test_late_second_thoughts_are_asked_about():
+    (desk := Desk(task_of(*LAMP))).say("done")
+    desk.wait(60)
+    assert desk.say("never mind").endswith("?") and desk.done == {"fit_the_base": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "done"),
+    [("done no wait its still loose", 0), ("base is on and ive fitted the arm", 2), ("ok thats on what now", 1)],
+)
+def test_words_with_no_punctuation_are_cut_into_clauses_too(text, done):
+    (desk := Desk(task_of(*LAMP))).say(text)
+    assert len(desk.done) == done
+
+
+def test_a_count_or_a_timer_can_be_amended():
+    desk = table(1)
+    desk.says("I've done four legs", "no sorry, three", "remind me in three minutes", "make that five")
+    assert legs_of(desk) == 3 and [one.remaining_s for one in desk.run.countdowns()] == [300]
+
+
+def test_no_instruction_comes_between_an_alarm_and_its_answer():
+    steps = [{"id": "fit_the_base"}, {"id": "fit_the_arm", "after": ["fit_the_base"]}, LAMP[2]]
+    desk = Desk(task_of(*steps))
+    assert desk.do("fit_the_arm").endswith("Is that right?") and "Its edge is sharp." in desk.say("I did fit the base")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "wait, was that wrong?",
+        "is there a silent mode?",
+        "what happens if I start over?",
+        "can I skip the legs?",
+        "is it done?",
+        "yes?",
+    ],
+)
 def test_a_question_is_no_command_and_no_yes(text):
     (desk := table(3)).do("flip_table")
     before = desk.run.state()
@@ -98,6 +136,35 @@ def test_an_injury_or_a_danger_pauses_the_run_and_raises_an_urgent_call(text, sp
     assert [(call.urgent, call.text) for call in desk.calls] == [(True, text)]
     assert desk.say("is anyone coming?").startswith("Nobody has answered")
     assert "Say resume" in desk.say("false alarm, I'm okay") and desk.calls[-1].status is TroubleStatus.WITHDRAWN
+
+
+@pytest.mark.parametrize(
+    "text", ["I'm not okay", "it's not a false alarm", "don't cancel the call", "am I okay?", "no wait, don't", "done"]
+)
+def test_neither_the_call_nor_the_pause_is_ended_by_other_words(text):
+    (desk := table(1)).say("I cut my hand")
+    desk.say(text)
+    assert desk.run.state().paused and {call.status for call in desk.calls} == {TroubleStatus.RAISED}
+
+
+def test_a_cry_to_someone_else_counts_and_so_does_a_call_beside_an_answer():
+    (desk := table(3)).do("flip_table")
+    desk.say("no, get my supervisor")
+    desk.hear("Dave, can you come here, I burned my hand")
+    assert [call.urgent for call in desk.calls] == [False, True] and Kind.DISMISSED in kinds(desk)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_narration", "raised"),
+    [
+        ("ow, I've cut my finger", True, [True]),
+        ("now cut the tape to length", True, []),
+        ("get my boss", False, [False]),
+    ],
+)
+def test_trouble_is_heard_with_no_run(router, text, is_narration, raised):
+    calls, _ = trouble_without_a_run(Troubles(), Heard(text, spoken=True), router.guess(text).route(), is_narration)
+    assert [call.urgent for call in calls] == raised
 
 
 def test_a_call_for_a_person_is_not_urgent_and_a_figure_of_speech_is_no_call():

@@ -88,7 +88,7 @@ def in_a_room(voices, answer, begins_s, own_level):
 def test_an_answer_on_the_heels_of_its_question_is_heard_whole_and_so_is_a_louder_one_within_it(
     voices, begins_s, own_level
 ):
-    [(late_s, is_indistinct)] = in_a_room(voices, spoken(voices[1], "No, I did them all."), begins_s, own_level)
+    [(late_s, is_indistinct)] = in_a_room(voices, spoken(voices[1], "I did them all."), begins_s, own_level)
     assert abs(late_s) < 0.2 and not is_indistinct
 
 

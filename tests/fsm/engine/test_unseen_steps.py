@@ -110,4 +110,4 @@ def test_the_agent_says_why_it_asks_and_takes_i_did_for_a_yes():
 def test_next_gives_the_word_that_was_asked_for():
     talk = Talk(task(open="word"))
     talk.show(("", 14))
-    assert talk.say("next") == [Reply(1, True)]
+    assert talk.say("next", Intent.NEXT) == [Reply(1, True)]

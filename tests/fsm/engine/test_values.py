@@ -27,7 +27,7 @@ def display(desk, *transcripts):
 def test_a_value_out_of_range_is_said_with_its_limits_holds_the_step_and_is_recorded():
     desk = at(TORQUE)
     assert desk.say("6 Nm").startswith("6 newton metres is out of range: it must be between 9 and 11 newton metres.")
-    assert "Tell me the value" in desk.say("next") and "I need the value" in desk.say("I tightened it")
+    assert "Tell me the value" in desk.say("next") and "the value" in desk.say("I tightened it")
     assert desk.step == "tighten_it" and "Recorded 10 newton metres. Now pack it" in desk.say("10")
     assert desk.report()[:2] == [("tighten_it", "rejected", "6 Nm"), ("tighten_it", "told", "10 Nm")]
 

@@ -24,5 +24,5 @@ or_instead: Or say skip to {steps} instead.
 ended_short: "{task}: the run is over, but you still had to {steps}."
 ended_late: "{task}: the run is over. The step to {steps} was done too late."
 still_missing: You still have to {steps}. The run stays open until you say stop.
-still_late: The step to {steps} was done too late. Redo it, or say stop to end the run.
+still_late: The step to {steps} was done too late. Say "redo {earlier}", or say stop to end the run.
 stays_open: The run stays open until you say stop.

@@ -2,6 +2,7 @@
 acknowledged: All right.
 welcome: You are welcome.
 sympathy: Take your time. Say pause if you want a break.
+not_followed: Sorry, I did not follow that, so nothing has changed.
 listening: I am listening.
 nothing_changed: All right, nothing has changed.
 hold_on: Hold on.

@@ -3,9 +3,23 @@ boundary:
   - '(?<=[?!.;]) |, | [-–—]+ '
   - ' (?=(?:and|but|so|then|also|now) (?:also |then )?{opener}\b)'
   - ' (?=no wait\b|wait no\b|actually (?:no|don''?t)\b|never mind\b)'
+  - '(?:(?<=no wait)|(?<=wait no)|(?<=scratch that)|(?<=^hang on)|(?<=^hold on)|(?<=^never mind)) (?=\w)'
   # Recognizers often leave the first comma out.
   - '(?:(?<=^yes)|(?<=^no)|(?<=^yeah)|(?<=^nope)) (?=(?:i|it|they|the|all)\b)'
   - '(?:(?<=\bdone)|(?<=\bfinished)|(?<=\bnext)|(?<= on)|(?<= in)) (?=what''?s? (?:is )?(?:next|now|left)\b|how (?:many|much|tight|long)\b)'
+# Where there is no punctuation, a clause begins with one of these, unless the word before it is one that `leads_on`.
+run_on:
+  - what(?:'s| is| are| do| does| now| next| comes| should| size| was)|how (?:many|much|long|tight|far|do|does|should|can|hot|big)|where(?:'s| is| are| do| does)
+  - which (?:way|one|end|side)|is (?:that|it|this|there)|(?:do|can|should|shall|could|will) (?:i|we)|(?:can|could) you|does (?:it|that)
+  - i've|i'm|i (?:have|had|need|took|put|did|just|only|haven't|didn't|forgot|think|want)|it's|that's|they're|let's|no need|carry on|skip (?:it|this|that)|talk me|just (?:tell|shout|let me)|only (?:tell|speak)
+leads_on:
+  - if|when|once|until|unless|that|because|before|after|while|whether|like|as|than|think|reckon|know|sure|sorry|said|says?|tell|me|guess|mean|means|hope|see|check|wonder\w*|about|to|please|don't|not|i|we|you|just|can|could|should|will|shall|let's|might|maybe|probably
+  - what|which|how|why|where|who|many|much|long|tight|far|hot|big|way|one|end|side|size|time|step|bit|part|the|an?|this|of|for|with|at|by|from|and|but|so|then|also|now|ok|okay|um|uh|oh|well|yes|no|right|hey|ah|oops|actually
+# A clause that takes back what was said before it
+second_thought: (?:oh |um |uh )?(?:no,? wait|wait,? no|actually,? no|hang on,? no|no,? hang on|scratch that)\W*
+# "Redo the gasket" takes that step back, and a picture is only wanted for a question or a request to look.
+redo: ^(?:please |let's |i (?:need|want|have) to )?(?:redo|reopen|take back)\b(?! (?:everything|the whole|it all|that$|what))
+looking: \b(?:look\w*|see|check|read|tell me|describe|identify|inspect|show\w*|camera|count|wonder\w*|sure|curious|know|idea|confirm|verify|eyes?|opinion)\b
 opener: 'what|how|which|where|why|when|is|are|do|does|can|could|should|i|it|tell|skip|pause|call|set|only|just|don''t|the \w+(?: is|''s| are)'
 conjunction: ^(?:(?:and|but|so|then|also|now|ok|okay|um|uh|oh|well) )+(?=\w+ \w)
 interjection: (?:oh |no )*(?:wait|hang on|hold on|sorry)\W*

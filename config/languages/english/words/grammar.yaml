@@ -19,3 +19,9 @@ vague: [left, right, back, next, first, last, step, time, done, finish, start, p
 
 # What the speech recognizer is told to expect
 recognizer: {language: en}
+
+# What comes before an apostrophe that a hasty typist has left out
+lost_apostrophe:
+  - \b(?:do|does|did|is|are|was|has|have|wo|ca|could|should|would)n(?=t\b)
+  - \b(?:what|that|where|there|how|who|let)(?=s\b)|\bi(?=(?:m|ve)\b)|\b(?:they|you)(?=(?:re|ve|ll)\b)|\bwe(?=ve\b)
+  - \bit(?=s (?:a|an|the|not|all|in|on|off|out|too|so|still|done|\w+ing|\w+ed)\b|s$)

@@ -1,8 +1,9 @@
 # The count in a report of progress (routing/counts.py), and the words that do not name its step (wording/mentions.py).
 pronoun_one: (?<!\bonly )\b(that|this|the|last|other|another|next|each|every|which|first|second|third|fourth|fifth|sixth) one\b
-all: \b(?:all|every|each|rest|others|remaining|lot|last|final)\b
+all: \b(?:all|both|every|each|rest|others|remaining|lot|last|final)\b
 more: \b(?:another|more|other)\b
 to_go: \b(?:to go|to do|left|missing|missed|forgot|short|still need)\b
+off: \b(?:off|out|apart|remov\w+|un\w+ed)\b
 half: \bhalf\b
 earlier: \b(?:already|earlier|before|did do|have done)\b
 words_for_numbers: {couple: 2, pair: 2, none: 0, any: 0}
@@ -18,6 +19,8 @@ general:
   - take|took|taken|taking|pull\w*|remov\w+|redo\w*|undid|undone|came|come|fell|fallen|off|back|apart|again|over|down
   - yes|yeah|yep|no|nope|not|never|haven|hasn|didn|isn|aren|wasn|ok|okay|right|well|actually|oops|oh|sorry|wait|still|already|earlier
   - other|others|another|more|rest|remaining|last|next|both|every|half|far|go|left|step|steps|time|times|way|number|forgot|missed|missing
-  - couple|pair|none|work\w*|doing|start\w*|let|thing|part|bit|everything|now|ones|lot
+  - couple|pair|none|work\w*|doing|start\w*|let|thing|part|bit|everything|now|ones|lot|em|instead|used|nice|good|sorted|hang|alright|cool
 deed: \b(?:i|we)(?:'ve| have| had)? (?:just |already |only )*(\w+ed)\b
-anew: \b(?:redo\w*|again|take back|reopen|rework)\b
+anew: \b(?:redo\w*|again|take back|reopen|rework|back (?:off|out))\b
+# "No, three" and "make that five"
+amendment: '(?:(?:no|sorry|oh|wait|actually|just|only|i mean|i meant|i said|make (?:it|that)|it''s|that''s)\W+)+[\w.]+(?: \w+){0,2}\W*'

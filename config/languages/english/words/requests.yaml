@@ -16,6 +16,8 @@ whole_task: \b(?:whole|all|altogether|total|task|job|finished|take)\b
 how_many: \bhow many\b(?!.*\bsteps\b)
 time_left: \b(?:left|remain\w*|longer|more)\b
 
+ready_yet: ^(?:is|are|has|have) (?!i\b).*\b(?:yet|now|ready|enough)\b
+may_i: (?:can|may|could) (?:i|we)\b
 time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b
 
 # "And the bolts?" puts its subject in the place of the last question's.
@@ -27,6 +29,9 @@ command_word: \b(?:next|done|finished|complete\w*|skip\w*|undo|paus\w+|resum\w+|
 # Said while the agent speaks, these only cut it short.
 hush: (?:(?:stop|wait|enough|ok|okay|got it|i know|thanks|thank you|quiet|shh+|hush)\W*){1,3}
 greeting: (?i)^(?:hey|hi|hello|ok|okay)\W+
+
+# These keep a call for help open.
+not_safe: '(?:\bnot|n''t|\bnever(?! mind))(?: (?:a|an|the|so|too|very|really|feel|feeling|think|i''m|it''s|be|all))* (?:ok|okay|fine|alright|right|good|well|safe|false|cancel\w*|out|stop\w*|better)\b'
 
 # While a guide is replayed
 start_replay: (?:start|begin|go)\W*

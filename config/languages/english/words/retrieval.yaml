@@ -3,13 +3,13 @@
 # The questions that each part of a step's knowledge answers, whatever its words
 kinds:
   how: \bhow (?:do|should|can|would|to)\b(?! (?:i|you) (?:know|tell|fix))
-  done_when: \b(?:know|tell) (?:when|if|that|it)\b|\blook like\b|\benough\b|\bwhen (?:do|should) i stop\b
+  done_when: \b(?:know|tell) (?:when|if|that|it|they|i)\b|\blook like\b|\benough\b|\bwhen (?:do|should) i stop\b
   mistakes: \b(?:watch|look) out\b|\b(?:mistakes?|tips?|advice|avoid|careful|go wrong)\b
   recovery: \b(?:fix|won't|stuck|what if|put it right)\b
   warnings: \b(?:warn\w*|safe\w*|danger\w*|hazard\w*|careful|protect\w*|ppe)\b
   tools: \b(?:tools?|equipment)\b|\bwhat (?:do|will) i need\b
   parts: \bparts\b|\bwhat (?:do|will) i need\b
-  limits: \b(?:limits?|range|tolerance|spec\w*|value|target|setting)\b
+  limits: \b(?:limits?|range|tolerance|spec\w*|value|target|setting|aim\w* for)\b|^(?:is|would|will) (?:[\d.]+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)\b.*\b(?:too \w+|ok|okay|enough|fine|alright|do|pass|good)\W*$
 
 # What a question asks for, and what its answer must therefore hold. The first that fits counts. {n} is a number.
 aspects:
@@ -38,11 +38,12 @@ aspects:
      holds: '\b(?:made|steel|wood\w*|plastic|rubber|alumin\w+|brass|copper|nylon|glass|viton|nitrile|silicone|ptfe)\b'}
 number: (?:\d[\d.,/]*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty|half|quarter)\b)
 
+of_it: '\bhow (?:do|should|can|would) (?:i|you) (?:know|tell) (?:when |if |that )?(?:it|they|that|this|i)\b|\bhow (?:do|does) (?:it|they|this|that|these)\b|\bhow (?:do|should|can) (?:i|you) (?:get|do|put|take) (?:it|them|this|that|these|em)(?: \w+)?\W*$'
 yes_or_no: ^(?:can|could|may|do|does|is|are|should|will|would)\b(?! you\b)
 
 # Words of a question that say nothing of its subject
 frame: >-
-  us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order
+  us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order|come|comes|properly|before|after|bad|oops|got|over|mate|em|supposed|roughly|matter|problem|gotta|wanna|whereabouts
 
 # A sentence that cannot be understood without the one before it
 leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
@@ -50,4 +51,14 @@ leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
 reason: \b(?:which|because|so that|or (?:it|they|else)|otherwise|to (?:prevent|avoid|stop))\b|\. (?:it|this|that|they)\b
 forbids: \b(?:never|avoid|do not|don't|must not|warning|caution)\b
 advice: \b(?:wrong|trouble\w*|problems?|symptoms?|faults?|if)\b
-first_aid: \b(?:rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b
+first_aid: \b(?:bandage|plaster|burns?|bleed\w*|rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b
+# The words for each kind of injury or danger
+injuries:
+  - \beyes?\b
+  - \b(?:cuts?|slic\w+|bleed\w*|blood|gash\w*|wounds?|stabbed)\b
+  - \b(?:burn\w*|scald\w*)\b
+  - \b(?:fire|flames?|smok\w+)\b
+  - \b(?:shock\w*|electrocut\w+|zapped)\b
+  - \b(?:skin|splash\w*|spil\w+)\b
+  - \b(?:swallow\w*|drank|mouth)\b
+  - \b(?:fumes|inhal\w+|breath\w*|dizzy|gas)\b

@@ -29,7 +29,7 @@ meanings:
   'psi|pounds?/square inch': [psi]
   'amps?|amperes?': [ampere]
   'milliamps?': [milliampere]
-  'k ?(?:ohms?|ω)|kilo ?ohms?': [kiloohm]
+  'k ?(?:ohms?|ω)|kilo? ?ohms?': [kiloohm]
   'rpm|revs/minute': [rpm]
   'db|decibels?': [decibel]
   'mins?': [minute]

@@ -27,4 +27,4 @@ contradicts_yes: \b(?:no|that'?s wrong|you'?re wrong|not right|but|don'?t|never 
 contradicts_no: \b(?:yes|(?:that'?s|you'?re) right|forgot|missed|skipped|my mistake|but)\b
 
 # Speech that begins with one of these is not taken for the echo of the question (speech/echo.py).
-never_an_echo: [yes, no]
+never_an_echo: [yes, no, help, ow, ouch]

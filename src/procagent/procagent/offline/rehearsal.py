@@ -59,6 +59,7 @@ class Rehearsal:
     def say(self, text: str, spoken: bool = False) -> Iterator[Line]:
         self.now_s += TURN_S
         yield from self._apply(self.dialogue.on_utterance(Heard(text, self.now_s, spoken)))
+        yield from self.follow(self.run.tick(self.now_s))
 
     def do(self, step_id: str) -> Iterator[Line]:
         self.now_s += TURN_S

@@ -25,9 +25,10 @@ class Turn:
 
 def parse_turn(line: str, procedure: Procedure) -> Turn:
     """Raises InputError for a direction that is none."""
-    if not (match := DIRECTION.fullmatch(line.strip())):
+    if not line.lstrip().startswith("["):
         return Turn("type", line.strip())
-    name, rest = match[1].lower(), match[2]
+    match = DIRECTION.fullmatch(line.strip())
+    name, rest = (match[1].lower(), match[2]) if match else ("", "")
     if name == "hear":
         return Turn("hear", rest)
     if name == "new" and not rest:

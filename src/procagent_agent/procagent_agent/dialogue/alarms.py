@@ -32,7 +32,9 @@ def unseen(progress: TaskProgress, missing: tuple[str, ...]) -> str:
     """The clause that names the steps that were seen too seldom, or never."""
     partly, never = [], []
     for step in major([progress.procedure.step(name) for name in missing]):
-        if seen := progress.state.of(step.id).begun:
+        if (seen := progress.state.of(step.id).begun) >= step.count and len(missing) > 1:
+            continue  # it was done, though too early itself
+        if seen:
             partly.append(sentence("alarms.partial_count", step=step.title, seen=seen, count=step.count))
         else:
             never.append(step.title)

@@ -51,7 +51,11 @@ def step_complete(progress: TaskProgress, step: Step, checking: Checking) -> str
     assert step.evidence is not None
     if step.evidence.complete:
         return step.evidence.complete
-    said = sentence("announcements.time_up") if checking.timer else sentence("announcements.step_done", step=step.title)
+    said = (
+        sentence("announcements.time_up")
+        if checking.timer
+        else sentence("announcements.step_done", step=numbered(step, progress.state.of(step.id).begun))
+    )
     if step.evidence.value:
         said = ""  # its value has just been said
     if step.evidence.waits:

@@ -45,6 +45,10 @@ class Attention:
 
         `whole` is the routed utterance, if it is more than a bare answer.
         """
+        if asked.is_of_injury:
+            return True
+        if heard.may_be_overheard and asked.is_grave and self._other_talk_s > asked.at_s:
+            return False
         if heard.may_be_overheard and whole and not self._is_about_the_work(whole):
             self._other_talk_s = heard.began_s
             return False
@@ -55,7 +59,7 @@ class Attention:
 
     def takes(self, heard: Heard, whole: Clause, requests: list[Clause], is_value: bool) -> bool:
         """Whether to deal with a routed utterance. It remembers the result, which bears on the next."""
-        is_awaited = is_value and (whole.route.overheard < 0.5 or len(heard.text.split()) <= FEW_WORDS)
+        is_awaited = is_value and (whole.route.overheard < 0.5 or len(heard.text.split()) <= 2 * FEW_WORDS)
         is_taken = not heard.may_be_overheard or is_awaited or self._sounds_addressed(heard, whole, requests)
         if is_taken:
             self._engaged_s = heard.began_s
@@ -67,6 +71,11 @@ class Attention:
         """Whether a command may be obeyed unasked. In a room, "hang on" and "go back" are said to anyone."""
         return not heard.may_be_overheard or bool(word_pattern("requests.command_word").search(plain(request.text)))
 
+    def may_hush(self, heard: Heard) -> bool:
+        """Whether words that cut in are the person's "enough", and not a bystander's "okay"."""
+        is_theirs = heard.is_addressed or not (self._wake_word or self._is_busy(heard) or heard.indistinct)
+        return heard.cuts_in and is_theirs and bool(word_pattern("requests.hush").fullmatch(plain(heard.text)))
+
     def is_doubtful(self, heard: Heard, request: Clause) -> bool:
         """Whether a question may yet be for someone else, so that "I do not know" is better left unsaid."""
         return heard.may_be_overheard and request.route.overheard >= LIMITS["bare"][0]
@@ -74,7 +83,7 @@ class Attention:
     def _sounds_addressed(self, heard: Heard, whole: Clause, requests: list[Clause]) -> bool:
         intents, overheard = {one.route.intent for one in requests}, whole.route.overheard
         if Intent.HURT in intents:
-            return overheard < LIMITS["on topic"][requests[0].route.confirm]
+            return requests[0].route.overheard < LIMITS["on topic"][requests[0].route.confirm]
         is_muttering = Intent.PAUSE in intents and not self.is_certain(heard, whole)
         if self._wake_word or is_muttering or intents <= {*REMARKS, *ANSWERS, Intent.PLAN}:
             return False
@@ -104,4 +113,6 @@ class Attention:
             for size in range(1, len(self._wake_word) + 2):
                 for name, rest in ((said[:size], said[size:]), (said[-size:], said[:-size])):
                     best = max(best, (SequenceMatcher(None, wanted, "".join(words_in(" ".join(name)))).ratio(), rest))
-        return " ".join(best[1]).strip(" ,") if best[0] >= ALIKE else None
+        rest_of_it = " ".join(best[1]).strip(" ,")
+        mark = "?" if rest_of_it and text.endswith("?") and not rest_of_it.endswith("?") else ""
+        return rest_of_it + mark if best[0] >= ALIKE else None

@@ -27,7 +27,9 @@ def still_open(progress: TaskProgress, event: Event) -> str:
     if event.missing:
         return sentence("announcements.still_missing", steps=_lacking(progress, event))
     if late := _late(progress, event):
-        return sentence("announcements.still_late", steps=late)
+        deadline = progress.procedure.step(late_steps(event.report)[0]).deadline
+        assert deadline is not None
+        return sentence("announcements.still_late", steps=late, earlier=progress.procedure.steps[deadline.after].title)
     return sentence("announcements.stays_open")
 
 

@@ -19,7 +19,10 @@ from .task_progress import TaskProgress
 def topic_of(question: Clause, context: SessionContext) -> Topic:
     """What a question is about: the step that it names, or else the one that its answer will."""
     progress, intent = context.progress, question.route.intent
-    if named := mentioned(question.text, context.procedure):
+    is_onward = intent is Intent.UPCOMING and not word_pattern("requests.neighbouring_step").search(
+        plain(question.text)
+    )
+    if (named := mentioned(question.text, context.procedure)) and not is_onward:
         return Topic(named[0], intent, question.text)
     if intent in (Intent.UPCOMING, Intent.STATUS, Intent.CURRENT):
         place = int(progress.in_hand is not None and intent is not Intent.CURRENT)

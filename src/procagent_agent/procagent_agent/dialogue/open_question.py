@@ -6,7 +6,7 @@ from typing import Any
 
 from transitions import Machine
 
-from procagent_agent.routing.intents import Clause, Intent
+from procagent_agent.routing.intents import TROUBLE, Clause, Intent
 from procagent_fsm.model.events import Event, Kind
 
 from .effects import Act, Claim, Command, Heard, Reply, TakeBack
@@ -45,6 +45,15 @@ class Asked:
         return self.awaits_their_word or self.is_of_removal or self.kind is Kind.REVIEW
 
     @property
+    def is_of_trouble(self) -> bool:
+        return any(isinstance(one, Clause) and one.route.intent in TROUBLE for one in self.on_yes[:1])
+
+    @property
+    def is_of_injury(self) -> bool:
+        """Whether it asks if they are hurt. Nothing but time ends that question."""
+        return any(isinstance(one, Clause) and one.route.intent is Intent.HURT for one in self.on_yes[:1])
+
+    @property
     def is_grave(self) -> bool:
         """Whether a yes would end the run or clear it."""
         return self.kind is Kind.FINISH or self.on_yes[:1] in ((Command(Intent.STOP),), (Command(Intent.RESTART),))
@@ -77,6 +86,14 @@ class OpenQuestion:
         self._asked, self._has_pressed = Asked(text, self._clock(), event, on_yes), False
         self._interrupted = self._asked if event else self._interrupted
         self._mode.trigger("ask" if event else "confirm")
+
+    @property
+    def is_of_injury(self) -> bool:
+        return self.is_own and self._asked.is_of_injury
+
+    def postpone(self, text: str, event: Event) -> None:
+        """Keeps the task model's question until the agent's own is over."""
+        self._interrupted = Asked(text, self._clock(), event)
 
     def settle(self) -> None:
         self._mode.settle()

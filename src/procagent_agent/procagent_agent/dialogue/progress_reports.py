@@ -3,13 +3,13 @@
 The router says which kind of report it is. This finds its step and its count, and the task model checks the result.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from procagent_agent.routing.counts import Count, count_in
-from procagent_agent.routing.intents import Clause, Intent
+from procagent_agent.routing.intents import ANSWERS, REMARKS, VISUAL, Clause, Intent, Route
 from procagent_agent.wording.mentions import DESCRIBED, NAMED, likeness, numbered_step, telling_stems, words_of
 from procagent_agent.wording.phrases import any_of, joined, major, numbered
-from procagent_agent.wording.words import number, plain, stem, words_in
+from procagent_agent.wording.words import is_negated, number, plain, stem, words_in
 from procagent_fsm.model.events import Event, Kind
 from procagent_fsm.model.procedure import Step
 from procagent_fsm.text.removals import is_removal
@@ -18,6 +18,8 @@ from procagent_runtime.language import sentence, word_pattern
 from .effects import Claim, Command, Reply, Response, TakeBack
 from .position import position
 from .task_progress import TaskProgress
+
+CONCEIVABLE_REPORT, LIKELY_REPORT = 0.08, 0.35  # for words that name the step that is due
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Subject:
         scores = {step: likeness(stems, step) for step in procedure.steps if not step.is_removal}
         best = max(scores.values())
         steps = major([step for step, score in scores.items() if score and score > best - DESCRIBED / 2])
+        # "The wheel is off" and "the wheel is on" name the same part, in two steps.
+        is_off = bool(word_pattern("reports.off").search(text))
+        steps = [step for step in steps if is_removal(step.title) == is_off] or steps
         return cls(tuple(steps), not stems or best >= 2 * DESCRIBED or (best == DESCRIBED and len(stems) == 1))
 
 
@@ -44,7 +49,7 @@ def response_to(clause: Clause, progress: TaskProgress, asked: Event | None, is_
     text, intent = plain(clause.text), clause.route.intent
     subject, alarm = Subject.of(text, progress), asked if asked and asked.kind is Kind.ALARM else None
     is_sure = subject.is_sure and not clause.route.confirm
-    if intent is Intent.REMOVED and not _is_the_work_itself(text, subject):
+    if intent is Intent.REMOVED and not _is_the_work_itself(text, subject, progress):
         return _removed(text, subject, progress, is_sure and not (is_spoken and not subject.steps), is_spoken)
     if intent is Intent.NOT_DONE:
         return _not_done(count_in(text), subject, progress, alarm)
@@ -53,10 +58,39 @@ def response_to(clause: Clause, progress: TaskProgress, asked: Event | None, is_
     return _done(text, subject, progress, is_sure)
 
 
-def _is_the_work_itself(text: str, subject: Subject) -> bool:
+def amended(text: str, claim: Claim, progress: TaskProgress) -> Response | None:
+    """What "no, three" comes to, after a count was asked about or taken."""
+    count, step = count_in(text), progress.procedure.step(claim.step)
+    if count.amount is None or step.most == 1 or not word_pattern("reports.amendment").fullmatch(plain(text)):
+        return None
+    return Response((Claim(step.id, count.amount),))
+
+
+def in_context(text: str, route: Route, progress: TaskProgress) -> Route:
+    """The route, given where they are. The router knows no task, and cannot tell that "pistons are back" is a step."""
+    route = replace(route, clauses=tuple(Clause(c.text, in_context(c.text, c.route, progress)) for c in route.clauses))
+    is_vague = route.intent in (*REMARKS, *ANSWERS, *VISUAL, Intent.RESUME, Intent.NOTES, Intent.REPORT)
+    due = [progress.in_hand] if progress.in_hand else major(progress.next_steps)
+    names_it = any(likeness(telling_stems(text), step) >= NAMED for step in due)
+    if route.clauses or not (is_vague and names_it) or route.as_report < CONCEIVABLE_REPORT or is_negated(text):
+        return route
+    return replace(
+        route, intent=Intent.REPORT, confirm=route.as_report < LIKELY_REPORT, share=max(route.as_report, 0.5)
+    )
+
+
+def hinted(text: str, progress: TaskProgress) -> Response | None:
+    """The question for a remark that may be a report, since it has words of the step that they are at."""
+    step = progress.in_hand or next(iter(major(progress.next_steps)), None)
+    if step is None or step.needs_proof or is_negated(text) or not likeness(telling_stems(text), step):
+        return None
+    return _done(plain(text), Subject((step,), False), progress, False)
+
+
+def _is_the_work_itself(text: str, subject: Subject, progress: TaskProgress) -> bool:
     """Whether "I removed the cover" tells of the step "remove the cover"."""
     verbs = {stem(word) for word in words_in(text)}
-    titles = [step.title for step in subject.steps]
+    titles = [step.title for step in subject.steps if step in progress.remaining or len(subject.steps) == 1]
     is_own = any(is_removal(title) or stem(words_in(title)[0]) in verbs for title in titles if words_in(title))
     return is_own and not word_pattern("reports.anew").search(text)
 
@@ -87,10 +121,18 @@ def _done(text: str, subject: Subject, progress: TaskProgress, is_sure: bool) ->
     if total is None or (total <= row.done and not subject.steps and not count.is_given):
         # One repetition, which the camera may have counted already.
         total, is_sure = row.done + 1, is_sure and step == progress.in_hand
+    if (
+        progress.lacking(step)
+        and step != progress.in_hand
+        and (len(subject.steps) > 1 or not word_pattern("reports.deed").search(text))
+    ):
+        is_sure = is_sure and all(other.minor or other == step for other in progress.lacking(step) or ())
     if count.is_more:
         total = min(total, step.most)
     if not (subject.steps or count.is_given or step == progress.in_hand) or _has_another_verb(text, step):
         is_sure = False
+    if total == row.done == row.begun:
+        return Response(reply=joined(sentence("reports.counted_already"), position(progress)))
     is_in_hand = total == row.done + 1 and (is_checked or step == progress.in_hand)
     act = Command(Intent.NEXT) if is_in_hand and not progress.state.paused else Claim(step.id, total)
     return Response((act,), question="" if is_sure else sentence("reports.is_done", step=numbered(step, total)))
@@ -148,7 +190,13 @@ def _not_done(count: Count, subject: Subject, progress: TaskProgress, alarm: Eve
     if alarm and lacking and (not named or set(named) & set(lacking)):
         return Response((Reply(alarm.question_id, True),))
     begun = [step for step in named or filter(None, [progress.last_begun]) if state.of(step.id).begun]
-    if not begun or (progress.in_hand and not named and not count.is_given):
+    is_at_it = (
+        progress.state.checking
+        and progress.in_hand
+        and progress.in_hand.most == 1
+        and (not named or progress.in_hand in named)
+    )
+    if not begun or is_at_it or (progress.in_hand and not named and not count.is_given):
         return Response(reply=joined(sentence("conversation.acknowledged"), position(progress)))
     step = begun[-1]
     if step.most == 1 or count.amount == 0:
@@ -167,13 +215,22 @@ def _not_done(count: Count, subject: Subject, progress: TaskProgress, alarm: Eve
 def _removed(text: str, subject: Subject, progress: TaskProgress, is_sure: bool, is_spoken: bool) -> Response:
     state, count = progress.state, count_in(text)
     named = subject.steps or tuple(filter(None, [progress.last_begun]))
+    if not word_pattern("clauses.redo").search(text):
+        # "I took the wheel out again" undoes "refit the wheel", and not "take the wheel out".
+        stems, steps = telling_stems(text), progress.procedure.steps
+        fittings = [
+            one
+            for one in steps
+            if likeness(stems, one) >= NAMED and state.of(one.id).begun and not is_removal(one.title)
+        ]
+        named = tuple(one for one in named if not is_removal(one.title)) or tuple(fittings) or named
     begun = [step for step in named if state.of(step.id).begun] or list(named[:1])
     if not begun:
         return Response(reply=joined(sentence("progress.none_done"), position(progress)))
     fitted = [step for step in begun if word_pattern("removals.fitting").fullmatch(step.title.split()[0].lower())]
-    if len(steps := fitted or begun) > 1 and steps[-1] != progress.last_begun:
-        return Response(reply=sentence("rework.which", steps=any_of([step.title for step in steps])))
-    step = steps[-1]
+    if len(choices := fitted or begun) > 1 and choices[-1] != progress.last_begun:
+        return Response(reply=sentence("rework.which", steps=any_of([step.title for step in choices])))
+    step = choices[-1]
     times = 1 if step.most == 1 or count.is_ordinal else count.amount or 1
     if count.is_all and not word_pattern("requests.last_step").search(text):
         times = max(1, state.of(step.id).begun)

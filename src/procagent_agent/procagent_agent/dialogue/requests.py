@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from procagent_agent.routing.clauses import is_question
 from procagent_agent.routing.counts import count_in
 from procagent_agent.routing.intents import (
     ANSWERS,
@@ -17,6 +18,7 @@ from procagent_agent.routing.intents import (
     Intent,
     Route,
 )
+from procagent_agent.routing.router import SURE
 from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
 from procagent_agent.wording.mentions import telling_stems
 from procagent_agent.wording.words import plain
@@ -37,17 +39,27 @@ def requests_in(text: str, route: Route, asked: Asked | None, has_quantity: Call
     whole = Clause(text, route)
     if (hurt := _hurt(whole)) and not (hurt.route.confirm and has_quantity(text)):
         return [hurt]
-    asks_more = any(_is_telling(one) and one.route.intent.is_of_state for one in route.clauses)
+    asks_more = any(
+        _is_telling(one) and (one.route.intent.is_of_state or one.route.intent is Intent.CALL) for one in route.clauses
+    )
     if has_quantity(text) and not asks_more:
         return [Clause(text, replace(route, intent=Intent.ASIDE))]
-    clauses = _after_second_thoughts([one for one in route.clauses if _is_telling(one) or has_quantity(one.text)])
+    # "Wait, was that wrong?" asks for no pause.
+    own = [
+        one
+        for one in route.clauses
+        if not word_pattern("clauses.interjection").fullmatch(one.text) or one.route.intent is Intent.RETRACT
+    ]
+    if route.intent is Intent.PAUSE and len(own) < len(route.clauses) and own and is_question(own[-1].text):
+        whole = own[-1]
+    clauses = _after_second_thoughts([one for one in own if _is_telling(one) or has_quantity(one.text)])
     if asked and (answer := _answer(whole, clauses, asked, has_quantity)):
         rest = [one for one in clauses if _is_further_request(one, asked)]
         return [answer, *rest][:MOST_REQUESTS]
     clauses = _without_reasons([one for one in clauses if one.route.intent not in ANSWERS], whole)
     if len(clauses) > 1 or (clauses and (has_quantity(clauses[0].text) or _outweighs(clauses[0], whole))):
         return clauses[:MOST_REQUESTS]
-    return [Clause(text, replace(route, intent=Intent.ASIDE)) if route.intent in ANSWERS else whole]
+    return [Clause(text, replace(route, intent=Intent.ASIDE)) if whole.route.intent in ANSWERS else whole]
 
 
 def _is_telling(clause: Clause) -> bool:
@@ -60,8 +72,11 @@ def _hurt(whole: Clause) -> Clause | None:
     if not found:
         return None
     is_denied = any(one.route.intent is Intent.SAFE and _is_telling(one) for one in whole.route.clauses)
-    is_unsure = is_denied or all(route.confirm for route in found)
-    return Clause(whole.text, Route(Intent.HURT, is_unsure, max(r.share for r in found), whole.route.overheard))
+    share = max(route.share for route in found)
+    is_unsure = (
+        is_denied or all(route.confirm for route in found) or (whole.route.intent is not Intent.HURT and share < SURE)
+    )
+    return Clause(whole.text, Route(Intent.HURT, is_unsure, share, min(route.overheard for route in found)))
 
 
 def _after_second_thoughts(clauses: list[Clause]) -> list[Clause]:
@@ -77,8 +92,6 @@ def _after_second_thoughts(clauses: list[Clause]) -> list[Clause]:
 
 def _without_reasons(clauses: list[Clause], whole: Clause) -> list[Clause]:
     """Without the statements that only lead up to a command or a question, and with at most one way of saying done."""
-    if len(clauses) > 1:
-        clauses = [one for one in clauses if not word_pattern("clauses.interjection").fullmatch(one.text)]
     intents = {one.route.intent for one in clauses}
     if Intent.SAFE in intents:
         clauses = [one for one in clauses if one.route.intent not in SNAGS]
@@ -143,7 +156,7 @@ def _implied(whole: Clause, asked: Asked) -> Intent | None:
     if word_pattern("yes_no.unsure").search(plain(whole.text)) or not _is_telling(whole):
         return None
     if intent in ANSWERS:
-        return intent
+        return intent if whole.route.share >= SURE or not telling_stems(whole.text) else None
     if asked.event is None and intent in (Intent.RETRACT, Intent.SAFE):
         return Intent.DISAGREE
     yes = Intent.REMOVED if asked.is_of_removal else Intent.REPORT
@@ -155,5 +168,6 @@ def _implied(whole: Clause, asked: Asked) -> Intent | None:
 def _is_further_request(clause: Clause, asked: Asked) -> bool:
     """Whether a clause after a yes or no asks for more than that answer does."""
     intent = clause.route.intent
-    is_restated = intent in (*ANSWERS, *REPORTS, Intent.RETRACT, Intent.SAFE, Intent.CORRECT, Intent.NEXT, Intent.CALL)
+    is_restated = intent in (*ANSWERS, *REPORTS, Intent.RETRACT, Intent.SAFE, Intent.CORRECT, Intent.NEXT)
+    is_restated |= intent is Intent.CALL and asked.is_of_trouble
     return not is_restated and Command(intent) not in asked.on_yes and yes_or_no(clause.text) is None

@@ -1,12 +1,17 @@
 """What one request comes to, by its intent: an answer, an act, a question back, or a query for a model."""
 
+from collections.abc import Sequence
+
+from procagent_agent.routing.counts import count_in
 from procagent_agent.routing.intents import FOLLOW_UPS, SNAGS, VISUAL, Clause, Intent
-from procagent_agent.wording.mentions import mentioned
+from procagent_agent.routing.timer_requests import SetTimer, amended_timer
+from procagent_agent.wording.mentions import NAMED, likeness, mentioned, telling_stems
 from procagent_agent.wording.phrases import joined, lowered, major
 from procagent_agent.wording.words import plain
+from procagent_fsm.model.events import Countdown, Purpose
 from procagent_runtime.language import sentence, word_pattern
 
-from . import follow_ups, state_answers
+from . import follow_ups, progress_reports, state_answers, timers, values
 from .command_help import help_on
 from .effects import Act, Claim, Command, GiveValue, Query, Reply, Response, TakeBack
 from .position import position
@@ -28,7 +33,11 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
         return Response(reply=reply)
     if intent is Intent.FIRST_AID:
         return Response(query=Query(text, intent, SessionSummary.of(context), otherwise=""))
+    if intent is Intent.NOTES and _asks_leave(text, context):
+        intent = Intent.ALLOWED
     earlier, context.topic = context.topic, follow_ups.topic_of(clause, context)
+    if intent in (*VISUAL, Intent.DONE, Intent.NOTES) and (waits := _waits_asked_about(text, context)):
+        return Response(reply=timers.read_out(context.procedure, waits))
     if intent is Intent.INSPECT and not context.can_look:
         return Response(reply=joined(sentence("knowledge.no_picture"), _what_to_check(context)))
     if intent is Intent.LOOK and not context.can_look:
@@ -44,16 +53,35 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
     return Response(reply=state_answers.answer(intent, text, context))
 
 
-def to_remark(intent: Intent) -> Response:
+def to_remark(clause: Clause, context: SessionContext) -> Response:
+    """A remark about the work may have been more than that, so "all right" must not let it pass for dealt with."""
+    intent, text, progress = clause.route.intent, clause.text, context.progress
     if intent is Intent.THANKS:
         return Response(reply=sentence("conversation.welcome"))
-    return Response(
-        reply=sentence("conversation.sympathy" if intent is Intent.GRUMBLE else "conversation.acknowledged")
-    )
+    if intent is Intent.GRUMBLE:
+        return Response(reply=sentence("conversation.sympathy"))
+    if hint := progress_reports.hinted(text, progress):
+        return hint
+    step, stems, has_number = progress.in_hand, telling_stems(text), count_in(text).amount is not None
+    if step and step.evidence and step.evidence.value and (has_number or 0 < len(stems) == len(text.split()) <= 2):
+        return Response(reply=joined(sentence("conversation.not_followed"), values.request(step.evidence)))
+    is_of_the_work = has_number or any(likeness(stems, one) >= NAMED for one in context.procedure.steps)
+    return Response(reply=sentence("conversation.not_followed" if is_of_the_work else "conversation.acknowledged"))
 
 
-def to_second_thoughts(clause: Clause, last_act: Act | Reply | None, context: SessionContext) -> Response:
-    """Reverses what their last utterance did, unless they name another command than that was."""
+def to_amendment(text: str, last_act: object, context: SessionContext) -> Response | None:
+    """What "no, three" or "make that five" comes to, after a count or a timer. None for anything else."""
+    if isinstance(last_act, Claim):
+        return progress_reports.amended(text, last_act, context.progress)
+    own = [one for one in context.countdowns if one.purpose is Purpose.ASKED_FOR]
+    if isinstance(last_act, SetTimer) and len(own) == 1 and (timer := amended_timer(text, last_act)):
+        return Response((SetTimer(0), timer))
+    return None
+
+
+def to_second_thoughts(clause: Clause, acts: Sequence[Act | Reply], context: SessionContext, is_sure: bool) -> Response:
+    """Reverses the `acts` of their last utterance, unless they name another command than that was."""
+    last_act = acts[-1] if acts else None
     named = word_pattern("vetoes.command").search(plain(clause.text))
     reverse = Intent.UNDO if isinstance(last_act, Claim | TakeBack | GiveValue) else None
     if isinstance(last_act, Command):
@@ -61,13 +89,30 @@ def to_second_thoughts(clause: Clause, last_act: Act | Reply | None, context: Se
     names_skip = bool(named and named[0].startswith(Intent.SKIP.name.lower()))
     if reverse is None or (names_skip and last_act != Command(Intent.SKIP)):
         return Response(reply=joined(sentence("conversation.nothing_changed"), position(context.progress)))
-    return Response((Command(reverse),))
+    times = sum(isinstance(act, Claim | TakeBack) for act in acts) if isinstance(last_act, Claim | TakeBack) else 1
+    is_harmless = reverse is not Intent.UNDO or is_sure
+    return Response((Command(reverse),) * times, question="" if is_harmless else sentence("commands.confirm_undo"))
 
 
-def has_gone_on_too_soon(clause: Clause, last_act: Act | Reply | None, context: SessionContext) -> bool:
+def has_gone_on_too_soon(clause: Clause, acts: Sequence[Act | Reply], context: SessionContext) -> bool:
     """Whether it is "I'm not done yet" just after they said that they were."""
     is_denial = clause.route.intent is Intent.NOT_DONE
-    return is_denial and last_act == Command(Intent.NEXT) and not mentioned(clause.text, context.procedure)
+    return is_denial and list(acts[-1:]) == [Command(Intent.NEXT)] and not mentioned(clause.text, context.procedure)
+
+
+def _asks_leave(text: str, context: SessionContext) -> bool:
+    """Whether it is "can I" and no more than a step's title."""
+    stems, steps = telling_stems(text), mentioned(text, context.procedure)
+    is_title = len(steps) == 1 and stems == telling_stems(steps[0].title)
+    return is_title and bool(word_pattern("requests.may_i").match(plain(text)))
+
+
+def _waits_asked_about(text: str, context: SessionContext) -> list[Countdown]:
+    """The timers that "is it dry yet?" is about."""
+    if not word_pattern("requests.ready_yet").search(plain(text)):
+        return []
+    stems, waits = telling_stems(text), [one for one in context.countdowns if one.purpose is Purpose.STEP]
+    return [one for one in waits if likeness(stems, context.procedure.step(one.step)) or len(stems) <= 1]
 
 
 def _what_to_check(context: SessionContext) -> str:

@@ -44,6 +44,10 @@ class SpokenLines:
         """Cuts off all speech but the run's summary, because the person has spoken."""
         return self._retract(lambda line: line.say.tone is not Tone.SUMMARY, at_once=True)
 
+    def hush(self) -> list[Effect]:
+        """Cuts off answers and instructions, but not what is said of an injury or a mistake."""
+        return self._retract(lambda line: line.say.tone not in (Tone.SUMMARY, Tone.GUIDANCE), at_once=True)
+
     def new_step(self) -> list[Effect]:
         """Retracts what held only for the step before."""
         if any(line.of_step or line.say.tone is Tone.GUIDANCE for line in self.last):

@@ -22,10 +22,9 @@ from procagent_agent.routing.timer_requests import SetTimer
 from procagent_agent.routing.yes_no import YesOrNo, bare_answer
 from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.phrases import joined
-from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import QUESTIONS, Event, Kind, State
 from procagent_fsm.model.procedure import Procedure
-from procagent_runtime.language import sentence, word_pattern
+from procagent_runtime.language import sentence
 
 from . import announcements, bench_requests, coaching, commands, follow_ups, progress_reports, responses, state_answers
 from .announcer import Announcer
@@ -41,6 +40,7 @@ from .trouble import Troubles
 
 LONGEST_UTTERANCE = 500
 SHORT_WORDS = 5
+SECOND_THOUGHTS_S, OVERHEARD_THOUGHTS_S = 30.0, 4.0  # later than this, "no wait" is asked about
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 WHAT_NOW = (Intent.UPCOMING, Intent.CURRENT, Intent.THEN)
 
@@ -68,8 +68,10 @@ class Dialogue:
         self._heard = Heard("")  # whose requests are being dealt with
         self._waiting: deque[Request] = deque()
         self._acting: Act | Reply | None = None  # sent, and not yet seen to take effect
-        self._acted: Act | Reply | None = None  # for this utterance
-        self._acted_before: Act | Reply | None = None  # for the one before, if the run has not moved since
+        self._acted: list[Act | Reply] = []  # for this utterance
+        self._acted_before: list[Act | Reply] = []  # for the one before, if the run has not moved since
+        self._acted_s = 0.0
+        self._held: list[Event] = []
         self._started_s: float | None = None
         self._changed_s = 0.0
         self._answering = self._is_over = self._is_stopping_for_trouble = False
@@ -123,9 +125,9 @@ class Dialogue:
         context.state, effects = state, []
         if state.marks != known.marks:
             context.is_instructed, context.topic, self._changed_s = False, Topic(), self._clock()
-            self._acted = self._acted if self._acting else None
+            self._acted = self._acted if self._acting else []
             effects += self._lines.new_step()
-            if self._question.is_own:
+            if self._question.is_own and not self._question.is_of_injury:
                 effects += self._lines.end_of(Tone.QUESTION)
                 self._question.lapse(state.question_id)  # "this step" is no longer the one that they meant
         event = self._question.event
@@ -136,6 +138,9 @@ class Dialogue:
     def on_event(self, event: Event) -> list[Effect]:
         effects = self.on_state(event.state)
         self._is_over |= event.kind is Kind.ENDED
+        if event.kind in QUESTIONS and self._question.is_of_injury:
+            self._question.postpone(announcements.question(self.context.progress, event), event)
+            return effects
         if event.kind in QUESTIONS:
             return effects + self._settle() + self._pass_on(event)
         if self._question.event and not event.state.question_id:
@@ -144,7 +149,12 @@ class Dialogue:
             effects += self._lines.end_of(Tone.GUIDANCE)
         if event.kind is Kind.PAUSED and self._is_stopping_for_trouble:
             return [*effects, self._lines.say(Tone.NOTICE, sentence("trouble.paused"), continues=True)]
-        return effects + self._remark(event)
+        if self._question.event and event.kind in (Kind.STEP_ENTERED, Kind.STEP_AHEAD):
+            self._held.append(event)  # an instruction must not come between a question and its answer
+            return effects
+        held, self._held = ([], self._held) if self._question.event else (self._held, [])
+        due = [one for one in held if one.step in (*event.state.allowed, event.state.in_hand)]
+        return effects + [effect for one in (event, *due) for effect in self._remark(one)]
 
     def _pass_on(self, question: Event) -> list[Effect]:
         """Asks the task model's question. It matters more than the rest of what they asked for."""
@@ -173,18 +183,19 @@ class Dialogue:
         asked = self._question.awaiting(heard)
         if not heard.text:
             return [*self.take_turn(), *self.notify(sentence("conversation.listening"))]
-        if heard.spoken and heard.cuts_in and not asked and word_pattern("requests.hush").fullmatch(plain(heard.text)):
-            return self.take_turn()
-        if heard.indistinct and asked:
-            return self._press()
+        if heard.spoken and not asked and self._attention.may_hush(heard):
+            self.query = self.query if self.query and self.query.intent is Intent.FIRST_AID else None
+            return self._lines.hush()
         agreed = bare_answer(
             heard.text, bool(asked and asked.about_a_deed), bool(asked and asked.kind is Kind.ACKNOWLEDGE)
         )
         if agreed and asked:
+            if heard.indistinct and not (asked.is_of_injury and agreed is YesOrNo.YES):
+                return self._press()
             if not self._attention.takes_answer(heard, asked):
                 return []
             self.context.turns.append((Role.PERSON, heard.text))
-            self._acted_before, self._acted = self._acted, None
+            self._acted_before, self._acted = self._acted, []
             return self._on_reply(asked, agreed is YesOrNo.YES) + self._go_on()
         if agreed and len(heard.text.split()) == 1 and not self._quantity_in(heard.text, heard):
             return [] if heard.may_be_overheard else self.notify(sentence("questions.none_open"))
@@ -192,11 +203,24 @@ class Dialogue:
 
     def on_route(self, heard: Heard, route: Route) -> list[Effect]:
         """Acts on an utterance once it has been routed, unless it is not meant for the agent."""
+        route = progress_reports.in_context(heard.text, route, self.context.progress)
         asked, whole = self._question.awaiting(heard), Clause(heard.text, route)
+        is_recent = self._clock() - self._acted_s <= SECOND_THOUGHTS_S
+        amendable = asked.on_yes[:1] if asked else self._acted[-1:] if is_recent else ()
+        if (
+            amendable
+            and not heard.indistinct
+            and (amendment := responses.to_amendment(heard.text, amendable[0], self.context))
+        ):
+            effects, self._acting = self.take_turn(), None
+            self.context.turns.append((Role.PERSON, heard.text))
+            return effects + self._carry_out(amendment) + self._go_on()
         requests = self._requests_in(heard, route, asked)
         first = requests[0].route
+        if first.intent is Intent.HURT and asked and asked.is_of_injury:
+            return self._on_reply(asked, yes=True) + self._go_on()
         if heard.indistinct and first.intent is not Intent.HURT:
-            return []
+            return self._press() if asked else []
         if not self._is_for_it(heard, whole, requests, asked):
             return []
         self.context.turns.append((Role.PERSON, heard.text))
@@ -206,7 +230,7 @@ class Dialogue:
             return pressing
         keeps_turn = first.intent in (Intent.REPEAT, *(ANSWERS if asked else ()))
         effects = [] if keeps_turn else self.take_turn()
-        self._heard, self._waiting, self._acted_before, self._acted = heard, deque(requests), self._acted, None
+        self._heard, self._waiting, self._acted_before, self._acted = heard, deque(requests), self._acted, []
         self._acting = None
         return effects + self._go_on()
 
@@ -215,10 +239,12 @@ class Dialogue:
         is_quiet, self._acting, self._is_stopping_for_trouble = self._is_stopping_for_trouble, None, False
         if not refusal:
             return self._go_on()
-        self._acted = None
+        self._acted = []
         asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
         self._waiting = deque(one for one in self._waiting if is_quiet) or deque(asked)
-        return ([] if is_quiet else self.notify(refusal)) + self._go_on()
+        is_running = not (self.context.state.paused or self._is_over)
+        said = (sentence("trouble.not_paused") if is_running else "") if is_quiet else refusal
+        return (self.notify(said) if said else []) + self._go_on()
 
     def take_turn(self) -> list[Effect]:
         """Ends whatever the agent was saying or working on, because the person has spoken to it."""
@@ -247,7 +273,8 @@ class Dialogue:
             if isinstance(request, Clause):
                 effects += self._respond(self._heard, request)
             else:
-                self._acting = self._acted = request
+                self._acting, self._acted_s = request, self._clock()
+                self._acted += [] if self._is_stopping_for_trouble else [request]
                 effects.append(request)
         return effects
 
@@ -256,6 +283,12 @@ class Dialogue:
         intent, asked = request.route.intent, self._question.awaiting(heard)
         if intent in ANSWERS and asked:
             return self._press(always=True) if request.route.confirm else self._on_reply(asked, intent is Intent.AGREE)
+        if (
+            intent is Intent.RETRACT
+            and self._troubles.has_calls
+            and not (self._acted_before or self.context.state.paused)
+        ):
+            return self._on_trouble(heard, Clause(request.text, Route(Intent.SAFE, confirm=True)))
         if intent in TROUBLE:
             return self._on_trouble(heard, request)
         if intent is Intent.REPEAT:
@@ -267,22 +300,28 @@ class Dialogue:
         if quantity := self._quantity_in(request.text, heard):
             return quantity
         if intent is Intent.RETRACT or responses.has_gone_on_too_soon(request, self._acted_before, context):
-            return responses.to_second_thoughts(request, self._acted_before, context)
+            age_s = self._clock() - self._acted_s
+            is_sure = age_s <= (OVERHEARD_THOUGHTS_S if heard.may_be_overheard else SECOND_THOUGHTS_S)
+            return responses.to_second_thoughts(request, self._acted_before, context, is_sure)
         if intent in REPORTS:
             return progress_reports.response_to(request, context.progress, self._question.event, heard.spoken)
         if intent is Intent.NEXT and self._acted:
             return Response()
+        if intent in (Intent.NEXT, Intent.RESUME) and context.state.paused and self._troubles.is_urgent:
+            return Response((Command(Intent.RESUME),), question=sentence("trouble.resume_anyway"))
         if intent in COMMANDS:
             is_certain = self._attention.is_certain(heard, request)
             return commands.response_to(request, heard, context, heard.began_s < self._changed_s, is_certain)
+        if intent in LEVELS and request.route.confirm:
+            return Response(reply=sentence("coaching.how_to_change"))
         if intent in LEVELS:
             level = self._announcer.level = coaching.LEVEL_OF[intent]
             now = state_answers.instruction(context.progress) if intent is Intent.COACH else ""
             context.is_instructed |= bool(now)
             return Response(reply=joined(coaching.confirmation(level), now))
         if intent in (*REMARKS, *ANSWERS):
-            return responses.to_remark(intent)
-        has_just_been_told = context.is_instructed and self._acted and not isinstance(self._acted, SetTimer)
+            return responses.to_remark(request, context)
+        has_just_been_told = context.is_instructed and any(not isinstance(act, SetTimer) for act in self._acted)
         if intent in WHAT_NOW and has_just_been_told and not mentioned(request.text, context.procedure):
             return Response()
         return responses.to_question(request, context, self._attention.is_doubtful(heard, request))
@@ -295,7 +334,9 @@ class Dialogue:
         if response.query:
             self.query, self._answering = response.query, False
             return [response.query]
-        return [self._lines.say(Tone.ANSWER, response.reply, True, self._has_replied)] if response.reply else []
+        if not response.reply or (self._has_replied and response.reply in self.context.turns[-1][1]):
+            return []
+        return [self._lines.say(Tone.ANSWER, response.reply, True, self._has_replied)]
 
     @property
     def _has_replied(self) -> bool:
@@ -304,12 +345,12 @@ class Dialogue:
 
     def _on_trouble(self, heard: Heard, request: Clause) -> list[Effect]:
         intent, state = request.route.intent, self.context.state
-        if (request.route.confirm or heard.indistinct) and intent in (Intent.HURT, Intent.CALL):
-            question = sentence("trouble.is_hurt" if intent is Intent.HURT else "trouble.wants_someone")
+        doubted = replace(request, route=replace(request.route, confirm=request.route.confirm or heard.indistinct))
+        if question := self._troubles.question_before(doubted):
             self._heard = replace(heard, indistinct=False)
             return self._ask(question, on_yes=(Clause(request.text, Route(intent)),))
         calls, text = self._troubles.respond(intent, request.text, state.in_hand)
-        if intent is Intent.SAFE and state.paused and not self._is_over:
+        if intent is Intent.SAFE and state.paused and not (self._is_over or self._waiting or self._troubles.is_urgent):
             text = joined(text, sentence("trouble.still_paused"))
         effects: list[Effect] = [*calls, self._lines.say(Tone.GUIDANCE if calls else Tone.ANSWER, text)]
         if intent is Intent.HURT:

@@ -19,6 +19,8 @@ from .questions import Question, roots
 MEANING, KIND, FOCUS, BREVITY, FAINT = 0.8, 0.8, 0.3, 0.004, 0.3
 BY_HEADING = 0.7  # of a word that stands only in the heading
 COVERED, ALIKE = 0.35, 0.6  # a passage is about the subject if it covers this much of it, or means this nearly the same
+ALIKE_IF_RARE = 0.33  # or this nearly, if it alone has one of the subject's words
+ALIKE_IF_HELD = 0.42  # or this nearly, if it names some of the subject and holds the kind of fact that is asked for
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,11 @@ class KnowledgeBase:
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds
             nearness = 1 / (1 + steps.index(passage.step)) if passage.step in steps else 0.0
             if question.subject:
-                is_answer = coverage >= COVERED or meaning >= ALIKE
+                is_about_it = bool(question.holds) and coverage > 0 and meaning >= ALIKE_IF_HELD
+                is_about_it |= meaning >= ALIKE_IF_RARE and any(
+                    self._spread[root] == 1 for root in own & question.subject
+                )
+                is_answer = coverage >= COVERED or meaning >= ALIKE or is_about_it
             else:
                 is_answer = bool(question.holds) or (is_kind and (passage.step is None or nearness > 0))
             if is_answer:

@@ -32,6 +32,8 @@ class Question:
                 kinds.add(kind)
         frame = word_pattern("retrieval.frame")
         subject = roots(" ".join(word for word in words_in(rest) if not frame.fullmatch(word)))
+        if kinds & {"how", "done_when"} and word_pattern("retrieval.of_it").search(plain(text)):
+            subject = frozenset()  # "how do they come out?" is about the step that they are at
         return cls(text, subject, frozenset(kinds), holds)
 
 

@@ -1,5 +1,6 @@
 """Answers from the task's knowledge and notes. They are quoted, so no model can put a word or a number into them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from procagent_agent.wording.mentions import likeness, mentioned, telling_stems
 from procagent_agent.wording.phrases import major
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.procedure import Step
-from procagent_runtime.language import sentence, word_pattern
+from procagent_runtime.language import sentence, word_list, word_pattern
 
 from . import checks
 from .answering import Sentence, unknown
@@ -76,12 +77,15 @@ def _advice(query: Query, question: Question, steps: list[Step], knowledge: Know
 
 def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
     def is_first_aid(passage: Passage) -> bool:
-        is_about_it = roots(query.text) & roots(passage.text)
         is_safety = passage.step is None or passage.kind == "warnings"
-        return bool(is_safety and is_about_it and word_pattern("retrieval.first_aid").search(plain(passage.text)))
+        return bool(
+            is_safety and word_pattern("retrieval.first_aid").search(plain(f"{passage.heading} {passage.text}"))
+        )
 
-    question = Question(query.text, frozenset(), frozenset(), word_pattern("retrieval.first_aid"))
-    for one in knowledge.find(question, (), is_first_aid)[:1]:
+    # Advice for another kind of injury would do harm, so both must name the same kind.
+    kinds = [pattern for pattern in word_list("retrieval.injuries") if re.search(pattern, plain(query.text))]
+    question = Question(query.text, frozenset(), frozenset(), re.compile("|".join(kinds)))
+    for one in knowledge.find(question, (), is_first_aid)[:1] if kinds else ():
         yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False)
 
 

@@ -37,7 +37,8 @@ from procagent_agent.dialogue.last_words import LastWords
 from procagent_agent.dialogue.recovery import Recovery, RunReport
 from procagent_agent.dialogue.spoken_lines import IDS
 from procagent_agent.dialogue.task_dialogue import LONGEST_UTTERANCE, Dialogue
-from procagent_agent.routing.intents import TROUBLE, Intent, Route
+from procagent_agent.dialogue.trouble import trouble_without_a_run
+from procagent_agent.routing.intents import Intent, Route
 from procagent_fsm.model.events import Kind
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.nodes.convert import to_countdowns, to_event, to_procedure
@@ -217,9 +218,9 @@ class AgentNode(BaseNode):
         self._capture = status
 
     def _on_utterance(self, message: msg.Utterance) -> None:
-        if self._capturing or (self._capture and capture_command(message.text.strip())):
+        if self._capture and capture_command(message.text.strip()):
             return  # it is meant for the capture node
-        if self._dialogue:
+        if self._dialogue and not self._capturing:
             heard = to_heard(message, 0 < self._spoken_id < self._said_id)
             if isinstance(self._dialogue, GuideDialogue):
                 self._turns.add(heard, partial(self._notify, sentence("conversation.flooded")))
@@ -232,14 +233,14 @@ class AgentNode(BaseNode):
             self._without_a_run(message, Route(Intent.ASIDE))
 
     def _without_a_run(self, message: msg.Utterance, route: Route) -> None:
-        """Someone can be hurt between runs too."""
-        is_meant = not message.spoken or (route.intent is Intent.HURT and not message.indistinct)
-        if route.intent in TROUBLE and is_meant and not route.confirm:
-            calls, text = self._trouble.troubles.respond(route.intent, message.text[:LONGEST_UTTERANCE])
-            for call in calls:
-                self._trouble.publish(call, "")
+        """Someone can be hurt between runs too, and while they show a procedure."""
+        heard = Heard(message.text[:LONGEST_UTTERANCE], spoken=message.spoken, indistinct=message.indistinct)
+        calls, text = trouble_without_a_run(self._trouble.troubles, heard, route, self._capturing)
+        for call in calls:
+            self._trouble.publish(call, "")
+        if text:
             self._speak(Tone.GUIDANCE, text)
-        elif not message.spoken:
+        elif not (message.spoken or self._capturing):
             self._speak(Tone.NOTICE, self._recovery.reply_without_a_run())
 
     def _take(self, heard: Heard) -> None:

@@ -93,6 +93,7 @@ class Route:
     share: float = field(default=1.0, compare=False)  # the intent's probability, if it is said to the agent
     overheard: float = field(default=0.0, compare=False)  # the probability that it is talk between others
     clauses: tuple["Clause", ...] = field(default=(), compare=False)  # if there are several
+    as_report: float = field(default=0.0, compare=False)  # the probability that it says "done", whatever its intent
 
     @property
     def vision(self) -> bool:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from procagent_agent.models.embedding import Embedder
+from procagent_agent.wording.words import plain
 from procagent_runtime.errors import ModelError
+from procagent_runtime.language import word_pattern
 from procagent_runtime.models.chat.model import ChatModel
 
 from . import arbiter
@@ -35,6 +37,7 @@ CLOSE = 2.0  # the two likeliest routes are in doubt when neither is this many t
 MODEL_DOUBT = 0.25  # so the language model can tip a close call, and no more
 # The odds are weighed by these: whom it is said to is decided apart, and a missed injury costs more than a question.
 WEIGHTS = {Intent.OTHER_TALK: 0.3, Intent.HURT: 2.0}
+STATED_LOOK = 0.25  # people seldom ask it to look by making a statement
 # What a question is about if it sounds like one of these, since a question changes nothing.
 ASKED = {Intent.NEXT: Intent.UPCOMING, Intent.PLAN: Intent.ALLOWED} | dict.fromkeys(REPORTS, Intent.DONE)
 GROUPS = (
@@ -76,12 +79,15 @@ class Guess:
         coarse = next(one for one in order if routes.get(one, 1.0) >= _least_share(one))
         intent = max((i for i in self.odds if _coarse(i) is coarse), key=self.odds.__getitem__, default=coarse)
         share = routes.get(coarse, 0.0)
+        # "That's on" is "next" and a report alike, so neither takes from the other.
+        as_report = 0.0 if self.is_question else routes.get(Intent.REPORT, 0.0) + routes.get(Intent.NEXT, 0.0)
+        share = max(share, as_report) if intent in (Intent.REPORT, Intent.NEXT) else share
         confirm = share < SURE if intent in LOSES_PROGRESS else share < LIKELY and intent in (*REPORTS, *TROUBLE)
         confirm |= intent is Intent.HURT and self.overheard > CONCEIVABLE
         if self.is_question:
             intent = ASKED.get(intent, Intent.NOTES if coarse is Intent.ASIDE else intent)
-            confirm = intent in (*LOSES_PROGRESS, Intent.PAUSE, Intent.RESUME, Intent.CALL) or confirm
-        return Route(intent, confirm and intent not in ASKED.values(), share, self.overheard, self.clauses)
+            confirm = intent in (*LOSES_PROGRESS, Intent.PAUSE, Intent.RESUME, Intent.CALL, *LEVELS) or confirm
+        return Route(intent, confirm and intent not in ASKED.values(), share, self.overheard, self.clauses, as_report)
 
 
 class Router:
@@ -113,9 +119,15 @@ class Router:
             return Guess({Intent.ASIDE: 1.0})
         odds = self._classifier.odds(text)
         overheard = odds[Intent.OTHER_TALK]
+        if word_pattern("clauses.second_thought").fullmatch(plain(text)):
+            return Guess({Intent.RETRACT: 1.0}, overheard)
+        if word_pattern("clauses.redo").search(plain(text)) and not is_question(text) and bare(text) not in self._known:
+            return Guess({Intent.REMOVED: 1.0}, overheard)
         if known := self._known.get(bare(text)):
             return Guess({known: 1.0}, overheard, is_question(text))
-        odds = {intent: share * WEIGHTS.get(intent, 1.0) for intent, share in odds.items()}
+        is_statement = not (is_question(text) or word_pattern("clauses.looking").search(plain(text)))
+        weights = WEIGHTS | dict.fromkeys(VISUAL if is_statement else (), STATED_LOOK)
+        odds = {intent: share * weights.get(intent, 1.0) for intent, share in odds.items()}
         odds = {intent: share / sum(odds.values()) for intent, share in odds.items()}
         if (rest := asserted(text)) is not None:
             # "Don't stop, just pause" still asks for the pause, and "I did not skip it" may be a correction.

@@ -29,3 +29,13 @@ def timer_request_in(text: str) -> SetTimer | None:
     if len(times) == 1 and times[0] > 0:
         return SetTimer(min(LONGEST_S, max(1, round(times[0]))))
     return SetTimer(None) if word_pattern("timers.start").search(text) else None
+
+
+def amended_timer(text: str, last: SetTimer) -> SetTimer | None:
+    """The timer in "make that five", whose unit is the last one's."""
+    found = quantities_in(with_digits(plain(text)))
+    if len(found) != 1 or not last.seconds or not word_pattern("reports.amendment").fullmatch(plain(text)):
+        return None
+    unit_s = next(unit for unit in (3600, 60, 1) if last.seconds % unit == 0)
+    seconds = found[0].in_unit("s") if found[0].unit else found[0].amount * unit_s
+    return SetTimer(min(LONGEST_S, round(seconds))) if seconds and seconds >= 1 else None

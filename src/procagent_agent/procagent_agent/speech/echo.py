@@ -16,6 +16,7 @@ ALIKE = 0.6
 LOUDER = 2.0  # than the loudest of its own voice, for sound to be the person's
 LOUD_FRAMES = 2
 LEARNING_S = 1.5  # of its own voice, before it knows how loud that comes back
+SWELLING_S = 0.4
 HALF_LIFE_S = 30.0  # of that knowledge, in seconds of its own speech, since the volume may be turned down
 
 
@@ -35,6 +36,7 @@ class EchoGate:
         self._tail_s, self._barge_in = tail_s, barge_in
         self._said: tuple[tuple[float, float, str], ...] = ()
         self._own_level = self._learnt_s = 0.0
+        self._recent: deque[float] = deque()  # levels that are not yet known to be its own
         self._loud_frames = 0  # in a row
 
     def sounding(self, since_s: float, until_s: float, text: str) -> None:
@@ -53,13 +55,20 @@ class EchoGate:
         if self._learnt_s >= LEARNING_S and level > LOUDER * self._own_level:
             self._loud_frames += 1
             if self._loud_frames >= LOUD_FRAMES:
+                self._recent.clear()  # they were the start of the person's words
                 return Gate.OPEN
         else:
             self._loud_frames = 0
             if is_speaking and not is_hearing:
-                self._own_level = max(level, self._own_level * 0.5 ** (FRAME_S / HALF_LIFE_S))
-                self._learnt_s += FRAME_S
+                self._learn(level)
         return Gate.SHUT if is_speaking else Gate.RINGING
+
+    def _learn(self, level: float) -> None:
+        """A level counts only a while later, since a person's voice swells too, and would raise the bar for itself."""
+        self._recent.append(level)
+        if self._learnt_s < LEARNING_S or len(self._recent) * FRAME_S > SWELLING_S:
+            self._own_level = max(self._recent.popleft(), self._own_level * 0.5 ** (FRAME_S / HALF_LIFE_S))
+        self._learnt_s += FRAME_S
 
     def is_echo(self, text: str, began_s: float, ended_s: float) -> bool:
         """Whether these are the agent's own words, leaked through an echo canceller or ringing in a loud room."""
@@ -70,7 +79,7 @@ class EchoGate:
         blocks = SequenceMatcher(None, heard, said, autojunk=False).get_matching_blocks()
         is_answer = bool(heard) and heard[0] in word_list("yes_no.never_an_echo")
         is_own = not is_answer and sum(block.size for block in blocks) > ALIKE * len(heard)
-        self._own_level *= LOUDER if is_own else 1.0  # it is louder than was thought
+        self._own_level = min(1.0, self._own_level * LOUDER) if is_own else self._own_level  # louder than was thought
         return is_own
 
     def _is_speaking(self, t_s: float) -> bool:

@@ -7,8 +7,9 @@ from procagent_runtime.language import word_list, word_pattern, word_table
 
 
 def plain(text: str) -> str:
-    """The form in which text is matched: lower case, with single spaces and straight apostrophes."""
-    return " ".join(text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    """The form in which text is matched: lower case, with single spaces, and straight apostrophes where they belong."""
+    text = " ".join(text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    return word_pattern("grammar.lost_apostrophe").sub(lambda match: f"{match[0]}'", text)
 
 
 def words_in(text: str) -> list[str]:

@@ -43,6 +43,10 @@ FIELD_PATH = re.compile(r"[a-z][a-z0-9_]*(?:\.[a-z][a-z0-9_]*|\[[0-9]{1,6}\])*")
 SETTLE_S = 0.5  # for a number, so that a scale is not read on its way up
 
 
+def _true_or_compiling(given: bool | str) -> bool | str:
+    return compiling(given) if isinstance(given, str) else given
+
+
 class EvidenceEntry(LimitsEntry):
     """The keys under a step's `evidence`. They are those of one of `KINDS`."""
 
@@ -58,7 +62,7 @@ class EvidenceEntry(LimitsEntry):
     number: StrictBool | str = False  # its unit, or true for none
     choice: tuple[Text, ...] = Field(default=(), max_length=50)
     accept: tuple[Text, ...] | None = None
-    serial: StrictBool | Annotated[str, AfterValidator(compiling)] = False  # its pattern, or true for any
+    serial: Annotated[StrictBool | str, AfterValidator(_true_or_compiling)] = False  # its pattern, or true for any
     scan: bool = False
     by_hand: bool = True
     topic: str = Field(default="", max_length=200)

@@ -101,6 +101,8 @@ class Document:
                 cause = f"'{key}' is missing"
             elif first["type"] == "string_type" and first["input"] is not None:
                 cause = f"'{key}' must be text, but YAML reads it as {shown(first['input'])}; put it in quotes"
+            elif first["type"] == "invalid_key":
+                cause = f"{shown(first['input'])} is no key; within braces, write a decimal comma as a point"
             elif first["type"] == "model_type":
                 cause = f"'{key}' takes lines of `key: value`, not {shown(first['input'])}"
             elif first["type"] in ("too_short", "string_too_short") and not str(first["input"]).strip(" \n[]{}"):

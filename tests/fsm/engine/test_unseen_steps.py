@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from procagent_agent.dialogue.effects import Reply
+from procagent_agent.routing.intents import Intent
 from procagent_fsm.formats.fit import Confusions, Duration, Fit, Sight, StepConfusions
 from procagent_fsm.model.events import Kind
 from procagent_fsm.model.observations import Observation

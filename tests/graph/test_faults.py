@@ -12,6 +12,7 @@ from pathlib import Path
 from rcl_interfaces.srv import ListParameters
 from sensor_msgs.msg import Image
 
+from procagent_agent.routing.intents import Intent
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import (
     Candidates,
@@ -35,6 +36,7 @@ from tests.helpers.peer import graph
 from tests.helpers.server import moody_server
 from tests.helpers.support import FLIP, LEG, draw, task_text
 
+STARTS = ("what is", "what about", "tell me about", "which is", "where is", "how big is", "what is on")
 WAITING = {"autostart": "false"}
 
 
@@ -206,7 +208,13 @@ def test_a_full_disk_and_a_clock_that_jumps_do_not_stop_a_run():
         assert not [event for event in peer.events if event.kind == TaskEvent.ALARM]
 
 
-def test_models_that_are_dead_hung_or_garbled_are_announced_once_and_come_back(tmp_path):
+def test_models_that_are_dead_hung_or_garbled_are_announced_once_and_come_back(tmp_path, router):
+    # Only a close call between two routes is put to the language model.
+    remarks = (f"{start} the {thing}" for start in STARTS for thing in ("disc", "edge", "label", "colour", "size"))
+    guesses = ((text, router.guess(text)) for text in remarks)
+    unclear = next(
+        text for text, one in guesses if one.doubtful and {*list(one.routes)[:2]} == {Intent.LOOK, Intent.NOTES}
+    )
     (tmp_path / "task.yaml").write_text(
         task_text(*({"id": name, "count": 20, "how": "Hold the disc up to the light."} for name in ("disc", "square")))
     )
@@ -230,11 +238,17 @@ def test_models_that_are_dead_hung_or_garbled_are_announced_once_and_come_back(t
             peer.candidates.publish(candidates)
             peer.wait(lambda: len(peer.states[-1].begun) > count, timeout_s=15)
 
+        def ask_until(words, times):
+            while times_said(said, words) < times:
+                peer.say(unclear, "")
+                peer.linger(0.5)
+
         for number, mood in enumerate(("dead", "hung", "garbled"), 1):
             server.mood = mood
             for _ in range(3):
                 do_a_step()
-            peer.say("How do I hold the disc?", "My notes say")
+            peer.say("How do I hold the disc?", "up to the light")
+            ask_until("language model is not answering", number)
             peer.say("How many steps are left?", "steps are left")
             peer.say("What colour is this?", "I cannot look right now")
             peer.wait(lambda n=number: times_said(said, "model is not answering") == 2 * n)
@@ -242,8 +256,7 @@ def test_models_that_are_dead_hung_or_garbled_are_announced_once_and_come_back(t
             while times_said(said, "vision model is back") < number:
                 do_a_step()
                 peer.linger(0.5)
-            peer.say("How do I hold the disc?", "My notes say")
-            peer.wait(lambda n=number: times_said(said, "language model is back") == n)
+            ask_until("language model is back", number)
         assert times_said(said, "model is not answering") == 6
 
         # What the camera reads out is never taken for the person's own words.

@@ -45,9 +45,9 @@ def test_the_action_gives_feedback_refuses_a_second_goal_and_reports_a_cancelled
         peer.result(goal.cancel_goal_async())
         ended = peer.result(goal.get_result_async())
         assert (ended.status, ended.result.code) == (GoalStatus.STATUS_CANCELED, Result.CANCELLED)
-        assert ended.result.done == ["pick_up_leg", "align_and_spin"] * 2 + ["flip_table"]
+        assert ended.result.done == ["pick_up_leg", "align_and_spin"] * 2
         assert ended.result.out_of_order == ["flip_table"] and "attach_shelf" in ended.result.missed
-        assert [row.basis for row in ended.result.report[4:]] == [0] + [StepRecord.SKIPPED] * 4 + [
+        assert [row.basis for row in ended.result.report[4:]] == [StepRecord.UNFINISHED] + [StepRecord.SKIPPED] * 4 + [
             StepRecord.MISSING
         ] * 2
 

@@ -149,8 +149,9 @@ def test_the_tables_and_subtitles():
 
 
 def test_notes():
-    assert opened("1/notes.md") == ["Discs: Hold a disc by its rim.", "Discs: Never bend it."]
-    assert opened("1/notes.pdf") == ["Hold a disc by its rim."]
+    notes = [(one.heading, one.text) for one in opened("1/notes.md")]
+    assert notes == [("Discs", "Hold a disc by its rim."), ("Discs", "Never bend it.")]
+    assert [one.text for one in opened("1/notes.pdf")] == ["Hold a disc by its rim."]
 
 
 def test_the_inputs_of_evaluation():

@@ -86,7 +86,7 @@ def test_a_number_that_cannot_be_the_value_is_asked_for_again(text, cause):
 
 def test_only_a_text_that_is_nothing_but_the_value_is_plain():
     assert answer_in("10", TORQUE).is_plain and answer_in("it is 10 Nm", TORQUE).is_plain
-    assert not answer_in("that one", TORQUE).is_plain
+    assert answer_in("that one", TORQUE) is None
     assert not answer_in("I tightened the bolt to 10", TORQUE, "tighten a bolt").is_plain
 
 

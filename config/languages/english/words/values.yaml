@@ -4,6 +4,7 @@
 filler: >-
   it|it's|its|that|that's|this|the|a|an|is|was|at|to|of|i|i've|we|have|got|get|read|reads|reading|says|shows|shown|value|measured|measures|now|ok|okay|so|um|uh|about|exactly|done|no|sorry|actually|meant|mean|said|and|or|came|comes|out|ended|up|clicked|went|reached|weighs|result|all|they|are|were
 question: \?|^(?:is|are|was|should|shall|can|could|do|does|did|what|which|how|why|where|when|would|will)\b
+pronoun_one: '(?i)(?:(?<=\bthat )|(?<=\bthis )|(?<=\bthe )|(?<=\blast )|(?<=\bnext ))one\b(?! point| hundred| thousand)'
 correction: ^no\W
 
 # Removed from a word before it is compared with an option's

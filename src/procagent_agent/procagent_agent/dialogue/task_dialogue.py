@@ -116,6 +116,9 @@ class Dialogue:
         return [self._lines.say(Tone.NOTICE, text)]
 
     def on_state(self, state: State) -> list[Effect]:
+        return self._take_state(state) + self._release()
+
+    def _take_state(self, state: State) -> list[Effect]:
         # States and events come on two topics, so either may be the older.
         known, context = self.context.state, self.context
         if state.revision < known.revision or (
@@ -136,7 +139,7 @@ class Dialogue:
         return effects
 
     def on_event(self, event: Event) -> list[Effect]:
-        effects = self.on_state(event.state)
+        effects = self._take_state(event.state)
         self._is_over |= event.kind is Kind.ENDED
         if event.kind in QUESTIONS and self._question.is_of_injury:
             self._question.postpone(announcements.question(self.context.progress, event), event)
@@ -152,9 +155,19 @@ class Dialogue:
         if self._question.event and event.kind in (Kind.STEP_ENTERED, Kind.STEP_AHEAD):
             self._held.append(event)  # an instruction must not come between a question and its answer
             return effects
-        held, self._held = ([], self._held) if self._question.event else (self._held, [])
-        due = [one for one in held if one.step in (*event.state.allowed, event.state.in_hand)]
-        return effects + [effect for one in (event, *due) for effect in self._remark(one)]
+        return effects + self._remark(event)
+
+    def _release(self) -> list[Effect]:
+        """Says the instructions that were held back for a question, if their steps are still due."""
+        state = self.context.state
+        if self._question.event or state.question_id:
+            return []
+        due = [
+            one for one in self._held if one.step in (state.allowed if one.kind is Kind.STEP_AHEAD else [state.in_hand])
+        ]
+        # Between the events of one correction, a step is allowed before it is in hand again.
+        self._held = [one for one in self._held if one not in due and one.step in state.allowed]
+        return [effect for one in due for effect in self._remark(replace(one, state=state))]
 
     def _pass_on(self, question: Event) -> list[Effect]:
         """Asks the task model's question. It matters more than the rest of what they asked for."""

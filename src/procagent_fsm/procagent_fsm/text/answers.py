@@ -108,7 +108,7 @@ def _serial_in(text: str, spec: Serial) -> Answer | None:
 
 
 def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
-    text = with_digits(text)
+    text = with_digits(word_pattern("values.pronoun_one").sub("", text))
     found = quantities_in(text, spec.unit)
     if not found:
         return None

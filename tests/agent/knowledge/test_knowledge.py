@@ -64,7 +64,7 @@ def test_notes_are_cut_into_passages_under_their_headings(tmp_path, encoding, ne
 
 def test_a_manual_that_cannot_be_used_is_named_with_its_cause(knowledge):
     scan, torn = knowledge.problems
-    assert scan.startswith("scan.pdf: this PDF has pictures but no text") and torn.startswith("torn.pdf: not readable")
+    assert scan.startswith("scan.pdf: this file has no text") and torn.startswith("torn.pdf: this file is damaged")
 
 
 @pytest.mark.parametrize(

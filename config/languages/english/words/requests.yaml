@@ -18,6 +18,7 @@ time_left: \b(?:left|remain\w*|longer|more)\b
 
 ready_yet: ^(?:is|are|has|have) (?!i\b).*\b(?:yet|now|ready|enough)\b
 may_i: (?:can|may|could) (?:i|we)\b
+asks_a_fact: \bhow (?:many|much|long|hot|tight|big|large)\b|\b(?:temperature|torque|quantity|amount|size|part number)\b
 time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b
 
 # "And the bolts?" puts its subject in the place of the last question's.

@@ -17,9 +17,9 @@ aspects:
   - {asked: '\btorque\b(?! (?:wrench|driver))|\bhow (?:tight|hard|firm)\w*|\b(?:over)?tight(?:en\w*)? (?:enough|too)|\bovertight\w*',
      holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger.tight|firmly|gently|lightly|slowly|so hard|forc\w+)\b'}
   - {asked: '\bcelsius\b|\bcentigrade\b', holds: '{n} ?(?:°|degrees?)? ?(?:c|celsius)\b'}
-  - {asked: '\bhow (?:hot|warm|cold|many degrees)\b|\btemp(?:erature)?\b|\bfahrenheit\b|\b(?:what|which) heat\b',
+  - {asked: '\bhow (?:hot|warm|cold|many degrees)\b|\btemp(?:erature)?\b|\bfahrenheit\b|\b(?:what|which) heat\b|\b(?:pre)?heat (?:\w+ ){1,2}to\W*$',
      holds: '{n} ?(?:°|degrees?|[cf]\b)|\b(?:low|medium|high) heat\b|\bboil\w*'}
-  - {asked: '\bhow (?:long|much time|many (?:seconds|minutes|hours))\b|\b(?:what|\w+ing) time\b|\bduration\b',
+  - {asked: '\bhow (?:long|much time|many (?:seconds|minutes|hours))\b|\b(?:what|\w+ing) time\b|\bduration\b|\bwhen (?:do|should) i take \w+ (?:out|off)\b',
      holds: '{n} ?(?:more )?(?:s|sec|second|min|minute|h|hour|day|week|month|year)s?\b|\b(?:overnight|until|an hour|a minute)\b'}
   - {asked: '\bpressure\b', holds: '{n} ?(?:bar|psi|[km]?pa)\b'}
   - {asked: '\bweigh\w*|\bhow heavy\b|\bload\b|\bhow many (?:grams|kilos|pounds|ounces)\b|\b(?:hold|carry)\W*$',
@@ -28,7 +28,8 @@ aspects:
      holds: '{n}[ -]?(?:[mc]?m|inch\w*|in\b|"|ft|feet|x ?\d|ounces?|oz|quarts?|lit\w+|ml|pounds?)|\bm\d'}
   - {asked: '\bcost\b|\bprice\b', holds: '[$€£]|\b(?:costs?|price)\b'}
   - {asked: '\bhow many (?:turns|times)\b', holds: '{n} (?:\w+ )?(?:turns?|times)\b|\b(?:once|twice|until)\b'}
-  - {asked: '\bhow (?:many|much|full)\b|\b(?:quantity|amount)\b', holds: '{n}|\b(?:enough|to taste|pinch|dash|until)\b'}
+  - {asked: '\bhow (?:many|much|full)\b|\b(?:quantity|amount|measurement)\b',
+     holds: '{n}(?![\d.,/-]* ?(?:to \d+ )?(?:seconds?|minutes?|hours?|degrees?|°))|\b(?:enough|to taste|pinch|dash|until)\b'}
   - {asked: '\b(?:which|what) (?:way(?: round| up)?|direction|side|end)\b|\b(?:anti|counter)?.?clockwise\b|\b(?:point|face|facing)s?\b',
      holds: '\b(?:\w*clockwise|to the (?:left|right)|\w+wards?|facing|faces?|side (?:up|down|in|out)|upside down|points?)\b'}
   - {asked: '\bcolou?r\b', holds: '\b(?:black|white|gr[ae]y|red|green|blue|yellow|orange|brown|purple|silver|gold\w*|clear|pink)\b'}
@@ -43,7 +44,14 @@ yes_or_no: ^(?:can|could|may|do|does|is|are|should|will|would)\b(?! you\b)
 
 # Words of a question that say nothing of its subject
 frame: >-
-  us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order|come|comes|properly|before|after|bad|oops|got|over|mate|em|supposed|roughly|matter|problem|gotta|wanna|whereabouts
+  us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order|come|comes|properly|before|after|bad|oops|got|over|mate|em|supposed|roughly|matter|problem|ready|needed|sorry|great|cool|perfect|point|stage|altogether|total|approximately|recipe|recommend\w*|ask|suppose|like|call|calls|gotta|wanna|whereabouts
+
+amount: \bhow (?:many|much)\b(?! (?:time|minutes|hours|seconds|degrees))|\b(?:quantity|amount|size|big|large|torque|tight|pressure)\b
+# Where the words that go with a number end
+next_thing: ', | and | with | in | into | for |[;.] '
+# "Can" as a thing, and the word that stands for it
+can: (?:(?<=\bthe )|(?<=\ba )|(?<=\) )|(?<=\d )|(?<=ounce )|(?<=\beach ))can\b|\bcans\b
+tin: [tin]
 
 # A sentence that cannot be understood without the one before it
 leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
@@ -62,3 +70,8 @@ injuries:
   - \b(?:skin|splash\w*|spil\w+)\b
   - \b(?:swallow\w*|drank|mouth)\b
   - \b(?:fumes|inhal\w+|breath\w*|dizzy|gas)\b
+
+# Where a long passage may be cut, and words that it must not be parted from
+long_boundary: '(?<=[.;!]) '
+short_boundary: '(?<=[.;!]) |, (?:and |then )?| (?=then\b)'
+qualifies: \b(?:never|unless|except|if|only)\b|n't\b|\bnot\b

@@ -71,6 +71,8 @@ def _check_task(task: Task, as_json: bool) -> None:
         if direct:
             details.append(f"after {listed(direct)}")
         print(printable(", ".join([f"  {step.id}: {step.title}", *details])))
+    if procedure.document:
+        print(printable(f"Version {procedure.version}, from {procedure.document}."))
     if guide:
         print(f"Version {guide.version}. SHA-256 {task.sha256}")
     if not procedure.approved:

@@ -89,6 +89,6 @@ def _print(report: Report, rehearsal: "Rehearsal", lines: Iterator["Line"]) -> N
         if isinstance(line, Event):
             report.event(context.procedure, line)
         elif isinstance(line, Say):
-            report.utterance("agent", line.text, context.state, rehearsal.now_s)
+            report.utterance("agent", line.text, context.state, rehearsal.now_s, line.source)
         else:
             report.trouble(line.status.name.lower(), line.urgent, line.text, context.state, rehearsal.now_s)

@@ -100,7 +100,7 @@ class Rehearsal:
 
     def _answer(self, query: Query) -> Iterator[Line]:
         for part in self._responder.write(query):
-            yield from self._apply(self.dialogue.on_sentence(query, part.text, part.of_step))
+            yield from self._apply(self.dialogue.on_sentence(query, part.text, part.of_step, part.source))
         yield from self._apply(self.dialogue.on_answered(query))
 
     def _act(self, act: Act | Reply) -> Iterator[Line]:

@@ -23,8 +23,8 @@ def draft(name: str, plan: Plan, actions: Mapping[str, Action], takes: int) -> s
         "# Drafted by `procagent teach`. Read review.html, put right what is wrong here, then run `procagent approve`.",
         "# The trained proposer knows the steps by their ids: change any text, but keep those.",
         f"format: {FORMAT}",
-        _pair("id", task_id if task_id.isidentifier() and task_id not in ("and", "or", "not") else "taught"),
-        _pair("name", name),
+        yaml_pair("id", task_id if task_id.isidentifier() and task_id not in ("and", "or", "not") else "taught"),
+        yaml_pair("name", name),
         "status: draft",
     ]
     if any(step.recurring for step in plan.census.steps.values()):
@@ -40,14 +40,14 @@ def draft(name: str, plan: Plan, actions: Mapping[str, Action], takes: int) -> s
     for label, removal_id in plan.removal_ids.items():
         action, undone = actions[label], plan.rules[plan.undone_by(label)].id
         entries = {"title": action.title, "undoes": undone, "aliases": action.labels, "looks_like": action.looks_like}
-        lines.append(f"      - {_pair('id', removal_id)}")
-        lines += [*(f"        {_pair(key, value)}" for key, value in entries.items() if value), ""]
+        lines.append(f"      - {yaml_pair('id', removal_id)}")
+        lines += [*(f"        {yaml_pair(key, value)}" for key, value in entries.items() if value), ""]
     return "\n".join(lines)
 
 
 def _step(rule: Rule, actions: Mapping[str, Action], takes: int) -> Iterator[str]:
     tally, action = rule.tally, actions[rule.tally.label]
-    yield f"{_pair('id', rule.id)}  # in {tally.takes} of {takes} takes, for about {tally.typical_s:.0f} s"
+    yield f"{yaml_pair('id', rule.id)}  # in {tally.takes} of {takes} takes, for about {tally.typical_s:.0f} s"
     entries = {
         "title": action.title,
         "aliases": [label for stage in tally.stages for label in actions[stage].labels],
@@ -60,7 +60,7 @@ def _step(rule: Rule, actions: Mapping[str, Action], takes: int) -> Iterator[str
         "guard": rule.guard,
         "looks_like": action.looks_like,
     }
-    yield from (_pair(key, value) for key, value in entries.items() if value)
+    yield from (yaml_pair(key, value) for key, value in entries.items() if value)
     yield from _knowledge(action)
 
 
@@ -97,10 +97,10 @@ def _sentence(text: str) -> str:
 
 def _sourced(key: str, value: object, quotes: Sequence[Quote]) -> str:
     places = " ".join(printable("; ".join(quote.place for quote in quotes)).split())
-    return f"{_pair(key, value)}  # {places}"
+    return f"{yaml_pair(key, value)}  # {places}"
 
 
-def _pair(key: str, value: object) -> str:
+def yaml_pair(key: str, value: object) -> str:
     """A YAML key and value on one line, whatever the text holds."""
     for style in (None, '"'):
         text = yaml.safe_dump([value], default_flow_style=True, default_style=style, allow_unicode=True, width=1 << 20)

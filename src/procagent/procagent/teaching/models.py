@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from procagent.jobs.cache import Memo, fingerprint
-from procagent.jobs.progress import progress
+from procagent.jobs.progress import note, progress
 from procagent.offline.inputs import recorded_frames
 from procagent.training.shots import training_encoder
 from procagent_agent.models.embedding import Embedder
@@ -27,7 +27,7 @@ from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import ChatModel, Turn
 from procagent_runtime.models.profiles import Profile
 
-from .findings import Remark
+from .findings import Remark, Take
 
 FPS = 2
 PAUSE_MS, LONGEST_REMARK_S = 500, 15
@@ -61,6 +61,18 @@ class TeachingModels(ExitStack):
 
         rows = self._memo.array(("film", fingerprint(source), self._profile.proposer, self._profile.camera), encode)
         return EmbeddedTake(rows[:, 0], rows[:, 1:] - rows[:, 1:].mean(axis=0))
+
+    def narrated(self, takes: Sequence[Take]) -> list[Take]:
+        """The takes, each with what is said in its sound track if it came with no narration."""
+        for source in (take.source for take in takes if take.source):
+            source.probe(self._profile.camera.width)
+        note(f"finding the steps of {len(takes)} {'takes' if len(takes) > 1 else 'take'}")
+        return [
+            replace(take, narration=self.listen(take.name, take.source))
+            if take.source and take.narration is None
+            else take
+            for take in takes
+        ]
 
     def listen(self, name: str, source: Source) -> tuple[Remark, ...]:
         """The narration in a video's sound track."""

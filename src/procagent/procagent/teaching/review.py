@@ -4,9 +4,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import resources
 
-import jinja2
 import numpy as np
 
 from procagent.training.sight import describe
@@ -18,6 +16,7 @@ from procagent_runtime.io.text import listed
 from .findings import Doubt, Findings, at
 from .integration import Plan
 from .models import TeachingModels
+from .pages import render
 
 Pictures = Mapping[str, list[tuple[str, str]]]  # by label: where each is from, and its JPEG in base 64
 MOST_PICTURES, PICTURE_PX = 3, 280
@@ -68,7 +67,6 @@ def gather_pictures(findings: Findings, plan: Plan, models: TeachingModels) -> P
 
 
 def page(review: ReviewData) -> str:
-    template = (resources.files("procagent.teaching") / "review.html").read_text("utf-8")
     procedure, steps = review.procedure, []
     for step, (label, rule) in zip(review.steps, review.plan.rules.items(), strict=True):
         action, reports = review.findings.actions[label], review.reports(step.id)
@@ -87,8 +85,8 @@ def page(review: ReviewData) -> str:
                 "doubts": [doubt.text for doubt in review.doubts if doubt.label == label],
             }
         )
-    layout: jinja2.Template = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return layout.render(
+    return render(
+        "review.html",
         review=review,
         steps=steps,
         graph=_layout(review),

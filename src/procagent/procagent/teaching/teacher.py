@@ -3,7 +3,7 @@
 import csv
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from procagent.training import trainer
 from procagent.training.demonstrations import Demonstration, Stretch
 from procagent_fsm.formats.fit import Fit, Sight
 from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.formats.task import FIT_FILE, TASK_FILE, Task
+from procagent_fsm.formats.task import FIT_FILE, REVIEW_FILE, TASK_FILE, Task
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.files import replace_whole
@@ -27,7 +27,7 @@ from .findings import Doubt, Findings, Take
 from .integration import Plan, integrate
 from .models import TeachingModels
 
-REVIEW_FILE, WORK_FOLDER, STEPS_FOLDER = "review.html", ".work", "steps"
+WORK_FOLDER, STEPS_FOLDER = ".work", "steps"
 MOST_FOLDS = 10
 
 
@@ -49,18 +49,8 @@ def teach(
 ) -> TeachingSummary:
     """Drafts and fits a task in `out`. `clips` is the most that the verifier is measured on; 0 leaves it out."""
     memo = Memo(out / WORK_FOLDER)
-    for take in takes:
-        if take.source:
-            take.source.probe(profile.camera.width)
     with TeachingModels(profile, memo) as models:
-        note(f"finding the steps of {len(takes)} {'takes' if len(takes) > 1 else 'take'}")
-        heard = [
-            replace(take, narration=models.listen(take.name, take.source))
-            if take.source and take.narration is None
-            else take
-            for take in takes
-        ]
-        findings = extract(heard, models)
+        findings = extract(models.narrated(takes), models)
         plan, source, procedure = _drafted(name, findings, list(findings.spans.values()))
         doubts = [*findings.doubts, *validation.doubts_of_structure(findings, plan, procedure)]
         if clips:

@@ -1,6 +1,6 @@
 """What the agent says of its own accord as a run goes on. Code chooses it, so it cannot contradict the task model."""
 
-from procagent_agent.wording.phrases import all_of, any_of, exact_duration, joined, numbered, ordinal
+from procagent_agent.wording.phrases import all_of, any_of, exact_duration, joined, numbered, ordinal, with_how
 from procagent_fsm.model.events import Basis, Checking, Event, Kind
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.language import sentence
@@ -33,7 +33,11 @@ def step_entered(progress: TaskProgress, checking: Checking) -> str:
     lead = "announcements.optional_step" if is_free else "announcements.step_entered"
     said = [briefings.warnings(step), sentence(lead, step=numbered(step, row.begun))]
     if row.begun == 1 or not step.needs_proof:  # a row of bolts needs no more than its count
-        said += [briefings.needs(step) if row.begun == 1 else "", step.knowledge.how, values.request(step.evidence)]
+        said[1:] = [
+            with_how(said[1], step),
+            briefings.needs(step) if row.begun == 1 else "",
+            values.request(step.evidence),
+        ]
     if timer := checking.timer:
         said.append(sentence("announcements.timer_set", duration=exact_duration(timer.elapsed_s + timer.remaining_s)))
     if step.evidence.is_word:

@@ -1,7 +1,7 @@
 """The three levels of coaching, and what is said of an event at each."""
 
 from procagent_agent.routing.intents import Intent
-from procagent_agent.wording.phrases import joined, numbered
+from procagent_agent.wording.phrases import joined, numbered, with_how
 from procagent_fsm.model.events import Checking, Event, Kind
 from procagent_fsm.model.procedure import Coaching
 from procagent_runtime.language import sentence
@@ -54,4 +54,6 @@ def next_watched(progress: TaskProgress, event: Event) -> str:
     if progress.state.checking or not any(step.is_watched for step in steps):
         return ""
     how = steps[0].knowledge.how if len(steps) == 1 and not progress.count(steps[0]) else ""
-    return joined(upcoming(progress), how) if how or not done.minor else ""
+    if how:
+        return with_how(upcoming(progress), steps[0])
+    return "" if done.minor else upcoming(progress)

@@ -46,6 +46,7 @@ class Say:
     id: int
     tone: Tone
     text: str
+    source: str = ""  # where it is written, if it is quoted
 
 
 @dataclass(frozen=True)
@@ -157,3 +158,4 @@ class Response:
     reply: str = ""
     question: str = ""
     query: Query | None = None
+    is_minor: bool = False  # the reply is left out if they have asked for more

@@ -32,6 +32,8 @@ def topic_of(question: Clause, context: SessionContext) -> Topic:
 
 def completed(clause: Clause, topic: Topic) -> Clause:
     """The last question again with a new subject, if the clause is no more than that. Otherwise the clause itself."""
+    if clause.route.intent is Intent.REPEAT and word_pattern("requests.asks_a_fact").search(plain(clause.text)):
+        return Clause(clause.text, replace(clause.route, intent=Intent.NOTES))  # "how much flour was that again?"
     match = word_pattern("requests.new_subject").fullmatch(plain(clause.text))
     if not (match and topic.intent) or clause.route.intent in (*COMMANDS, *TROUBLE, Intent.THEN):
         return clause

@@ -79,6 +79,18 @@ def in_context(text: str, route: Route, progress: TaskProgress) -> Route:
     )
 
 
+def without_stale_report(requests: list[Clause], progress: TaskProgress) -> list[Clause]:
+    """Whoever asks how much oil has not finished the step with the oil, so their "done" is about the one before."""
+    step, onward = progress.in_hand, progress.next_steps
+    if step is None or requests[0].route.intent not in (Intent.NEXT, Intent.REPORT):
+        return requests
+    for question in (one for one in requests[1:] if one.route.intent is Intent.NOTES):
+        stems = telling_stems(question.text)
+        if likeness(stems, step) > max((likeness(stems, other) for other in onward), default=0):
+            return requests[1:]
+    return requests
+
+
 def hinted(text: str, progress: TaskProgress) -> Response | None:
     """The question for a remark that may be a report, since it has words of the step that they are at."""
     step = progress.in_hand or next(iter(major(progress.next_steps)), None)
@@ -132,7 +144,7 @@ def _done(text: str, subject: Subject, progress: TaskProgress, is_sure: bool) ->
     if not (subject.steps or count.is_given or step == progress.in_hand) or _has_another_verb(text, step):
         is_sure = False
     if total == row.done == row.begun:
-        return Response(reply=joined(sentence("reports.counted_already"), position(progress)))
+        return Response(reply=joined(sentence("reports.counted_already"), position(progress)), is_minor=True)
     is_in_hand = total == row.done + 1 and (is_checked or step == progress.in_hand)
     act = Command(Intent.NEXT) if is_in_hand and not progress.state.paused else Claim(step.id, total)
     return Response((act,), question="" if is_sure else sentence("reports.is_done", step=numbered(step, total)))

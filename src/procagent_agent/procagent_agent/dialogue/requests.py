@@ -123,6 +123,8 @@ def _without_reasons(clauses: list[Clause], whole: Clause) -> list[Clause]:
 
 def _outweighs(clause: Clause, whole: Clause) -> bool:
     """Whether the one telling clause is a better guide than the whole. A question needs the words around it."""
+    if whole.route.intent is Intent.REPEAT and telling_stems(clause.text):
+        return True
     if whole.route.intent in COMMANDS and clause.route.intent not in (*REPORTS, Intent.ASIDE, Intent.RETRACT):
         return False
     if clause.route.intent in (*CHANGES, Intent.ASIDE, Intent.RETRACT) or whole.route.intent in (*REMARKS, *ANSWERS):

@@ -1,6 +1,7 @@
 """What one request comes to, by its intent: an answer, an act, a question back, or a query for a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from procagent_agent.routing.counts import count_in
 from procagent_agent.routing.intents import FOLLOW_UPS, SNAGS, VISUAL, Clause, Intent
@@ -49,6 +50,9 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
         return Response(
             query=Query(text, intent, SessionSummary.of(context), earlier.step, "" if is_optional else None)
         )
+    if intent is Intent.TIME and _is_for_the_notes(text, context):
+        otherwise = state_answers.answer(intent, text, context)
+        return Response(query=Query(text, Intent.NOTES, SessionSummary.of(context), earlier.step, otherwise))
     context.is_instructed |= intent in (Intent.UPCOMING, Intent.CURRENT)
     return Response(reply=state_answers.answer(intent, text, context))
 
@@ -60,6 +64,8 @@ def to_remark(clause: Clause, context: SessionContext) -> Response:
         return Response(reply=sentence("conversation.welcome"))
     if intent is Intent.GRUMBLE:
         return Response(reply=sentence("conversation.sympathy"))
+    if text.endswith("?"):
+        return to_question(Clause(text, replace(clause.route, intent=Intent.NOTES)), context, is_optional=False)
     if hint := progress_reports.hinted(text, progress):
         return hint
     step, stems, has_number = progress.in_hand, telling_stems(text), count_in(text).amount is not None
@@ -113,6 +119,20 @@ def _waits_asked_about(text: str, context: SessionContext) -> list[Countdown]:
         return []
     stems, waits = telling_stems(text), [one for one in context.countdowns if one.purpose is Purpose.STEP]
     return [one for one in waits if likeness(stems, context.procedure.step(one.step)) or len(stems) <= 1]
+
+
+def _is_for_the_notes(text: str, context: SessionContext) -> bool:
+    """Whether "how long?" asks what is written, and not what a clock shows or how long the job will take."""
+    text, progress = plain(text), context.progress
+    is_of_the_clock = any(word_pattern(key).search(text) for key in ("requests.time_spent", "requests.time_left"))
+    is_timed = context.countdowns or (context.state.checking and context.state.checking.timer)
+    is_measured = all(context.usual_s.get(step.id) for step in progress.remaining) and not context.procedure.document
+    return not (
+        is_of_the_clock
+        or is_measured
+        or (is_timed and not mentioned(text, context.procedure))
+        or context.procedure.guide
+    )
 
 
 def _what_to_check(context: SessionContext) -> str:

@@ -6,7 +6,7 @@ None is a bare yes or no: each states its fact whole, so it is true even if the 
 from procagent_agent.routing.intents import Intent
 from procagent_agent.wording import phrases
 from procagent_agent.wording.mentions import mentioned, step_number
-from procagent_agent.wording.phrases import joined, repetitions
+from procagent_agent.wording.phrases import joined, repetitions, with_how
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import Mistake
 from procagent_fsm.model.procedure import Step
@@ -76,7 +76,7 @@ def instruction(progress: TaskProgress) -> str:
     due = current(progress) or upcoming(progress)
     if step is None:
         return due
-    return joined(due, step.knowledge.how, values.request(step.evidence) if step.evidence else "")
+    return joined(with_how(due, step), values.request(step.evidence) if step.evidence else "")
 
 
 def permission(progress: TaskProgress, step: Step) -> str:
@@ -112,7 +112,7 @@ def _step_by_number(progress: TaskProgress, place: int, steps: list[Step]) -> st
     listed = [step for step in progress.procedure.steps if not step.is_removal]
     if place > len(listed):
         return sentence("progress.no_such_step", count=len(listed))
-    return joined(sentence("progress.step_by_number", number=place, step=steps[0].title), steps[0].knowledge.how)
+    return with_how(sentence("progress.step_by_number", number=place, step=steps[0].title), steps[0])
 
 
 def _tally(progress: TaskProgress) -> str:

@@ -228,7 +228,7 @@ class Dialogue:
             effects, self._acting = self.take_turn(), None
             self.context.turns.append((Role.PERSON, heard.text))
             return effects + self._carry_out(amendment) + self._go_on()
-        requests = self._requests_in(heard, route, asked)
+        requests = progress_reports.without_stale_report(self._requests_in(heard, route, asked), self.context.progress)
         first = requests[0].route
         if first.intent is Intent.HURT and asked and asked.is_of_injury:
             return self._on_reply(asked, yes=True) + self._go_on()
@@ -347,7 +347,11 @@ class Dialogue:
         if response.query:
             self.query, self._answering = response.query, False
             return [response.query]
-        if not response.reply or (self._has_replied and response.reply in self.context.turns[-1][1]):
+        if (
+            not response.reply
+            or (response.is_minor and self._waiting)
+            or (self._has_replied and response.reply in self.context.turns[-1][1])
+        ):
             return []
         return [self._lines.say(Tone.ANSWER, response.reply, True, self._has_replied)]
 
@@ -422,7 +426,7 @@ class Dialogue:
         text = sentence("conversation.hold_on_to_look") if query.intent in VISUAL else sentence("conversation.hold_on")
         return [self._lines.say(Tone.HOLD, text)]
 
-    def on_sentence(self, query: Query, text: str, of_step: bool) -> list[Effect]:
+    def on_sentence(self, query: Query, text: str, of_step: bool, source: str = "") -> list[Effect]:
         """Says one sentence of a model's answer, unless the question or its step is out of date."""
         if query is not self.query:
             return []
@@ -432,8 +436,8 @@ class Dialogue:
             self.query = None
             if continues:
                 return effects
-            text = sentence("conversation.moved_on", position=self._position())
-        return [*effects, self._lines.say(Tone.ANSWER, text, of_step, self._has_replied)]
+            text, source = sentence("conversation.moved_on", position=self._position()), ""
+        return [*effects, replace(self._lines.say(Tone.ANSWER, text, of_step, self._has_replied), source=source)]
 
     def on_answered(self, query: Query) -> list[Effect]:
         """Ends a query, and goes on to their next request. For a snag that it knows nothing of, it offers a call."""

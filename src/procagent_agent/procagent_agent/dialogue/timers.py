@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from procagent_agent.wording.phrases import exact_duration, joined
+from procagent_agent.wording.phrases import exact_duration, joined, with_how
 from procagent_fsm.model.events import Countdown, Event, Kind, Purpose
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.language import sentence
@@ -31,10 +31,10 @@ def news(procedure: Procedure, event: Event) -> str:
         return sentence("announcements.timer_set", duration=duration)
     step = procedure.step(event.step)
     if event.kind is Kind.TIMER_STARTED:
-        begin = joined(briefings.warnings(step), sentence("announcements.step_entered", step=step.title))
-        return joined(
-            begin, briefings.needs(step), step.knowledge.how, sentence("announcements.timer_set", duration=duration)
+        begin = joined(
+            briefings.warnings(step), with_how(sentence("announcements.step_entered", step=step.title), step)
         )
+        return joined(begin, briefings.needs(step), sentence("announcements.timer_set", duration=duration))
     if event.kind is Kind.DEADLINE_STARTED:
         return sentence("timers.deadline_started", step=step.title, duration=duration)
     if event.kind is Kind.DEADLINE_NEAR:

@@ -26,6 +26,7 @@ class Sentence:
     text: str
     of_step: bool  # it holds only while the person keeps to the step that they asked at
     failure: bool = False  # it only says that a model failed
+    source: str = ""  # where it is written, if it is quoted
 
 
 def unknown() -> Sentence:

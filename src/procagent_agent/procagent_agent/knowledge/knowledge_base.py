@@ -10,6 +10,8 @@ from procagent_agent.models.embedding import Embedder
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.errors import InputError
+from procagent_runtime.language import word_pattern
+from procagent_runtime.manuals.sections import thing_in
 
 from .notes import read_notes
 from .passages import Passage, passages_of
@@ -17,8 +19,11 @@ from .questions import Question, roots
 
 # What counts towards a passage's score, beside the share of the question's subject that it covers.
 MEANING, KIND, FOCUS, BREVITY, FAINT = 0.8, 0.8, 0.3, 0.004, 0.3
+FOCUS_ALONE, CONTEXT, BESIDE = 1.0, 0.15, 0.4  # for a question with no subject; for its lead-in; for "2 cups of flour"
+ENTRY_WORDS = 15  # a longer passage is no entry in a list of parts
 BY_HEADING = 0.7  # of a word that stands only in the heading
 COVERED, ALIKE = 0.35, 0.6  # a passage is about the subject if it covers this much of it, or means this nearly the same
+ALIKE_IF_THEIRS = 0.2  # or this nearly, if it is the step that they are at and holds that kind of fact
 ALIKE_IF_RARE = 0.33  # or this nearly, if it alone has one of the subject's words
 ALIKE_IF_HELD = 0.42  # or this nearly, if it names some of the subject and holds the kind of fact that is asked for
 
@@ -38,15 +43,21 @@ class KnowledgeBase:
     def __init__(self, embedder: Embedder, procedure: Procedure, notes: Iterable[Path] = ()) -> None:
         self._embedder, self._name = embedder, roots(procedure.name)
         self._passages = list(passages_of(procedure))
+        of_steps = {one.text for one in self._passages}
+        self._of_document = bool(procedure.document)
         self.problems: list[str] = []
         for path in notes:
             try:
-                self._passages += read_notes(path)
+                # What a step says is answered from the step, which knows its place in the work.
+                self._passages += [one for one in read_notes(path) if one.text not in of_steps]
             except InputError as error:
                 self.problems.append(str(error).replace(str(path), path.name))
         self._vectors = embedder.embed([f"{one.heading}. {one.text}".lstrip(". ") for one in self._passages])
         self._roots = [(roots(one.text), roots(one.heading)) for one in self._passages]
         self._spread = Counter(root for own, heading in self._roots for root in own | heading)
+
+    def of_step(self, step: Step) -> list[Passage]:
+        return [one for one in self._passages if one.step == step]
 
     def find(
         self, question: Question, steps: Sequence[Step], wanted: Callable[[Passage], bool] = lambda _: True
@@ -58,20 +69,54 @@ class KnowledgeBase:
         rarity |= {root: rarity[root] / 2 for root in question.subject & self._name}
         found = []
         for passage, (own, heading), meaning in zip(self._passages, self._roots, map(float, meanings), strict=True):
-            if not wanted(passage) or (question.holds and not question.holds.search(plain(passage.text))):
+            if not wanted(passage) or (
+                question.holds and not question.holds.search(plain(passage.fact or passage.text))
+            ):
                 continue
+            if self._of_document and passage.kind in ("parts", "tools") and passage.kind not in question.kinds:
+                continue  # each thing in such a list is a passage of its own
             shared = sum(x if root in own else BY_HEADING * x * (root in heading) for root, x in rarity.items())
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds
-            nearness = 1 / (1 + steps.index(passage.step)) if passage.step in steps else 0.0
+            nearness = _nearness(passage, steps)
             if question.subject:
-                is_about_it = bool(question.holds) and coverage > 0 and meaning >= ALIKE_IF_HELD
-                is_about_it |= meaning >= ALIKE_IF_RARE and any(
-                    self._spread[root] == 1 for root in own & question.subject
+                is_answer = (
+                    coverage >= COVERED or meaning >= ALIKE or self._may_do(question, own, coverage, meaning, nearness)
                 )
-                is_answer = coverage >= COVERED or meaning >= ALIKE or is_about_it
             else:
                 is_answer = bool(question.holds) or (is_kind and (passage.step is None or nearness > 0))
             if is_answer:
-                score = coverage + MEANING * meaning + KIND * is_kind + FOCUS * nearness - FAINT * passage.is_faint
-                found.append(Found(passage, score - BREVITY * len(passage.text.split()), coverage))
+                score = coverage + MEANING * meaning + KIND * is_kind - FAINT * passage.is_faint
+                score += (FOCUS if question.subject else FOCUS_ALONE) * nearness + CONTEXT * bool(
+                    own & question.context
+                )
+                score += BESIDE * question.is_beside_the_fact(passage.text) - BREVITY * len(passage.text.split())
+                found.append(Found(passage, score, coverage))
         return sorted(found, key=lambda one: -one.score)
+
+    def _may_do(
+        self, question: Question, own: frozenset[str], coverage: float, meaning: float, nearness: float
+    ) -> bool:
+        """Whether a passage that covers too little of the subject has something else for it."""
+        is_only_one = any(self._spread[root] == 1 for root in own & question.subject)
+        if question.holds and coverage > 0 and meaning >= ALIKE_IF_HELD:
+            return True
+        # "How hot is the oven?" is answered by "Bake at 180 C", if that is the step. No amount is guessed at so.
+        is_their_step = (
+            nearness == 1 and bool(question.holds) and not word_pattern("retrieval.amount").search(plain(question.text))
+        )
+        return (is_only_one and meaning >= ALIKE_IF_RARE) or (is_their_step and meaning >= ALIKE_IF_THEIRS)
+
+
+def _nearness(passage: Passage, steps: Sequence[Step]) -> float:
+    """1 for a passage of the likeliest step, or about a part that it uses, and less for each later step."""
+    for place, step in enumerate(steps):
+        if passage.step == step:
+            return 1 / (1 + place)
+        name = set() if passage.step else set(roots(thing_in(passage.text)))
+        if (
+            name
+            and len(passage.text.split()) <= ENTRY_WORDS
+            and (shared := name & roots(f"{step.title} {step.knowledge.how}"))
+        ):
+            return (1 + len(shared) / len(name)) / 2 / (1 + place)
+    return 0.0

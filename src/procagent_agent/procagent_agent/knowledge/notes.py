@@ -1,55 +1,65 @@
 """A task's notes and manuals, cut into passages."""
 
-import io
-import logging
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import decode, printable, read_bytes
+from procagent_runtime.io.text import listed
+from procagent_runtime.language import sentence, word_pattern
+from procagent_runtime.manuals.blocks import Block
+from procagent_runtime.manuals.reading import read_manual
+from procagent_runtime.manuals.sections import Section, cell_of, column_of, is_revision_record, name_in, sections_of
 
 from .passages import Passage, statements
 
-MOST_PASSAGES = 2000
+MOST_PASSAGES, MOST_LISTED = 20_000, 15
 
 
 def read_notes(path: Path) -> list[Passage]:
-    """The passages of a text, Markdown or PDF file."""
-    data = read_bytes(path)
-    text = _pdf_text(data, path) if path.suffix.lower() == ".pdf" else decode(data, path)
-    passages = []
-    for passage in _passages(text):
-        passages.append(passage)
-        if len(passages) > MOST_PASSAGES:
-            raise InputError(f"{path}: this is too long; keep the {MOST_PASSAGES} paragraphs that matter most")
+    """The passages of a document: a sentence, an item of a list or a cell of a table at a time, under its heading."""
+    passages: list[Passage] = []
+    for section in sections_of(read_manual(path)):
+        blocks = [one for one in section.blocks if one.kind != "picture" and not is_revision_record(section, one)]
+        for block in blocks:
+            source = ", ".join(filter(None, [path.name, section.title[:60], block.place]))
+            found = _of_row(block, section) if block.kind == "row" else _of_text(block.text, section.title)
+            passages += [replace(one, source=source) for one in found]
+        things = [name_in(one) for one in blocks if one.kind in ("item", "row")]
+        if section.role in ("parts", "tools") and 0 < len(things) <= MOST_LISTED:
+            text = sentence("briefings.needs", things=listed(things, sentence("phrases.and")))
+            passages.append(Passage(text, None, section.role, source=f"{path.name}, {section.title[:60]}"))
+    if len(passages) > MOST_PASSAGES:
+        raise InputError(f"{path}: this is too long; keep the {MOST_PASSAGES:,} sentences that matter most")
     return passages
 
 
-def _pdf_text(data: bytes, path: Path) -> str:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
-        text = "\n\n".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages)
-    except pypdf.errors.FileNotDecryptedError:
-        raise InputError(f"{path}: this PDF needs a password; save a copy without one") from None
-    except Exception as error:  # a damaged file fails anywhere in the parser
-        raise InputError(f"{path}: not readable as a PDF ({error})") from None
-    if not text.strip():
-        raise InputError(f"{path}: this PDF has pictures but no text; run OCR on it")
-    return re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
+def _of_text(text: str, heading: str) -> Iterator[Passage]:
+    if re.search(r"\w", text):
+        whole = text if word_pattern("punctuation.text_end").search(text) else f"{text.rstrip(':;,')}."
+        yield from (Passage(one, heading=heading) for one in statements(whole))
 
 
-def _passages(text: str) -> Iterator[Passage]:
-    """A sentence, list item or table row at a time, under its heading."""
-    text = re.sub(r"!?\[([^\]\n]{0,200})\]\([^)\n]{0,500}\)", r"\1", "\n".join(text.replace("\xa0", " ").splitlines()))
-    heading = ""
-    for block in re.split(r"\n[ \t]*\n|\n(?=[ \t]{0,12}(?:[-*+•|]|#+|\d+[.)]) )|(?<=\n)(#.*)\n", f"\n{text}\n"):
-        unmarked = re.sub(r"^\s*(?:[-*+•>]|#+|\d+[.)]) |\*+|`+|\b_+|_+\b", "", block or "")
-        words = " ".join(printable(unmarked.replace("|", " ")).split())
-        if (block or "").lstrip().startswith("#") and "\n" not in block.strip():
-            heading = words[:80]
-        elif re.search(r"\w", words):
-            for statement in statements(words if words[-1] in ".!?" else f"{words}."):
-                yield Passage(statement, heading=heading)
+def _of_row(row: Block, section: Section) -> Iterator[Passage]:
+    """A cell is said with its row's name and its column's heading, so that it is a fact by itself."""
+    if not row.columns:
+        first, *rest = filter(None, row.cells)
+        yield Passage(f"{first.rstrip(':')}: {', '.join(rest)}".rstrip(".: ") + ".", heading=section.title)
+        return
+    symptom = column_of(row.columns, "trouble")
+    if symptom is not None and symptom < len(row.cells):
+        advice = " ".join(f"{cell.rstrip('.')}." for i, cell in enumerate(row.cells) if i > symptom and cell)
+        yield Passage(advice or row.text, None, "recovery", row.cells[symptom])
+        return
+    name = cell_of(row, "action") or name_in(row)
+    yield from _of_text(name, section.title) if cell_of(row, "action") else ()
+    for column, cell in zip(row.columns, row.cells, strict=False):
+        if cell and cell != name and column_of([column], "number") is None:
+            unit = word_pattern("manuals.column_unit").search(column)
+            is_bare = unit and re.fullmatch(r"[^a-zA-Z]+", cell)
+            label, value = (column[: unit.start()], f"{cell} {unit[1]}") if unit and is_bare else (column, cell)
+            label = label if label[1:2].isupper() else label.lower()
+            others = " ".join(other for other in row.cells if other not in (name, cell) and len(other) < 30)
+            text = f"{name.rstrip('.')}: {' '.join([*label.split(), value]).rstrip('.')}."
+            yield Passage(text, heading=f"{section.title} {others}", fact=f"{label} {value}")

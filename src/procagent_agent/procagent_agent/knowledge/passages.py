@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from procagent_agent.dialogue import briefings, values
-from procagent_agent.wording.phrases import exact_duration, lowered
+from procagent_agent.wording.phrases import exact_duration, lowered, says_itself
 from procagent_agent.wording.words import plain
+from procagent_fsm.formats.task import TASK_FILE
 from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_fsm.model.values import Bounds
@@ -24,6 +25,8 @@ class Passage:
     step: Step | None = None
     kind: str = ""  # the kind of question that it answers whatever its words, as in retrieval.yaml
     heading: str = ""  # what it stands under
+    source: str = ""  # the file and the place in it
+    fact: str = ""  # the part of a table's row that it is about, if it is one
 
     @property
     def is_faint(self) -> bool:
@@ -43,16 +46,21 @@ def statements(text: str) -> list[str]:
 def passages_of(procedure: Procedure) -> Iterator[Passage]:
     steps = [step for step in procedure.steps if not step.is_removal]
     for step in steps:
-        yield from (Passage(text, step, kind, step.title) for kind, text in _of_step(step) if text)
-    for kind in ("tools", "parts"):
+        source = (
+            ", ".join(filter(None, [procedure.document, step.knowledge.source]))
+            if step.knowledge.source
+            else f"{TASK_FILE}, {step.id}"
+        )
+        yield from (Passage(text, step, kind, step.title, source) for kind, text in _of_step(step) if text)
+    for kind in () if procedure.document else ("tools", "parts"):
         if text := _needs(thing for step in steps for thing in getattr(step.briefing, kind)):
-            yield Passage(text, None, kind)
+            yield Passage(text, None, kind, source=TASK_FILE)
 
 
 def _of_step(step: Step) -> Iterator[tuple[str, str]]:
     known, evidence = step.knowledge, step.evidence
     yield "how", known.how
-    yield "title", f"{step.title[:1].upper()}{step.title[1:]}."
+    yield "title", "" if says_itself(step) else f"{step.title[:1].upper()}{step.title[1:]}."
     yield from (("", text) for text in statements(known.how) if text != known.how)
     if known.done_when:
         yield "done_when", sentence("knowledge.done_when", text=lowered(known.done_when))

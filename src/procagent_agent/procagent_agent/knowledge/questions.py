@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from procagent_agent.routing.clauses import clauses_of, is_question
 from procagent_agent.wording.words import is_function_word, plain, stem, words_in
-from procagent_runtime.language import word_pattern, word_table, word_tables
+from procagent_runtime.language import word_list, word_pattern, word_table, word_tables
 
 ROOT_LETTERS = 5  # so that "tight" finds "tightening"
 
@@ -18,27 +19,41 @@ class Question:
     subject: frozenset[str]  # the roots of its words
     kinds: frozenset[str]
     holds: re.Pattern[str] | None  # what an answer must hold
+    context: frozenset[str] = frozenset()  # the roots of what was said before it, in the same breath
 
     @classmethod
     def of(cls, text: str) -> "Question":
-        rest, holds, kinds = plain(text), None, set()
-        for asked, answered in _aspects():
-            if asked.search(rest):
-                rest, holds = asked.sub(" ", rest), answered
-                break
+        clauses = clauses_of(text)
+        first = next((i for i, clause in enumerate(clauses) if is_question(clause)), 0)
+        rest, kinds = " ".join(clauses[first:]), set()
+        holds = next((answered for asked, answered in _aspects() if asked.search(rest)), None)
         for kind, asked_by in word_table("retrieval.kinds").items():
             if re.search(asked_by, plain(text)):
-                rest = re.sub(asked_by, " ", rest)
                 kinds.add(kind)
-        frame = word_pattern("retrieval.frame")
-        subject = roots(" ".join(word for word in words_in(rest) if not frame.fullmatch(word)))
+        for pattern in (*(asked for asked, _ in _aspects()), *word_table("retrieval.kinds").values()):
+            rest = re.sub(pattern, " ", rest)
+        subject, context = _subject_of(rest), _subject_of(" ".join(clauses[:first]))
         if kinds & {"how", "done_when"} and word_pattern("retrieval.of_it").search(plain(text)):
             subject = frozenset()  # "how do they come out?" is about the step that they are at
-        return cls(text, subject, frozenset(kinds), holds)
+        if not (subject or holds or kinds):
+            subject = context  # as in "I touched the disc, is that bad?"
+        return cls(text, subject, frozenset(kinds), holds, context)
+
+    def is_beside_the_fact(self, text: str) -> bool:
+        """Whether a passage has the subject next to the fact that is asked for, as "2 cups of flour" has."""
+        text = plain(text)
+        spans = (match.span() for match in self.holds.finditer(text)) if self.holds else ()
+        return any(self.subject & roots(word_pattern("retrieval.next_thing").split(text[end:])[0]) for _, end in spans)
 
 
 def roots(text: str) -> frozenset[str]:
-    return frozenset(stem(word)[:ROOT_LETTERS] for word in words_in(text) if not is_function_word(word))
+    words = words_in(word_pattern("retrieval.can").sub(word_list("retrieval.tin")[0], plain(text)))
+    return frozenset(stem(word)[:ROOT_LETTERS] for word in words if not is_function_word(word))
+
+
+def _subject_of(text: str) -> frozenset[str]:
+    frame = word_pattern("retrieval.frame")
+    return roots(" ".join(word for word in words_in(text) if not frame.fullmatch(word)))
 
 
 @cache

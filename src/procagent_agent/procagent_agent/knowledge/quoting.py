@@ -7,7 +7,7 @@ from dataclasses import replace
 from procagent_agent.dialogue import state_answers
 from procagent_agent.dialogue.effects import Query
 from procagent_agent.routing.intents import SNAGS, Intent
-from procagent_agent.wording.mentions import likeness, mentioned, telling_stems
+from procagent_agent.wording.mentions import likeness, mentioned, step_number, telling_stems
 from procagent_agent.wording.phrases import major
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.procedure import Step
@@ -19,15 +19,23 @@ from .knowledge_base import KnowledgeBase
 from .passages import Passage
 from .questions import Question, roots
 
+LONGEST_ANSWER = 26  # words
 EXACT = 0.75  # the share of their words that advice on a broken part, or against a plan, must cover
 
 
 def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
     """The answer to a query. There is none to a snag, a plan or an injury of which the notes say nothing."""
     progress = query.summary.progress
-    named = mentioned(query.text, progress.procedure)
-    near = (*named, query.about, progress.in_hand, *_between_steps(query))
-    steps, question = list(dict.fromkeys(step for step in near if step)), Question.of(query.text)
+    question, doing = Question.of(query.text), progress.in_hand
+    named = [
+        step
+        for step in mentioned(query.text, progress.procedure)
+        if roots(step.title) & (question.subject | question.context) or step_number(query.text)
+    ]
+    # "How much sugar?" means this step's sugar, whichever step has the word in its title.
+    is_of_this_step = doing and question.subject and question.subject <= roots(f"{doing.title} {doing.knowledge.how}")
+    near = (doing if is_of_this_step else None, *named, query.about, doing, *_between_steps(query))
+    steps = list(dict.fromkeys(step for step in near if step))
     if query.intent in SNAGS:
         yield from _advice(query, question, steps, knowledge)
     elif query.intent is Intent.FIRST_AID:
@@ -38,13 +46,30 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         passage = found[0].passage
         # It cannot tell whether a passage means yes or no, so it does not let one pass for either.
         is_polar = word_pattern("retrieval.yes_or_no").search(plain(query.text))
-        text = sentence("knowledge.quotation", passage=passage.text) if is_polar else passage.text
-        yield Sentence(text, passage.step is not None and passage.step not in named)
+        text = _shortened(passage.text, question)
+        text = sentence("knowledge.quotation", passage=text) if is_polar else text
+        yield Sentence(text, passage.step is not None and passage.step not in named, source=passage.source)
         # How to do a later step is only told together with what must come first.
         if passage.step and "how" in question.kinds and checks.is_premature(passage.step, progress):
             yield Sentence(state_answers.permission(progress, passage.step), True)
     elif not query.is_optional:
         yield Sentence(query.otherwise, False) if query.otherwise else unknown()
+
+
+def _shortened(text: str, question: Question) -> str:
+    """The sentence or clause of a long passage that holds the fact, unless the rest could change its sense."""
+    if (
+        len(text.split()) <= LONGEST_ANSWER
+        or not question.holds
+        or word_pattern("retrieval.qualifies").search(plain(text))
+    ):
+        return text
+    for boundary in ("retrieval.long_boundary", "retrieval.short_boundary"):
+        parts = [part for part in word_pattern(boundary).split(text) if question.holds.search(plain(part))]
+        best = max(parts, key=lambda part: len(question.subject & roots(part)), default=text).rstrip(".,; ")
+        if len(best.split()) <= LONGEST_ANSWER:
+            return f"{best[0].upper()}{best[1:]}."
+    return text
 
 
 def _between_steps(query: Query) -> list[Step | None]:
@@ -62,16 +87,16 @@ def _is_advice(passage: Passage) -> bool:
 def _advice(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
     found = knowledge.find(replace(question, holds=None), steps, _is_advice)
     # Of a step's own advice, only what is about the same trouble is worth more than that of the step they are at.
-    texts = [one.passage.text for one in found if one.coverage >= EXACT or one.passage.step is None]
+    advice = [one.passage for one in found if one.coverage >= EXACT or one.passage.step is None]
     if query.intent is Intent.DAMAGE:
-        texts = [one.passage.text for one in found if one.coverage >= EXACT or (one.score > 1 and not one.passage.step)]
-    elif not texts:
+        advice = [one.passage for one in found if one.coverage >= EXACT or (one.score > 1 and not one.passage.step)]
+    elif not advice:
         stems = telling_stems(query.text)
         begun = [step for step in steps if not checks.is_premature(step, query.summary.progress)]
         likeliest = sorted(major(begun), key=lambda step: -likeness(stems, step))[:1]
-        texts = [step.knowledge.recovery for step in likeliest if step.knowledge.recovery]
-    if texts:
-        yield Sentence(texts[0], False)
+        advice = [one for step in likeliest for one in knowledge.of_step(step) if one.kind == "recovery"]
+    if advice:
+        yield Sentence(advice[0].text, False, source=advice[0].source)
         yield Sentence(sentence("trouble.or_call"), False)
 
 
@@ -86,7 +111,7 @@ def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
     kinds = [pattern for pattern in word_list("retrieval.injuries") if re.search(pattern, plain(query.text))]
     question = Question(query.text, frozenset(), frozenset(), re.compile("|".join(kinds)))
     for one in knowledge.find(question, (), is_first_aid)[:1] if kinds else ():
-        yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False)
+        yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False, source=one.passage.source)
 
 
 def _caution(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
@@ -98,7 +123,7 @@ def _caution(query: Query, question: Question, steps: list[Step], knowledge: Kno
     own = {root for step in steps for root in roots(step.title)}
     question = replace(question, subject=question.subject - own, kinds=frozenset(), holds=None)
     if found := [one for one in knowledge.find(question, steps, forbids) if one.coverage]:
-        yield Sentence(found[0].passage.text, False)
+        yield Sentence(found[0].passage.text, False, source=found[0].passage.source)
     elif not query.is_optional:
         is_as_written = not question.subject or any(likeness(telling_stems(query.text), step) for step in steps[:1])
         yield Sentence(sentence("conversation.acknowledged"), False) if is_as_written else unknown()

@@ -1,6 +1,6 @@
 """The agent node: starts the run, asks before calling anything a mistake, and answers questions.
 
-Publishes   dialogue/speech, dialogue/retractions, dialogue/turns, dialogue/trouble
+Publishes   dialogue/speech, dialogue/citations, dialogue/retractions, dialogue/turns, dialogue/trouble
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, task/timers, listener/status,
             speaker/status, camera/status, participant/left, capture/status
 Serves      agent/observe, dialogue/tell, dialogue/acknowledge
@@ -82,6 +82,7 @@ class AgentNode(BaseNode):
         self._dialogue: Dialogue | None = None
         self._capture: msg.CaptureStatus | None = None
         self._speech = self.create_publisher(msg.Speech, names.SPEECH, qos.TRANSCRIPT)
+        self._citations = self.create_publisher(msg.Citation, names.CITATIONS, qos.TRANSCRIPT)
         self._retractions = self.create_publisher(msg.Retraction, names.RETRACTIONS, qos.EVENTS)
         self._turn_records = self.create_publisher(msg.Turn, names.TURNS, qos.EVENTS)
         self._controls = Controls(self, self._on_response)
@@ -264,6 +265,8 @@ class AgentNode(BaseNode):
                 case Say(tone=Tone.SUMMARY) if not guiding:
                     self._last_words.held = effect
                 case Say():
+                    if effect.source:
+                        self._citations.publish(msg.Citation(speech_id=effect.id, source=effect.source))
                     self._speak(effect.tone, effect.text, effect.id)
                 case Retract():
                     self._retractions.publish(msg.Retraction(ids=list(effect.ids), at_once=effect.at_once))

@@ -163,7 +163,7 @@ class ModelWorkers:
         self._apply(dialogue, dialogue.on_answered(query))
 
     def _say(self, dialogue: Dialogue, query: Query, part: Sentence) -> None:
-        self._apply(dialogue, dialogue.on_sentence(query, part.text, part.of_step))
+        self._apply(dialogue, dialogue.on_sentence(query, part.text, part.of_step, part.source))
 
     def _on_tick(self) -> None:
         if self._asked and time.monotonic() - self._asked[2] > HOLD_AFTER_S:

@@ -48,6 +48,21 @@ def numbered(step: Step, number: int) -> str:
     return step.title
 
 
+def with_how(naming: str, step: Step) -> str:
+    """A sentence that names a step, and then how to do it. A document's own words need no title before them."""
+    return step.knowledge.how if says_itself(step) else joined(naming, step.knowledge.how)
+
+
+def says_itself(step: Step) -> bool:
+    """Whether a step's `how` holds its title, or stands in for one."""
+    is_untitled = step.title.startswith(sentence("step_titles.by_number", number=""))
+    return (
+        step.count == 1
+        and bool(step.knowledge.how)
+        and (is_untitled or step.title.lower() in step.knowledge.how.lower())
+    )
+
+
 def repetitions(steps: Sequence[Step], more: bool = True, most: int = MOST_NAMED) -> str:
     """A list with one entry for each repetition, in words: "screw in a leg 2 more times and flip the table"."""
 

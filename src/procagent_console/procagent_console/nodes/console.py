@@ -3,7 +3,7 @@
 Publishes   dialogue/utterance, participant/left, listener/talk, console/image/compressed, console/sound
 Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, task/timers,
             proposer/candidates, verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions,
-            dialogue/utterance, dialogue/trouble, capture/status, speaker/sound, /diagnostics
+            dialogue/citations, dialogue/utterance, dialogue/trouble, capture/status, speaker/sound, /diagnostics
 Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop, dialogue/acknowledge
 Parameters  console, tasks, guides, allow_draft, camera_off, profile
 """

@@ -2,8 +2,8 @@
 
 Subscribes  camera/image, camera/status, proposer/candidates, proposer/status, verifier/verdicts, verifier/readings,
             task/procedure, task/state, task/events, task/timers, task/gate, dialogue/utterance, dialogue/speech,
-            dialogue/retractions, dialogue/turns, dialogue/trouble, participant/left, capture/status, listener/status,
-            speaker/status, viewer/graph, /diagnostics
+            dialogue/citations, dialogue/retractions, dialogue/turns, dialogue/trouble, participant/left,
+            capture/status, listener/status, speaker/status, viewer/graph, /diagnostics
 Parameters  record_to
 """
 
@@ -43,6 +43,7 @@ TOPICS = {
     names.SPEECH: (msg.Speech, qos.TRANSCRIPT),
     names.RETRACTIONS: (msg.Retraction, qos.EVENTS),
     names.TURNS: (msg.Turn, qos.EVENTS),
+    names.CITATIONS: (msg.Citation, qos.TRANSCRIPT),
     names.TROUBLE: (msg.Trouble, qos.TRANSCRIPT),
     names.LEFT: (Empty, qos.EVENTS),
     names.CAPTURE_STATUS: (msg.CaptureStatus, qos.TRANSCRIPT),

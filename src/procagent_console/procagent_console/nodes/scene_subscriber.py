@@ -9,6 +9,8 @@ from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.stamps import to_seconds
 
+from .citations import Citations
+
 STATUSES: dict[int, Status] = {
     TaskState.IDLE: "idle",
     TaskState.STARTING: "starting",
@@ -22,7 +24,7 @@ class SceneSubscriber:
     """The part of the viewer and the console nodes that follows the run.
 
     Subscribes  task/procedure, task/state, task/timers, proposer/candidates, verifier/verdicts, verifier/readings,
-                dialogue/speech, dialogue/retractions, dialogue/utterance
+                dialogue/speech, dialogue/citations, dialogue/retractions, dialogue/utterance
     """
 
     def __init__(self, node: BaseNode, on_run: Callable[[], object], on_line: Callable[[], object]) -> None:
@@ -30,7 +32,7 @@ class SceneSubscriber:
         self.scene, self.source = Scene(), Procedure()
         self._on_run, self._on_line = on_run, on_line
         self._state = TaskState()
-        self._question_id = 0
+        self._question_id, self._citations = 0, Citations(node)
         self.scored_s: float | None = None  # the stamp of this run's first scored frame
         self.read_s: float | None = None  # and that of the last frame that was read
         node.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
@@ -77,7 +79,7 @@ class SceneSubscriber:
         self.scene.verdict, self.read_s = message.answer, to_seconds(message.header.stamp)
 
     def _on_speech(self, message: Speech) -> None:
-        self.scene.add("agent", message.text, KINDS.get(message.kind, ""))
+        self.scene.add("agent", message.text, KINDS.get(message.kind, ""), self._citations.of(message.id))
         if message.kind == Speech.QUESTION:
             self.scene.question, self._question_id = self.scene.lines[-1].text, message.id
         self._on_line()

@@ -29,6 +29,7 @@ from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import Stop, run_node
 from procagent_runtime.ros.stamps import to_seconds
 
+from .citations import Citations
 from .keyboard import Keyboard
 
 SCRIPT_DELAY_S = 3.0
@@ -56,7 +57,7 @@ class TerminalNode(BaseNode):
         self._now_s = 0.0
         self._asked_s: float | None = None
         self._greeted = False
-        self._keyboard = Keyboard(self)
+        self._keyboard, self._citations = Keyboard(self), Citations(self)
         self.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         self.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
@@ -116,7 +117,8 @@ class TerminalNode(BaseNode):
     def _on_speech(self, message: Speech) -> None:
         if message.kind == Speech.FAILURE and self._one_run:
             raise InputError(message.text)
-        self._report.utterance("agent", message.text, self._state, self._elapsed(self._now_s))
+        source = self._citations.of(message.id)
+        self._report.utterance("agent", message.text, self._state, self._elapsed(self._now_s), source)
         self._running = self._greeted = True
         if message.kind == Speech.SUMMARY:
             self._summary = (message.id, time.monotonic())

@@ -60,8 +60,10 @@ class Report:
                 what = printable(f"{row['step']} {row.get('value', '')}".strip())
                 self._console.print(Text(f"{'':17}{row['basis']:<13}{times:<16}{what}"))
 
-    def utterance(self, speaker: str, text: str, state: State | None, t_s: float) -> None:
-        self._line(t_s, speaker, "", state, {"text": text}, text)
+    def utterance(self, speaker: str, text: str, state: State | None, t_s: float, source: str = "") -> None:
+        """Prints speech. The `source` is where it is written, if it is quoted."""
+        extra = {"text": text, "source": source} if source else {"text": text}
+        self._line(t_s, speaker, "", state, extra, f"{text} [{source}]" if source else text)
 
     def trouble(self, status: str, urgent: bool, text: str, state: State | None, t_s: float) -> None:
         """Prints a call for help as `trouble`, and what becomes of it as `acknowledged` or `called_off`."""

@@ -22,6 +22,7 @@ class Line:
     who: Literal["agent", "person"]
     text: str
     kind: str = ""  # of the agent's speech
+    source: str = ""  # where it is written, if it is quoted
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,10 @@ class Scene:
         self.procedure, self.state, self.scores, self.verdict = procedure, None, {}, ""
         self.countdowns = ()
 
-    def add(self, who: Literal["agent", "person"], text: str, kind: str = "") -> None:
+    def add(self, who: Literal["agent", "person"], text: str, kind: str = "", source: str = "") -> None:
         """Adds a line to the conversation."""
-        self.lines.append(Line(self.lines[-1].number + 1 if self.lines else 1, who, text[:LONGEST_LINE], kind))
+        number = self.lines[-1].number + 1 if self.lines else 1
+        self.lines.append(Line(number, who, text[:LONGEST_LINE], kind, source))
 
     def rows(self) -> list[Row]:
         steps = [step for step in (self.procedure.steps if self.procedure else ()) if not step.is_removal]

@@ -61,7 +61,9 @@ class StepIndex:
                 except ValueError as error:
                     raise self.error(i, str(error), "evidence") from None
             return
-        newer: list[Place] = [("coaching",)] if self.task.coaching else []
+        newer: list[Place] = [
+            (key,) for key in ("coaching", "document", "version") if key in self.task.model_fields_set
+        ]
         for p, phase in enumerate(self.task.phases):
             newer += [("phases", p, key) for key in ("when", "one_of") if key in phase.model_fields_set]
         for place, step in zip(self.places, self.entries, strict=True):

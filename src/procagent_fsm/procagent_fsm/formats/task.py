@@ -10,6 +10,7 @@ from procagent_fsm.model.variants import without_camera
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import decode, hint, read_bytes
 from procagent_runtime.language import sentence
+from procagent_runtime.manuals.reading import is_document
 from procagent_runtime.models.profiles import VerifierSettings
 
 from .fit import Fit
@@ -21,7 +22,7 @@ WEIGHTS_FILE = "proposer.safetensors"
 IMAGES_FOLDER = "images"
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png")
 LARGEST_TASK = 1_000_000
-NOTES_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
+REVIEW_FILE = "review.html"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ class Task:
     def notes(self) -> list[Path]:
         """The documents in the task's folder. A task file of another name does not make its neighbours its own."""
         beside = self.path.parent.iterdir() if self.path.name == TASK_FILE else ()
-        return sorted(p for p in beside if p.suffix.lower() in NOTES_SUFFIXES and p.is_file() and p.name[0] != ".")
+        # Word keeps a file that begins with ~$ beside each that is open.
+        own = (path for path in beside if path.name != REVIEW_FILE and not path.name.startswith((".", "~$")))
+        return sorted(path for path in own if is_document(path))
 
     @property
     def warning(self) -> str:

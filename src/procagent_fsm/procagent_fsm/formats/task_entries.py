@@ -16,7 +16,18 @@ Seconds = Annotated[StrictInt, Field(ge=1, le=LONGEST_TIMER_S)]
 When = dict[str, Any]  # by step; what it may hold depends on that step's evidence
 MOST_TRIES = 20
 REMOVAL_KEYS = {"id", "title", "undoes", "aliases", "looks_like", "how"}
-STEP_KEYS_OF_FORMAT_3 = ("when", "retry", "deadline", "undoes", "parts", "tools", "warnings", "acknowledge", "picture")
+STEP_KEYS_OF_FORMAT_3 = (
+    "when",
+    "retry",
+    "deadline",
+    "undoes",
+    "parts",
+    "tools",
+    "warnings",
+    "acknowledge",
+    "picture",
+    "source",
+)
 
 
 class RetryEntry(Strict):
@@ -77,6 +88,7 @@ class StepEntry(Named):
     warnings: Texts = ()
     acknowledge: bool = False
     picture: str = ""
+    source: str = ""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> "StepEntry":
@@ -134,6 +146,8 @@ class TaskEntry(Named):
     format: int
     name: Text
     status: Literal["draft", "approved"] = "approved"
+    document: str = ""
+    version: Annotated[StrictInt, Field(ge=1)] = 1
     coaching: Coaching | None = None
     watch: WatchEntry = WatchEntry()
     phases: tuple[PhaseEntry, ...] = Field(min_length=1)

@@ -45,6 +45,8 @@ class _Builder:
             tuple(field for entry in self._entries if entry.evidence for field in entry.evidence.fields(entry.id)),
             approved=task.status == "approved",
             coaching=task.coaching,
+            document=task.document,
+            version=task.version,
             conditions=tuple(dict.fromkeys(conditions)),
         )
 
@@ -73,7 +75,7 @@ class _Builder:
             recurring=entry.recurring,
             guard=NEVER if entry.undoes else self._guard(i, phases),
             looks_like=entry.looks_like or f"a person who is told to {entry.title}",
-            knowledge=Knowledge(entry.how, entry.done_when, entry.mistakes, entry.recovery),
+            knowledge=Knowledge(entry.how, entry.done_when, entry.mistakes, entry.recovery, entry.source),
             evidence=entry.evidence.evidence(entry.id, self._task.format >= 3) if entry.evidence else None,
             briefing=Briefing(entry.parts, entry.tools, entry.warnings, entry.acknowledge, entry.picture),
             waived=self._waived(i),

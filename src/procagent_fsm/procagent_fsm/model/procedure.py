@@ -23,6 +23,7 @@ class Knowledge:
     done_when: str = ""
     mistakes: tuple[str, ...] = ()
     recovery: str = ""
+    source: str = ""  # its place in the task's document
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,8 @@ class Procedure:
     approved: bool = True
     has_camera: bool = True
     coaching: Coaching | None = None  # None: only steps with evidence of their own are announced
+    document: str = ""  # the name of the file that it was taught from
+    version: int = 1
     conditions: tuple[Condition, ...] = ()  # all that its guards hold
     undecided: "Procedure | None" = None  # what it is a variant of
 

@@ -27,6 +27,7 @@ class HeadInfo(Strict):
 
     encoder: ModelSpec
     steps: tuple[str, ...]
+    revised_steps: tuple[str, ...] | None = None  # the task's, if its document has since added or removed some
     crop: Crop
     least_similarity: float  # to the nearest scene; below it, a frame shows nothing that the head knows
     sees: Literal["frame", "motion"] = "frame"

@@ -102,7 +102,7 @@ def load_head(proposer_task: ProposerTask) -> Head | None:
     if proposer_task.weights is None:
         return None
     head = Head.read(proposer_task.weights)
-    if changed := sorted(set(proposer_task.steps) ^ set(head.info.steps)):
+    if changed := sorted(set(proposer_task.steps) ^ set(head.info.revised_steps or head.info.steps)):
         raise InputError(f"{proposer_task.weights}: the task's steps have changed ({listed(changed)}); train it again")
     if not np.allclose(head.info.crop, proposer_task.crop, atol=1e-4):
         raise InputError(f"{proposer_task.weights}: the task's crop has changed; train it again")

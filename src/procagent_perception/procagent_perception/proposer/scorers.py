@@ -49,7 +49,9 @@ def open_scorer(head: Head | None, steps: Sequence[str], captions: Sequence[str]
     """The scorer that suits the task's head, or its lack of one."""
     if head is None:
         return ZeroShotScorer(captions, settings) if settings.untrained == "zero_shot" else BlindScorer(len(steps))
-    columns = [*(head.info.steps.index(step) for step in steps), -1]
+    # A step that a revision has added scores 0, and one that it has removed counts as nothing.
+    places = [steps.index(step) if step in steps else -1 for step in head.info.steps]
+    columns = np.eye(len(steps) + 1, dtype=np.float32)[[*places, -1]]
     if head.info.sees == "frame":
         return FrameScorer(head, columns, settings)
     return (ResultScorer if head.part(RESULTS) else MotionScorer)(head, columns, settings)
@@ -71,7 +73,7 @@ class LastEncoded:
 class MotionScorer(Scorer):
     """Scores by how the moving parts look and move."""
 
-    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+    def __init__(self, head: Head, columns: Vectors, settings: ProposerSettings) -> None:
         self._head, self._columns = head, columns
         self._patches = LastEncoded(open_encoder(head.info.encoder, settings.threads, settings.int8).patches)
 
@@ -83,7 +85,7 @@ class MotionScorer(Scorer):
 
     def score(self, frame: Frame, moving: bool) -> Vectors:
         groups = self._features.describe(frame.t_s, self._look_at(frame))
-        return self._head.scores(np.concatenate(groups))[self._columns] if moving else nothing(len(self._columns))
+        return self._head.scores(np.concatenate(groups)) @ self._columns if moving else nothing(self._columns.shape[1])
 
     def _look_at(self, frame: Frame) -> Vectors:
         """The frame's patches. They also tell whether the scene is familiar."""
@@ -96,7 +98,7 @@ class MotionScorer(Scorer):
 class ResultScorer(MotionScorer):
     """Scores by the result that shows, for steps that differ only in what they leave behind."""
 
-    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+    def __init__(self, head: Head, columns: Vectors, settings: ProposerSettings) -> None:
         super().__init__(head, columns, settings)
         self._reader = ResultReader.from_tensors(head.part(RESULTS))
 
@@ -109,7 +111,7 @@ class ResultScorer(MotionScorer):
         if reading is not None:
             self._read_s = frame.t_s
         self.is_familiar |= 0 <= frame.t_s - self._read_s < WORKPIECE_S
-        return self._progress.add(frame.t_s, reading, moving and self.is_familiar)[self._columns]
+        return self._progress.add(frame.t_s, reading, moving and self.is_familiar) @ self._columns
 
 
 class BlindScorer(Scorer):
@@ -125,7 +127,7 @@ class BlindScorer(Scorer):
 class FrameScorer(Scorer):
     """Scores each frame on its own, with a trained head."""
 
-    def __init__(self, head: Head, columns: list[int], settings: ProposerSettings) -> None:
+    def __init__(self, head: Head, columns: Vectors, settings: ProposerSettings) -> None:
         encoder = open_encoder(head.info.encoder, settings.threads, settings.int8, head.tuned)
         self._head, self._columns, self._needs_motion = head, columns, settings.sees == "motion"
         self._embed = LastEncoded(lambda pixels: encoder.embed([pixels]))
@@ -133,7 +135,7 @@ class FrameScorer(Scorer):
     def score(self, frame: Frame, moving: bool) -> Vectors:
         vectors = self._embed(frame.pixels)
         self.is_familiar = bool(self._head.similarity(vectors)[0] >= self._head.info.least_similarity)
-        scores = self._head.scores(vectors[0])[self._columns]
+        scores = self._head.scores(vectors[0]) @ self._columns
         return scores if moving or not self._needs_motion else nothing(len(scores))
 
 

@@ -66,13 +66,16 @@ def data_url(jpeg: bytes) -> str:
 
 
 def read_image(path: Path) -> Pixels:
-    data = np.frombuffer(read_bytes(path), np.uint8)
+    data = read_bytes(path)
     try:
-        pixels = _decompress(data)
+        return image_of(data)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if pixels is None:
-        raise InputError(f"{path}: this is not an image that can be read; use JPEG or PNG")
+
+
+def image_of(data: bytes) -> Pixels:
+    if (pixels := _decompress(np.frombuffer(data, np.uint8))) is None:
+        raise InputError("this is not an image that can be read; use JPEG or PNG")
     return pixels
 
 

@@ -70,8 +70,8 @@ export function showReference(url) {
 export function showTalk(lines) {
   const log = $("lines"), atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   const last = Number(log.lastChild?.dataset.number ?? 0);
-  for (const { number, who, kind, text } of lines.filter((line) => line.number > last)) {
-    log.append(element("p", { class: `${who} ${kind}`, "data-number": number }, text));
+  for (const { number, who, kind, text, source } of lines.filter((line) => line.number > last)) {
+    log.append(element("p", { class: `${who} ${kind}`, "data-number": number }, text, ...(source ? [element("cite", {}, source)] : [])));
   }
   while (log.children.length > lines.length) log.firstChild.remove();
   if (atEnd) log.scrollTop = log.scrollHeight;

@@ -1,0 +1,38 @@
+"""A task file that is changed in place, with its author's comments and layout kept."""
+
+import io
+from typing import Any
+
+from ruamel.yaml import YAML
+
+Mapping = Any  # ruamel's, which holds the comments too
+
+
+class EditableTask:
+    """The mappings of one task.yaml."""
+
+    def __init__(self, text: str) -> None:
+        self._yaml = YAML()
+        self._yaml.preserve_quotes, self._yaml.width = True, 1 << 20
+        self._yaml.indent(mapping=2, sequence=4, offset=2)
+        self.top: Mapping = self._yaml.load(text)
+
+    @property
+    def steps(self) -> dict[str, Mapping]:
+        """By id, in order."""
+        return {step["id"]: step for phase in self.top["phases"] for step in phase["steps"]}
+
+    def phase_of(self, step_id: str) -> Mapping:
+        return next(phase for phase in self.top["phases"] if any(step["id"] == step_id for step in phase["steps"]))
+
+    def take_out(self, step_id: str) -> Mapping:
+        """Removes a step, and its phase if it was the last there."""
+        phase = self.phase_of(step_id)
+        step = phase["steps"].pop([one["id"] for one in phase["steps"]].index(step_id))
+        if not phase["steps"]:
+            self.top["phases"].remove(phase)
+        return step
+
+    def text(self) -> str:
+        self._yaml.dump(self.top, text := io.StringIO())
+        return text.getvalue()

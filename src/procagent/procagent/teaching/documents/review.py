@@ -1,0 +1,35 @@
+"""Builds review.html for a task that was drafted from a document: each step beside the words that it came from."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from procagent.teaching.pages import render
+from procagent.training.sight import describe
+from procagent_fsm.formats.fit import Fit
+from procagent_runtime.io.images import data_url
+
+from .outline import Outline
+from .steps import DraftStep
+
+
+def page(
+    name: str,
+    version: int,
+    outline: Outline,
+    steps: Sequence[DraftStep],
+    changes: Sequence[str],
+    disagreements: Sequence[str],
+    fit: Fit,
+) -> str:
+    return render(
+        "document_review.html",
+        name=name,
+        version=version,
+        steps=steps,
+        changes=changes,
+        disagreements=disagreements,
+        unplaced=[(title, [block for _, block in run]) for title, run in groupby(outline.unplaced, lambda one: one[0])],
+        left_out=[block for _, block in outline.left_out],
+        sight={step: describe(sight) for step, sight in fit.sight.items()},
+        data_url=data_url,
+    )

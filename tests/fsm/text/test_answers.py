@@ -84,6 +84,13 @@ def test_a_number_that_cannot_be_the_value_is_asked_for_again(text, cause):
         answer_in(text, TORQUE)
 
 
+@pytest.mark.parametrize(
+    "text", ["eight, no sorry, ten", "No, hang on, it's 10.", "I'm getting ten", "it clicks over at 10"]
+)
+def test_a_value_that_is_corrected_or_led_up_to_is_found(text):
+    assert answer_in(text, TORQUE).value == 10
+
+
 def test_only_a_text_that_is_nothing_but_the_value_is_plain():
     assert answer_in("10", TORQUE).is_plain and answer_in("it is 10 Nm", TORQUE).is_plain
     assert answer_in("that one", TORQUE) is None

@@ -1,12 +1,14 @@
 """Tasks from written instructions."""
 
 import shutil
+from itertools import pairwise
 
 import pytest
 import yaml
 
 from procagent.teaching.documents import teacher
 from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.model.rules import prerequisites
 from procagent_runtime.errors import InputError
 from tests.helpers import documents
 from tests.helpers.desk import Desk
@@ -65,6 +67,8 @@ def test_one_instruction_gives_the_same_steps_in_every_format_and_as_a_scan(tmp_
         "This is how we seal it. First, clean the flange. It must be dry.\n\nThen fit the lid. Make sure it is level.",
         "| Step | Action | Tool |\n|-|-|-|\n| 1 | Clean the flange | Cloth |\n| 2 | Fit the lid | |",
         "# Lid\n## Contents\n1. Scope\n2. Work\n## Step 1: Clean the flange\nGently.\n## Step 2: Fit the lid\n",
+        "# Lid\n## Tool change\n1. Clean the flange.\n\n> **WARNING**\n>\n> - Hot.\n\n2. Fit the lid.\n"
+        "## Old way (superseded)\n1. Glue it.",
         "1\\. Scope\n\nThe lid.\n\n2\\. Procedure\n\n2.1 Clean the flange.\n\n2.2 Fit the lid.",
     ],
 )
@@ -82,6 +86,10 @@ def test_steps_are_found_in_prose_tables_headings_and_typed_numbers(tmp_path, te
         ),
         ("Check for at least 2.5 bar.", {"evidence": {"number": "bar", "at_least": 2.5}}),
         ("Check that it weighs 1,250 to 1,300 kg.", {"evidence": {"word": True}}),
+        ("Check that it does not drop below 4 bar.", {"evidence": {"number": "bar", "at_least": 4}}),
+        ("Using a 5-25 Nm wrench, tighten it to 12 Nm.", {"evidence": {"word": True}}),
+        ("Check it, and reject it if it shows at least 5 bar.", {"evidence": {"word": True}}),
+        ("Wait no more than 5 minutes.", {"evidence": {"word": True}}),
         ("Record the serial number.", {"evidence": {"serial": True}}),
         ("Bake for 10-15 minutes.", {"evidence": {"word": True}}),
         ("Let it cool for 5 minutes, then cut it.", {"evidence": {"word": True}}),
@@ -94,6 +102,14 @@ def test_steps_are_found_in_prose_tables_headings_and_typed_numbers(tmp_path, te
 def test_what_a_step_says_becomes_its_fields(tmp_path, teach, text, fields):
     teach(f"## Method\n1. Clear the bench.\n2. {text}")
     assert fields.items() <= steps_in(tmp_path / "task")[1].items()
+
+
+def test_the_numbers_in_a_steps_heading_or_columns_are_kept(tmp_path, teach):
+    table = "| Step | Action | Torque (Nm) | Min | Max | Unit |\n|-|-|-|-|-|-|\n"
+    table += "| 1 | Tighten it | 14-16 |\n| 2 | Measure it | | 1 | 2 | mm |"
+    teach(f"# Lid\n{table}\n## Step 3: Wait 2 minutes\nThe lamp goes out.")
+    gap = {"number": "mm", "at_least": 1, "at_most": 2}
+    assert [step["evidence"] for step in steps_in(tmp_path / "task")] == [LIMITS, gap, {"timer_s": 120}]
 
 
 def test_the_review_shows_the_source_and_what_is_in_no_step_as_text(tmp_path, teach):
@@ -158,6 +174,24 @@ def test_a_revision_keeps_the_authors_edits_lists_the_changes_and_is_a_draft_aga
     assert "at_most: 15" in (folder / "versions/1/task.yaml").read_text()
     with pytest.raises(InputError, match="this very document"):
         teach(tmp_path / "lid rev C.md")
+
+
+@pytest.mark.parametrize("order", ["ABXCD", "ACBD", "XABCD", "ACD", "DABC", "ABCDB"])
+def test_after_a_revision_each_step_waits_for_all_before_it_around_the_authors_own(tmp_path, teach, order):
+    said = {"A": "Open the box", "B": "Fit a seal", "C": "Tighten both bolts", "D": "Sign this card", "X": "Grease it"}
+    teach("".join(f"1. {said[letter]}.\n" for letter in "ABCD"))
+    folder, mine = tmp_path / "task", "{id: mine, title: call us, after: [fit_seal], evidence: {word: true}}"
+    edit(folder, "after: [fit_seal]", "after: [mine]")
+    edit(folder, "      - id: tighten", f"      # my own\n      - {mine}\n      - id: tighten")
+    edit(folder, "open_box", "unpack")
+    (folder / "lid.md").write_text("My notes.")
+    teach("".join(f"1. {said[letter]}.\n" for letter in order))
+    procedure = load_task(folder).procedure
+    drafted = [i for i, step in enumerate(procedure.steps) if step.id != "mine"]
+    assert [procedure.steps[i].knowledge.how for i in drafted] == [f"{said[letter]}." for letter in order]
+    assert all(a in prerequisites(procedure, b) for a, b in pairwise(drafted)) and {"mine", "unpack"} < {*procedure.ids}
+    assert "# my own" in (folder / "task.yaml").read_text()
+    assert (folder / "versions/2/replaced/lid.md").read_text() == "My notes."
 
 
 def test_the_command_teaches_an_answer_has_its_source_and_check_names_an_unreadable_file(tmp_path):

@@ -12,9 +12,10 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.manuals.reading import read_manual
 from tests.helpers import documents
 
-WITHDRAWN = """<style>.old {text-decoration: line-through} #gone {display: none}</style>
-<p>Tighten it to <s>41 Nm</s> <span class=old>42 Nm</span> 24 Nm. <!-- 43 Nm --><span id=gone>44 Nm</span>
-<span style="color: #fff">45 Nm</span> <span hidden>46 Nm</span> <del>47 Nm</del></p>"""
+WITHDRAWN = """<style>.old {text-decoration: line-through} @media screen {#gone {display: none}}</style>
+<p>Tighten it to <span class=old>42 Nm</span> <s>41</s>24 Nm. <!-- 43 Nm --><span id=gone>44 Nm</span>
+<span style="color: #fff">45 Nm</span> <span hidden>46 Nm</span>
+<del>47\x0b Nm</del> <font color=white>48 Nm</font></p>"""
 
 
 def text_of(path):
@@ -24,7 +25,9 @@ def text_of(path):
 @pytest.mark.parametrize("name", ["a.html", "a.md", "a.pdf"])
 def test_hidden_struck_and_commented_text_is_not_read(tmp_path, name):
     path = tmp_path / name
-    documents.print_to_pdf({path: WITHDRAWN}) if name == "a.pdf" else path.write_text(WITHDRAWN)
+    documents.print_to_pdf({path: WITHDRAWN.replace("screen", "all")}) if name == "a.pdf" else path.write_text(
+        WITHDRAWN
+    )
     assert text_of(path) == "Tighten it to 24 Nm."
 
 

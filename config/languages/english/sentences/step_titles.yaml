@@ -4,3 +4,5 @@ later_part: "{title}, part {number}"
 by_number: do step {number}
 check_that: "Check: {text}"
 quantity: "{thing} (quantity {quantity})"
+limits: Limits
+range: between {least} and {most}

@@ -19,6 +19,7 @@ leads_on:
 second_thought: (?:oh |um |uh )?(?:no,? wait|wait,? no|actually,? no|hang on,? no|no,? hang on|scratch that)\W*
 # "Redo the gasket" takes that step back, and a picture is only wanted for a question or a request to look.
 redo: ^(?:please |let's |i (?:need|want|have) to )?(?:redo|reopen|take back)\b(?! (?:everything|the whole|it all|that$|what))
+asking: \b(?:what|how|which|where|when|whether|if|give|list|remind|status|progress|update|recap|summary|help|explain|lost|forgot\w*|remember|need|want|please|run me|walk me|go over|catch me)\b
 looking: \b(?:look\w*|see|check|read|tell me|describe|identify|inspect|show\w*|camera|count|wonder\w*|sure|curious|know|idea|confirm|verify|eyes?|opinion)\b
 opener: 'what|how|which|where|why|when|is|are|do|does|can|could|should|i|it|tell|skip|pause|call|set|only|just|don''t|the \w+(?: is|''s| are)'
 conjunction: ^(?:(?:and|but|so|then|also|now|ok|okay|um|uh|oh|well) )+(?=\w+ \w)

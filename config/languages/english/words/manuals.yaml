@@ -2,21 +2,22 @@
 
 # A typed number: "Step 3:", "3.", "(b)", "2.1". One group holds it.
 numbering: >-
-  (?i:step) ?(\d{1,3}(?:\.\d{1,2})?)(?: ?[.:)\u2013\u2014-])? ?(?=[^\W\d_])|\(?(\d{1,3})[.)](?: (?=\S)|(?=[A-Z]))|(\d{1,2}(?:\.\d{1,2}){1,3})\.? (?=[A-Z][a-z]{2}|[A-Z]{4}|(?:If|In|On|Do|At|To|Go)\b)|\(?([a-h])[.)] (?=\S)
+  (?i:step) ?(\d{1,3}(?:\.\d{1,2})?)(?: ?[.:)\u2013\u2014-])? ?(?=[^\W\d_])|(?:\d{1,3}\.)?\[(\d{1,3})\.\] ?|\(?(\d{1,3})[.)](?: (?=\S)|(?=[A-Z]))|(\d{1,2}(?:\.\d{1,2}){1,3})\.? (?=[A-Z][a-z]{2}|[A-Z]{4}|(?:If|In|On|Do|At|To|Go)\b)|\(?([a-h])[.)] (?=\S)
 # A line that cannot be the last of its sentence
 unfinished: (?:,|\b(?:the|an?|and|or|of|to|with|for|in|on|at|between|until|than|by|from|about|step|figure))$
 page_number: ^\W*0\W*$|page0|^0(?:/|of)0$
 warning: (?i)^\W*(warning|caution|danger|important|notice|attention|safety)(?:\W*$|\s?[:!\]\u2013\u2014-]\W*)|^\W*(WARNING|CAUTION|DANGER)(?-i:(?<=[A-Z])) (?-i:(?=[A-Z]))
 later_warning: '(?<=[\w.!)]) (?=(?:WARNING|CAUTION|DANGER|IMPORTANT|Warning|Caution|Danger|Important|Attention)[:!])'
 usual_heading:
-  - 'safety(?: \w+)?|(?:parts|tools|materials|equipment|ingredients|supplies)(?: (?:list|needed|required)| (?:and|&) \w+)?|bill of materials|(?:what )?you(?: will|''ll)? need'
-  - procedure|method|steps|instructions|directions|assembly|preparation|scope|purpose|introduction|overview|notes|references|definitions|responsibilities
+  - 'safety(?: (?:precautions|notes|information|instructions|warnings|rules|first))?|warnings|hazards|precautions|ppe|(?:parts|tools|materials|equipment|ingredients|supplies)(?: (?:list|needed|required)| (?:and|&) \w+)?|bill of materials|(?:what )?you(?: will|''ll)? need'
+  - procedure|method|steps|instructions|directions|assembly|preparation|tips|scope|purpose|introduction|overview|notes|references|definitions|responsibilities
   - (?:table of )?contents|(?:revision|change|document) (?:history|log|record)|revisions|troubleshooting|if something goes wrong
 column: >-
   #|no\.?|nr\.?|steps?|step no\.?|op\.?|operation|action|instructions?|task|description|items?|parts?|part (?:number|no\.?)|qty\.?|quantity|bin|location|tools?|notes?|symptom|problem|cause|remedy|what to do|rev(?:ision)?\.?|date|author|changes?|torque.*|value|check
 
 # What a section is for, by its heading. The first that fits counts.
 sections:
+  history: '^(?:table of )?contents$|^(?:(?:document )?revisions?|change|document|version|amendment) (?:history|log|record)$|^(?:revisions|changes|history|change ?log)$'
   front_matter: >-
     \b(?:contents|revisions?|history|change ?log|changes|references|scope|purpose|introduction|overview|definitions|abbreviations|responsibilit\w+|licen[cs]e|approvals?|sign.?off|copyright|credits|acknowledg\w+|nutrition\w*|warranty|see also|related|further reading|specifications|features|contribut\w+|index)\b|^(?:about|notes?|tips?)\b
   trouble: \b(?:trouble\w*|goes wrong|problems?|faults?|faq|emergenc\w+|first aid)\b
@@ -24,6 +25,12 @@ sections:
   parts: \b(?:parts|ingredients|materials|components|supplies|consumables|bom|requirements|in the (?:box|kit))\b|\bneed(?:ed)?$|^hardware$
   tools: \b(?:tools?|equipment)\b
   method: \b(?:procedures?|method|steps|instructions|directions|assembly|installation)\b
+superseded: \b(?:superseded|obsolete|withdrawn|deprecated|do not use)\b
+a_revision: (?:rev\w*|v(?:ersion)?|issue)\W*\w{1,4}\b|\d
+# Numbered commands under such a heading are for when things have gone wrong
+only_if_needed: trouble|goes wrong|^if\b|^in (?:an?|case)\b|first aid|faq|problems|faults
+safety: (?i)safety|warnings\b
+caption: (?i)(?:fig(?:ure|\.)?|table|photo|image) ?\d+\b(?! (?:shows?|is|lists?|gives?)\b)
 step_heading: (?i)^step ?(\d{1,3})\b\W*(.*)
 section_number: ^(?:(?:section|part|chapter) )?[\d.]+\W*\s
 
@@ -40,7 +47,11 @@ columns:
   warnings: \b(?:warnings?|cautions?|safety|hazards?)\b
   done_when: \b(?:expected|result|accept\w*|check|criteri\w+)\b
   trouble: \b(?:symptoms?|problems?|faults?|errors?)\b
-  revision: ^(?:rev|revision|version|issue|date)\b
+  revision: ^(?:rev|revision|version|issue)\b
+  revised: \b(?:date|author|changes?|description|by|reason|comments?|approved)\b
+  least: '^(?:min(?:imum)?|lower(?: limit)?|lsl)\b\.?(?:$| ?[(\[])'
+  most: '^(?:max(?:imum)?|upper(?: limit)?|usl)\b\.?(?:$| ?[(\[])'
+  unit: ^(?:units?|uom)$
   sign_off: \b(?:initials?|sign\w*|done|date|ok|picture|photo|image)\b
 
 # An instruction begins with one of these verbs, after any opening words.
@@ -75,7 +86,7 @@ done_when: (?i)\buntil ([^.;]+)
 going_wrong: (?i)^if\b.*\b(?:not|n't|no|fails?|leaks?|binds?|stuck|sticks?|loose|wobbles?|too|wrong|out of|outside|damaged|cracked|resistance)\b
 mistake: (?i)^(?:do not|don't|never|avoid)\b
 waiting: (?i)^(?:wait|let|allow|leave)\b
-measuring: (?i)\b(?:record|measure|check|verify|confirm|weigh|read|torque|tighten|adjust|set|pressuri[sz]e|inflate|test|ensure|must|should)\b
+measuring: (?i)\b(?:record|measure|check|verify|confirm|weigh|read|limits|^max|^min|torque|tighten|adjust|set|pressuri[sz]e|inflate|test|ensure|must|should)\b
 recording: (?i)\b(?:record|write down|note down|log|enter|measure and note)\b
 serial: (?i)\b(?:record|scan|enter|write down|note|log)\b[^.]*\b(?:serial|lot|batch) (?:number|no\b|code)
 deadline: (?i)\bwithin $
@@ -85,14 +96,18 @@ going_round: (?i)\b(?:repeat|go (?:back )?to step|return to step|skip to|again)\
 range: '(?i)^(?: ?- ?| to | and )$'
 range_opening: (?i)\bbetween $
 tolerance: ^ ?(?:\u00b1|\+/-|\+-) ?$
-at_least: '(?i)(?:at least|(?:no|not(?: be)?) (?:less|lower) than|min(?:imum|\.)?(?: of)?:?|\u2265|>=) ?$'
-at_most: '(?i)(?:at most|(?:no|not(?: be)?) (?:more|higher|greater) than|not exceed|max(?:imum|\.)?(?: of)?:?|\u2264|<=) ?$'
+at_least: '(?i)(?:at least|(?:no|not(?: be)?) (?:less|lower) than|not (?:drop|fall|go|be) (?:below|under)|min(?:imum|\.)?(?: of)?:?|\u2265|>=) ?$'
+at_most: '(?i)(?:at most|(?:no|not(?: be)?) (?:more|higher|greater) than|not exceed|not (?:rise|go|be) (?:above|over)|max(?:imum|\.)?(?: of)?:?|\u2264|<=) ?$'
+# With one of these left in a sentence, its limits may be those of a failure, or of a movement.
+turns_limits_round: (?i)\b(?:not|never|don't|reject\w*|scrap|fails?|if|unless|from|above the|below the)\b
+allowed_denial: '(?i)\b(?:no|not(?: be)?) (?:less|lower|more|higher|greater) than|\bnot (?:exceed|(?:drop|fall|rise|go|be) (?:below|under|above|over))'
+sounds_like_a_limit: (?i)\b(?:max\w*|min(?:imum)?|exceed\w*|below|above|less|more|least|most|tolerance|between|within)\b|[\u00b1\u2264\u2265<>]|\+ ?/? ?-|\+\d
+at_the_longest: (?i) or |up to |more than|at most|less than|\bmax|within|longer than
 # In a list of parts or tools: what comes before and after the name of the thing
 amount: >-
   ^(?:[\d/.,\u00bc-\u00be\u2153-\u215e ]+(?:x\b|\u00d7)?|\([^)]*\)|(?:cups?|(?:tea|table)spoons?|tsp|tbsp|ounces?|oz|pounds?|lbs?|k?g|ml|pinch|dash|cans?|packages?|of|an?)\b| )+
 after_the_name: '[,(:;]| (?:with|for|to|or|-|\u2013) '
 a_tool: \b(?:\w*driver|wrench|spanner|hammer|mallet|pliers|cutters?|knife|drill|iron|keys?|tweezers|scissors|cal+ipers?|multimeter|gauge|saw|file|printer|vi[cs]e)\b
-history: '^(?:table of )?contents$|\b(?:revisions?|change|document|version) (?:history|log|record)|^(?:revisions|changes|history|change ?log)$'
 contents_line: '(?:\. ?){5,}\d+$'
 dangling: '(?: (?:and|or|the|a|to|with|for|in|on|of|from|under))+$'
 # Units of things that are counted or spooned out, and not read off an instrument
@@ -101,3 +116,4 @@ no_measure: (?i)turns?|counts?|drops?|cups?|(?:tea|table)spoons?|tsp|tbsp|points
 gravest: (?i)danger
 general_warning: (?i)(?:always|wear|before|all|only|read)\b
 column_unit: ' ?(?:[(\[]|, | in | / )([^()\[\]]{1,12})[)\]]?$'
+states_a_number: '(?i)(?<!step )(?<![\w-])\d[\d.,]* ?[a-z\u00b0%]'

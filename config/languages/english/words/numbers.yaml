@@ -19,6 +19,8 @@ after_digits:
   '\b(?:minus|negative) (?=\d)': '-'
   '\bpoint (?:oh|o) (?=\d)': point 0
   '(?<=\d) point (?=\d)': .
+  '(?<=\bpoint )(\d) (\d) (\d)\b': \1\2\3
+  '(?<=\bpoint )(\d) (\d)\b': \1\2
   '\bpoint (?=\d)': '0.'
   '(?<![.,\d])(\d+) and a half\b': \1.5
   '(?<![.,\d])(\d+) ([a-z]+) and a half\b': \1.5 \2

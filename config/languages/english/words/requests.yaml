@@ -14,9 +14,10 @@ last_step: \b(?:last|just|previous|before)\b
 this_step: this step
 whole_task: \b(?:whole|all|altogether|total|task|job|finished|take)\b
 how_many: \bhow many\b(?!.*\bsteps\b)
-time_left: \b(?:left|remain\w*|longer|more)\b
+time_left: \b(?:left|remain\w*|longer|more|still|to go)\b
 
 ready_yet: ^(?:is|are|has|have) (?!i\b).*\b(?:yet|now|ready|enough)\b
+should_i: (?:can|may|could|should|must|do) (?:i|we)\b
 may_i: (?:can|may|could) (?:i|we)\b
 asks_a_fact: \bhow (?:many|much|long|hot|tight|big|large)\b|\b(?:temperature|torque|quantity|amount|size|part number)\b
 time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b

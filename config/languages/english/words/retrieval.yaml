@@ -15,10 +15,12 @@ kinds:
 aspects:
   - {asked: '\bpart number\b|\barticle number\b', holds: '\b[a-z]*-?\d{3,}|\bpart number\b'}
   - {asked: '\btorque\b(?! (?:wrench|driver))|\bhow (?:tight|hard|firm)\w*|\b(?:over)?tight(?:en\w*)? (?:enough|too)|\bovertight\w*',
-     holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger.tight|firmly|gently|lightly|slowly|so hard|forc\w+)\b'}
+     holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger.tight|firmly|so hard|forc\w+)\b'}
   - {asked: '\bcelsius\b|\bcentigrade\b', holds: '{n} ?(?:°|degrees?)? ?(?:c|celsius)\b'}
   - {asked: '\bhow (?:hot|warm|cold|many degrees)\b|\btemp(?:erature)?\b|\bfahrenheit\b|\b(?:what|which) heat\b|\b(?:pre)?heat (?:\w+ ){1,2}to\W*$',
      holds: '{n} ?(?:°|degrees?|[cf]\b)|\b(?:low|medium|high) heat\b|\bboil\w*'}
+  - {asked: '\bhow long (?:is|are) (?:the|a|each)\b', holds: '{n} ?(?:[mc]?m|inch\w*|in|ft|feet|seconds?|min\w*|hours?|days?|weeks?|months?|years?)\b'}
+  - {asked: '\bforce\b(?! it)', holds: '{n} ?(?:k?n|newtons?|lbf|tons?|tonnes?)\b'}
   - {asked: '\bhow (?:long|much time|many (?:seconds|minutes|hours))\b|\b(?:what|\w+ing) time\b|\bduration\b|\bwhen (?:do|should) i take \w+ (?:out|off)\b',
      holds: '{n} ?(?:more )?(?:s|sec|second|min|minute|h|hour|day|week|month|year)s?\b|\b(?:overnight|until|an hour|a minute)\b'}
   - {asked: '\bpressure\b', holds: '{n} ?(?:bar|psi|[km]?pa)\b'}
@@ -46,6 +48,11 @@ yes_or_no: ^(?:can|could|may|do|does|is|are|should|will|would)\b(?! you\b)
 frame: >-
   us(?:e|ed|ing)|go|goes|going|get|put|take|takes|want|supposed|meant|ok|okay|alright|fine|right|exactly|again|later|really|actually|still|tell|know|say|remind|much|many|kind|sort|type|thing|step|way|possible|allowed|required|necessary|about|little|bit|think|i'm|ll|gonna|let|well|no|not|don|won|isn|doesn|yes|hey|thanks|better|best|good|add|give|mean|work|job|task|whole|instead|anything|something|else|order|come|comes|properly|before|after|bad|oops|got|over|mate|em|supposed|roughly|matter|problem|ready|needed|sorry|great|cool|perfect|point|stage|altogether|total|approximately|recipe|recommend\w*|ask|suppose|like|call|calls|gotta|wanna|whereabouts
 
+for_this_step: \bfor (?:this|that|it|the|step)\b|\b(?:now|next|here)\b
+# In these, an adjective that the notes lack is passed over: "how much cold water?"
+loose: \bhow (?:many|much|big|large|long)\b|\b(?:quantity|amount|size)\b
+# With no subject, this asks about the steps that they are at, and no other.
+of_these_steps: \bhow (?:long|much|many)\b
 amount: \bhow (?:many|much)\b(?! (?:time|minutes|hours|seconds|degrees))|\b(?:quantity|amount|size|big|large|torque|tight|pressure)\b
 # Where the words that go with a number end
 next_thing: ', | and | with | in | into | for |[;.] '
@@ -56,7 +63,7 @@ tin: [tin]
 # A sentence that cannot be understood without the one before it
 leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
 # A sentence that gives a reason; one that forbids; a heading over advice for when things go wrong; and what first aid is about
-reason: \b(?:which|because|so that|or (?:it|they|else)|otherwise|to (?:prevent|avoid|stop))\b|\. (?:it|this|that|they)\b
+reason: ^why\b|\b(?:which|because|so that|or (?:it|they|else)|otherwise|to (?:prevent|avoid|stop))\b|\. (?:it|this|that|they)\b
 forbids: \b(?:never|avoid|do not|don't|must not|warning|caution)\b
 advice: \b(?:wrong|trouble\w*|problems?|symptoms?|faults?|if)\b
 first_aid: \b(?:bandage|plaster|burns?|bleed\w*|rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b
@@ -64,7 +71,7 @@ first_aid: \b(?:bandage|plaster|burns?|bleed\w*|rinse|flush|eyewash|first.aid\w*
 injuries:
   - \beyes?\b
   - \b(?:cuts?|slic\w+|bleed\w*|blood|gash\w*|wounds?|stabbed)\b
-  - \b(?:burn\w*|scald\w*)\b
+  - \b(?:burn\w*|scald\w*|hot|boiling|steam)\b
   - \b(?:fire|flames?|smok\w+)\b
   - \b(?:shock\w*|electrocut\w+|zapped)\b
   - \b(?:skin|splash\w*|spil\w+)\b

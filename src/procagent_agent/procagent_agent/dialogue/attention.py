@@ -100,7 +100,8 @@ class Attention:
         """Whether what comes with a yes or a no is part of the answer, unlike "yeah, I saw it last night"."""
         is_foreign = bool(telling_stems(whole.text) - self._task_words)
         is_chat = whole.route.intent in REMARKS and len(whole.text.split()) > FEW_WORDS
-        return whole.route.overheard < (0.1 if is_foreign else 0.3) and not is_chat
+        is_answer = whole.route.intent in (*ANSWERS, *REPORTS)
+        return whole.route.overheard < (0.3 if is_answer or not is_foreign else 0.1) and not is_chat
 
     def _is_busy(self, heard: Heard) -> bool:
         return 0 <= heard.began_s - self._other_talk_s <= BUSY_S

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from procagent_agent.routing.intents import COMMANDS, TROUBLE, Clause, Intent, Route
 from procagent_agent.wording.mentions import mentioned
-from procagent_agent.wording.phrases import joined, lowered, major, numbered
+from procagent_agent.wording.phrases import joined, lowered, major, numbered, with_how
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.io.sentence_splitter import sentences
@@ -56,7 +56,7 @@ def answer(intent: Intent, context: SessionContext) -> tuple[str, Topic]:
     if intent is Intent.WHY:
         return _reason(progress, step), topic
     named = sentence("follow_ups.this_one", step=numbered(step, progress.count(step) + (step != progress.in_hand)))
-    return joined(named, briefings.needs(step) or step.knowledge.how), topic
+    return joined(with_how(named, step), briefings.needs(step)), topic
 
 
 def _after(progress: TaskProgress, topic: Topic) -> tuple[str, Topic]:

@@ -8,11 +8,13 @@ from procagent_agent.routing.counts import count_in
 from procagent_agent.routing.intents import (
     ANSWERS,
     COMMANDS,
+    FOLLOW_UPS,
     LEVELS,
     LOSES_PROGRESS,
     REMARKS,
     REPORTS,
     SNAGS,
+    TROUBLE,
     VISUAL,
     Clause,
     Intent,
@@ -115,7 +117,9 @@ def _without_reasons(clauses: list[Clause], whole: Clause) -> list[Clause]:
     if levels := [one for one in clauses if one.route.intent in LEVELS]:
         kept = whole if whole.route.intent in LEVELS else levels[-1]
         clauses = [kept, *(one for one in clauses if one.route.intent not in LEVELS)]
-    commands = {one.route.intent: one for one in reversed(clauses) if one.route.intent in (*COMMANDS, Intent.CALL)}
+    commands = {
+        one.route.intent: one for one in reversed(clauses) if one.route.intent in (*COMMANDS, *TROUBLE, *FOLLOW_UPS)
+    }
     return [
         one for one in clauses if commands.get(one.route.intent, one) is one and one.route.intent is not Intent.PLAN
     ]

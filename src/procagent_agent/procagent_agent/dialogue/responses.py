@@ -1,5 +1,6 @@
 """What one request comes to, by its intent: an answer, an act, a question back, or a query for a model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,13 +8,14 @@ from procagent_agent.routing.counts import count_in
 from procagent_agent.routing.intents import FOLLOW_UPS, SNAGS, VISUAL, Clause, Intent
 from procagent_agent.routing.timer_requests import SetTimer, amended_timer
 from procagent_agent.wording.mentions import NAMED, likeness, mentioned, telling_stems
-from procagent_agent.wording.phrases import joined, lowered, major
+from procagent_agent.wording.phrases import joined, lowered, major, times
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import Countdown, Purpose
-from procagent_runtime.language import sentence, word_pattern
+from procagent_runtime.language import sentence, word_pattern, word_table
 
 from . import follow_ups, progress_reports, state_answers, timers, values
 from .command_help import help_on
+from .commands import due
 from .effects import Act, Claim, Command, GiveValue, Query, Reply, Response, TakeBack
 from .position import position
 from .session_context import SessionContext
@@ -28,9 +30,11 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
     """Answers a question or a remark about the work, and notes its topic. It changes nothing in the run."""
     intent, text = clause.route.intent, clause.text
     if intent is Intent.HELP:
-        return Response(reply=help_on(text, sentence("help.general")))
+        return Response(reply=joined(_whether_to(text, context), help_on(text, sentence("help.general"))))
     if intent in FOLLOW_UPS:
         reply, context.topic = follow_ups.answer(intent, context)
+        if intent is Intent.WHY and reply == sentence("follow_ups.no_reason"):
+            return Response(query=Query(text, intent, SessionSummary.of(context), context.topic.step, reply))
         return Response(reply=reply)
     if intent is Intent.FIRST_AID:
         return Response(query=Query(text, intent, SessionSummary.of(context), otherwise=""))
@@ -104,6 +108,22 @@ def has_gone_on_too_soon(clause: Clause, acts: Sequence[Act | Reply], context: S
     """Whether it is "I'm not done yet" just after they said that they were."""
     is_denial = clause.route.intent is Intent.NOT_DONE
     return is_denial and list(acts[-1:]) == [Command(Intent.NEXT)] and not mentioned(clause.text, context.procedure)
+
+
+def _whether_to(text: str, context: SessionContext) -> str:
+    """What bears on "can I skip it?" and "should I start over?"."""
+    text, topics = plain(text), word_table("requests.help_topics")
+    if not word_pattern("requests.should_i").match(text):
+        return ""
+    step = next(iter(mentioned(text, context.procedure)), None) or due(context.progress)
+    if step and re.search(topics["skip"], text):
+        need = (
+            sentence("progress.is_optional")
+            if step.optional
+            else sentence("progress.is_needed", times=times(step.count))
+        )
+        return sentence("progress.need_only", step=step.title, need=need)
+    return state_answers.answer(Intent.ERRORS, "", context) if re.search(topics["restart"], text) else ""
 
 
 def _asks_leave(text: str, context: SessionContext) -> bool:

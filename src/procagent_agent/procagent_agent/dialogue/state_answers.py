@@ -5,7 +5,7 @@ None is a bare yes or no: each states its fact whole, so it is true even if the 
 
 from procagent_agent.routing.intents import Intent
 from procagent_agent.wording import phrases
-from procagent_agent.wording.mentions import mentioned, step_number
+from procagent_agent.wording.mentions import likeness, mentioned, step_number, telling_stems
 from procagent_agent.wording.phrases import joined, repetitions, with_how
 from procagent_agent.wording.words import plain
 from procagent_fsm.model.events import Mistake
@@ -43,7 +43,7 @@ def answer(intent: Intent, question: str, context: SessionContext) -> str:
         case Intent.ALLOWED if steps:
             return permission(progress, steps[0])
         case Intent.ALLOWED:
-            return position(progress)
+            return _permission_for_the_likeliest(context, text)
         case Intent.ORDER:
             return _order_of(progress, steps) if steps else _outline(progress)
         case Intent.LEFT:
@@ -106,6 +106,14 @@ def mistake(context: SessionContext, error: Mistake) -> str:
         return sentence("progress.out_of_turn", step=step.title)
     status = sentence("progress.put_right") if error.put_right else sentence("progress.not_put_right")
     return joined(sentence("progress.too_early", step=step.title, steps=repetitions(lacked)), status)
+
+
+def _permission_for_the_likeliest(context: SessionContext, text: str) -> str:
+    """The answer to "can I?" when it names no step outright."""
+    progress, stems = context.progress, telling_stems(text)
+    step = max(phrases.major(progress.ahead), key=lambda one: likeness(stems, one), default=None)
+    said = permission(progress, step) if step and likeness(stems, step) else position(progress)
+    return joined(said, timers.read_out(context.procedure, [one for one in context.countdowns if one.step]))
 
 
 def _step_by_number(progress: TaskProgress, place: int, steps: list[Step]) -> str:

@@ -20,6 +20,7 @@ from .questions import Question, roots
 # What counts towards a passage's score, beside the share of the question's subject that it covers.
 MEANING, KIND, FOCUS, BREVITY, FAINT = 0.8, 0.8, 0.3, 0.004, 0.3
 FOCUS_ALONE, CONTEXT, BESIDE = 1.0, 0.15, 0.4  # for a question with no subject; for its lead-in; for "2 cups of flour"
+WHOLE_LIST = 1.5  # as a nearness: "what tools do I need?" wants the document's list, and not this step's
 ENTRY_WORDS = 15  # a longer passage is no entry in a list of parts
 BY_HEADING = 0.7  # of a word that stands only in the heading
 COVERED, ALIKE = 0.35, 0.6  # a passage is about the subject if it covers this much of it, or means this nearly the same
@@ -67,7 +68,13 @@ class KnowledgeBase:
         # Embeddings blur rare words such as "drill", which are often what the question is about.
         rarity = {root: math.log(1 + len(self._roots) / (1 + self._spread[root])) for root in question.subject}
         rarity |= {root: rarity[root] / 2 for root in question.subject & self._name}
-        found = []
+        is_exact = question.holds and not word_pattern("retrieval.loose").search(plain(question.text))
+        distinctions = [pair for pair in question.compounds if question.holds and (is_exact or self._spread[pair[0]])]
+        distinctions = [pair for pair in distinctions if not word_pattern("manuals.verbs").fullmatch(pair[0])]
+        is_of_one_step, found = (
+            word_pattern("retrieval.for_this_step").search(plain(question.text)) or not self._of_document,
+            [],
+        )
         for passage, (own, heading), meaning in zip(self._passages, self._roots, map(float, meanings), strict=True):
             if not wanted(passage) or (
                 question.holds and not question.holds.search(plain(passage.fact or passage.text))
@@ -75,15 +82,22 @@ class KnowledgeBase:
                 continue
             if self._of_document and passage.kind in ("parts", "tools") and passage.kind not in question.kinds:
                 continue  # each thing in such a list is a passage of its own
+            if any(noun in own | heading and kind not in own | heading for kind, noun in distinctions):
+                continue  # the drain plug's torque is not the spark plug's
             shared = sum(x if root in own else BY_HEADING * x * (root in heading) for root, x in rarity.items())
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds
             nearness = _nearness(passage, steps)
+            if passage.kind in ("parts", "tools") and not (passage.step or question.subject or is_of_one_step):
+                nearness = WHOLE_LIST
             if question.subject:
                 is_answer = (
                     coverage >= COVERED or meaning >= ALIKE or self._may_do(question, own, coverage, meaning, nearness)
                 )
             else:
-                is_answer = bool(question.holds) or (is_kind and (passage.step is None or nearness > 0))
+                is_far = (
+                    not nearness and steps and word_pattern("retrieval.of_these_steps").search(plain(question.text))
+                )
+                is_answer = bool(question.holds and not is_far) or (is_kind and (passage.step is None or nearness > 0))
             if is_answer:
                 score = coverage + MEANING * meaning + KIND * is_kind - FAINT * passage.is_faint
                 score += (FOCUS if question.subject else FOCUS_ALONE) * nearness + CONTEXT * bool(

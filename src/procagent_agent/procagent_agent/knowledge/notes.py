@@ -10,7 +10,15 @@ from procagent_runtime.io.text import listed
 from procagent_runtime.language import sentence, word_pattern
 from procagent_runtime.manuals.blocks import Block
 from procagent_runtime.manuals.reading import read_manual
-from procagent_runtime.manuals.sections import Section, cell_of, column_of, is_revision_record, name_in, sections_of
+from procagent_runtime.manuals.sections import (
+    Section,
+    cell_of,
+    column_of,
+    facts_in,
+    is_revision_record,
+    name_in,
+    sections_of,
+)
 
 from .passages import Passage, statements
 
@@ -22,6 +30,12 @@ def read_notes(path: Path) -> list[Passage]:
     passages: list[Passage] = []
     for section in sections_of(read_manual(path)):
         blocks = [one for one in section.blocks if one.kind != "picture" and not is_revision_record(section, one)]
+        if (
+            section.heading
+            and section.role != "history"
+            and word_pattern("manuals.states_a_number").search(section.title)
+        ):
+            blocks.insert(0, replace(section.heading, text=section.title))  # as "MAX PRESSURE 6 BAR" is no mere title
         for block in blocks:
             source = ", ".join(filter(None, [path.name, section.title[:60], block.place]))
             found = _of_row(block, section) if block.kind == "row" else _of_text(block.text, section.title)
@@ -54,12 +68,9 @@ def _of_row(row: Block, section: Section) -> Iterator[Passage]:
         return
     name = cell_of(row, "action") or name_in(row)
     yield from _of_text(name, section.title) if cell_of(row, "action") else ()
-    for column, cell in zip(row.columns, row.cells, strict=False):
-        if cell and cell != name and column_of([column], "number") is None:
-            unit = word_pattern("manuals.column_unit").search(column)
-            is_bare = unit and re.fullmatch(r"[^a-zA-Z]+", cell)
-            label, value = (column[: unit.start()], f"{cell} {unit[1]}") if unit and is_bare else (column, cell)
+    for label, value in facts_in(row):
+        if value != name:
             label = label if label[1:2].isupper() else label.lower()
-            others = " ".join(other for other in row.cells if other not in (name, cell) and len(other) < 30)
+            others = " ".join(other for other in row.cells if other != name and other not in value and len(other) < 30)
             text = f"{name.rstrip('.')}: {' '.join([*label.split(), value]).rstrip('.')}."
             yield Passage(text, heading=f"{section.title} {others}", fact=f"{label} {value}")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 from procagent_agent.routing.clauses import clauses_of, is_question
 from procagent_agent.wording.words import is_function_word, plain, stem, words_in
@@ -38,6 +39,12 @@ class Question:
         if not (subject or holds or kinds):
             subject = context  # as in "I touched the disc, is that bad?"
         return cls(text, subject, frozenset(kinds), holds, context)
+
+    @property
+    def compounds(self) -> list[tuple[str, str]]:
+        """The roots of each two words of its subject that stand together, as "spark plug" does."""
+        each = [next(iter(roots(word) & self.subject), "") for word in words_in(self.text)]
+        return [(first, second) for first, second in pairwise(each) if first and second]
 
     def is_beside_the_fact(self, text: str) -> bool:
         """Whether a passage has the subject next to the fact that is asked for, as "2 cups of flour" has."""

@@ -42,6 +42,8 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         yield from _first_aid(query, knowledge)
     elif query.intent is Intent.PLAN:
         yield from _caution(query, question, steps, knowledge)
+    elif query.intent is Intent.WHY:
+        yield _reason(query, question, steps, knowledge)
     elif found := knowledge.find(question, steps):
         passage = found[0].passage
         # It cannot tell whether a passage means yes or no, so it does not let one pass for either.
@@ -112,6 +114,24 @@ def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
     question = Question(query.text, frozenset(), frozenset(), re.compile("|".join(kinds)))
     for one in knowledge.find(question, (), is_first_aid)[:1] if kinds else ():
         yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False, source=one.passage.source)
+
+
+def _reason(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Sentence:
+    """A reason from the notes, for the step that they mean."""
+
+    def gives_reason(passage: Passage) -> bool:
+        return passage.step is None and bool(
+            word_pattern("retrieval.reason").search(plain(f"{passage.heading} {passage.text}"))
+        )
+
+    title = steps[0].title if steps else ""
+    question = Question(f"{query.text} {title}", roots(title), frozenset(), None)
+    found = knowledge.find(question, steps, gives_reason)
+    return (
+        Sentence(found[0].passage.text, False, source=found[0].passage.source)
+        if found
+        else Sentence(query.otherwise or "", False)
+    )
 
 
 def _caution(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:

@@ -84,7 +84,7 @@ class Responder:
         text, summary, settings = query.text, query.summary, self._settings
         if query.intent is Intent.FIRST_AID and summary.progress.procedure.guide:
             return iter(())
-        if query.intent in (Intent.FIRST_AID, Intent.PLAN) and not summary.progress.procedure.guide:
+        if query.intent in (Intent.FIRST_AID, Intent.PLAN, Intent.WHY) and not summary.progress.procedure.guide:
             return quoting.from_notes(query, self._knowledge)
         if settings.answering == "vlm":
             return (Sentence(part, False) for part in sentences([seen]))

@@ -37,7 +37,7 @@ CLOSE = 2.0  # the two likeliest routes are in doubt when neither is this many t
 MODEL_DOUBT = 0.25  # so the language model can tip a close call, and no more
 # The odds are weighed by these: whom it is said to is decided apart, and a missed injury costs more than a question.
 WEIGHTS = {Intent.OTHER_TALK: 0.3, Intent.HURT: 2.0}
-STATED_LOOK = 0.25  # people seldom ask it to look by making a statement
+STATED_LOOK = 0.25  # people seldom ask it to look, or about their progress, by making a statement
 # What a question is about if it sounds like one of these, since a question changes nothing.
 ASKED = {Intent.NEXT: Intent.UPCOMING, Intent.PLAN: Intent.ALLOWED} | dict.fromkeys(REPORTS, Intent.DONE)
 GROUPS = (
@@ -127,6 +127,8 @@ class Router:
             return Guess({known: 1.0}, overheard, is_question(text))
         is_statement = not (is_question(text) or word_pattern("clauses.looking").search(plain(text)))
         weights = WEIGHTS | dict.fromkeys(VISUAL if is_statement else (), STATED_LOOK)
+        if is_statement and len(text.split()) > 3 and not word_pattern("clauses.asking").search(plain(text)):
+            weights |= {intent: STATED_LOOK for intent in Intent if intent.is_of_state}
         odds = {intent: share * weights.get(intent, 1.0) for intent, share in odds.items()}
         odds = {intent: share / sum(odds.values()) for intent, share in odds.items()}
         if (rest := asserted(text)) is not None:

@@ -13,6 +13,7 @@ from .quantities import Quantity, quantities_in, tidied, with_digits
 from .units import converted, spoken
 
 LONGEST_SERIAL = 200
+NEAR = 0.3  # powers of ten from the limits
 INEXACT = re.compile("[-<>~\N{PLUS-MINUS SIGN}\N{LESS-THAN OR EQUAL TO}\N{GREATER-THAN OR EQUAL TO}]=? ?$")
 
 
@@ -38,6 +39,9 @@ def answer_in(text: str, spec: ValueSpec, about: str = "") -> Answer | None:
         return None
     if isinstance(spec, Choice):
         return _choice_in(text, spec)
+    *taken_back, meant = word_pattern("values.second_thought").split(text)
+    if taken_back and isinstance(spec, Bounds) and (answer := answer_in(meant, spec, about)):
+        return replace(answer, is_plain=False)
     if word_pattern("grammar.negation").search(word_pattern("values.correction").sub("", text.casefold())):
         return None
     return _serial_in(text, spec) if isinstance(spec, Serial) else _number_in(text, spec, about)
@@ -122,10 +126,17 @@ def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
     is_on_topic = all(word in lead and _stem(word) in map(_stem, _words(about)) for word in telling)
     amounts = [one.in_unit(spec.unit) if one.unit else one.amount for one in found]
     has_unit = any(one.unit and amount is not None for one, amount in zip(found, amounts, strict=True))
+    # In "I'm getting point seven", a number that ends the text and is near the limits is the value, whatever leads up.
+    is_near = math.isfinite(min(abs(spec.least), abs(spec.most))) and _distance(amounts[0] or 0.0, spec) < NEAR
+    is_on_topic |= (
+        is_near and len(found) == 1 and len(telling) <= 2 and not rest[0] and bool(amounts[0]) and found[0].amount != 1
+    )
     # "One second" is no wrong unit, but a request to wait.
     if not has_unit and (not is_on_topic or any(one.unit and one.in_unit("s") for one in found)):
         return None
-    is_plain = not telling or (has_unit and is_on_topic)
+    is_plain = not telling or (
+        has_unit and all(_stem(word) in map(_stem, _words(about)) and word in lead for word in telling)
+    )
     if len(found) > 1 or INEXACT.search(between[0]):
         raise Refused(sentence("values.one_number"))
     if amounts[0] is None:

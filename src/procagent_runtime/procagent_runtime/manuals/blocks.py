@@ -10,6 +10,7 @@ from procagent_runtime.language import word_pattern
 
 Kind = Literal["heading", "paragraph", "item", "row", "picture"]
 UNSTYLED = 7  # the level of a heading that is only known by its look
+SCANNED = "scanned page"  # begins the place of what was recognised in a picture
 HEADING_WORDS = 8
 BULLET = re.compile(
     r"(?:[-*+>o\u2013] |[\u2022\u00b7\u25aa\u25e6\u25cf\u25cb\u25a0\u25a1\u2610\u2023\uf000-\uf8ff] ?)(?=\S)"
@@ -51,11 +52,13 @@ def rows_of(table: Sequence[tuple[str, Sequence[str]]], has_header: bool | None 
     first = table[0][1] if table else ()
     if has_header is None:
         is_known = sum(bool(word_pattern("manuals.column").fullmatch(cell.lower())) for cell in first) * 2 > len(first)
-        is_plain = all(len(cell.split()) <= 4 and not re.match(r"\d|.*[:.]$", cell) for cell in first if cell)
+        is_plain = all(len(cell.split()) <= 4 and not re.match(r"[^(]*\d|.*[:.]$", cell) for cell in first if cell)
         has_header = len(table) > 1 and (is_known or is_plain)
     columns = tuple(first) if has_header else ()
     for place, cells in table[len(columns) > 0 :]:
-        if tuple(cells) != columns:  # as it is again on each page
+        if len(filled := set(filter(None, cells))) == 1 and word_pattern("manuals.warning").match(min(filled)):
+            yield Block("paragraph", min(filled), place)
+        elif tuple(cells) != columns:  # as it is again on each page
             yield Block("row", "; ".join(filter(None, cells)), place, cells=tuple(cells), columns=columns)
 
 
@@ -70,7 +73,15 @@ def with_structure(blocks: Iterable[Block]) -> list[Block]:
     return found
 
 
+def is_section_heading(text: str) -> bool:
+    """False for what only looks like a heading: a warning's label, or a picture's caption."""
+    is_label = word_pattern("manuals.warning").match(text) and not word_pattern("manuals.safety").match(text)
+    return not (is_label or word_pattern("manuals.caption").match(text))
+
+
 def _as_item(block: Block) -> Block:
+    if block.kind == "heading" and not is_section_heading(block.text):
+        return replace(block, kind="paragraph", level=0)
     if block.kind == "paragraph" and (marked := marker_of(block.text)):
         return replace(block, kind="item", number=marked[0], text=marked[1])
     return block
@@ -86,12 +97,16 @@ def _with_warning_apart(block: Block) -> list[Block]:
 
 
 def _is_heading(block: Block, following: Block) -> bool:
-    text = block.text
-    if block.level or len(text.split()) > HEADING_WORDS or not text[:1].isupper() or text[-1] in ".!?,;":
+    text = word_pattern("manuals.section_number").sub("", block.text)
+    if (
+        not is_section_heading(text)
+        or block.level
+        or len(text.split()) > HEADING_WORDS
+        or not text[:1].isupper()
+        or text[-1] in ".!?,;"
+    ):
         return False
     is_usual = bool(word_pattern("manuals.usual_heading").fullmatch(text.lower().rstrip(":")))
-    if word_pattern("manuals.warning").match(text) and not is_usual:
-        return False
     if block.kind == "item":
         return bool(block.number) and (is_usual or following.number.startswith(f"{block.number.removesuffix('.0')}."))
     if block.kind != "paragraph":

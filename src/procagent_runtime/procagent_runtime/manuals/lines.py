@@ -48,14 +48,14 @@ def joined(pieces: Iterable[Piece]) -> Piece:
 
 
 def lines_of(pieces: Iterable[Piece], place: str) -> list[Line]:
-    """The lines, from the top."""
+    """The lines, from the top. A piece with no text is a struck-out word, which leaves no gap between cells."""
     rows: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda one: one.middle):
         if rows and abs(piece.middle - rows[-1][0].middle) < 0.5 * max(piece.size, rows[-1][0].size):
             rows[-1].append(piece)
         else:
             rows.append([piece])
-    return [Line(_runs(row), place) for row in rows]
+    return [Line(runs, place) for runs in map(_runs, rows) if runs]
 
 
 def _runs(row: list[Piece]) -> tuple[Piece, ...]:
@@ -65,4 +65,5 @@ def _runs(row: list[Piece]) -> tuple[Piece, ...]:
             runs[-1].append(piece)
         else:
             runs.append([piece])
-    return tuple(map(joined, runs))
+    written = ([piece for piece in run if piece.text] for run in runs)
+    return tuple(joined(run) for run in written if run)

@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import read_bytes
 
-from .blocks import HEADING_WORDS, UNSTYLED, Block, marker_of, rows_of, tidy
+from .blocks import HEADING_WORDS, UNSTYLED, Block, is_section_heading, marker_of, rows_of, tidy
 from .hidden_markup import drop_hidden
 
 Element = Any
@@ -24,6 +24,9 @@ HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CONTAINERS = "p div section article main aside blockquote figure figcaption details summary pre dl dt dd hr center"
 BLOCKS = {*HEADINGS, *CONTAINERS.split(), "ol", "ul", "li", "table", "img", "body", "header", "form", "caption"}
 LARGEST_PICTURE, WIDEST_SPAN = 20_000_000, 50
+CONTROL = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*1?[0-9a-fA-F]|0*(?:[12]?\d|3[01]));"
+)  # lxml refuses these
 FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,60}?---\n")
 # GitBuilding's and kramdown's attributes, and Obsidian's comments
 ANNOTATION = re.compile(r"(?<=[\])])\{[^{}\n]{0,300}\}|\{:[^{}\n]{0,300}\}|%%[^%\n]{0,300}%%")
@@ -33,7 +36,7 @@ ADMONITION = re.compile(r"^([ \t]*)(?:!!!|\?\?\?\+?|:::) ?([a-z]+)?(?: \".*\")?[
 
 
 def markdown_blocks(text: str, folder: Path) -> list[Block]:
-    text = FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), "\n".join(text.splitlines()))
+    text = FRONT_MATTER.sub(_title_alone, "\n".join(text.splitlines()))
     text = ADMONITION.sub(lambda match: f"{match[1]}{match[2].capitalize()}:" if match[2] else "", text)
     text = re.sub(r"\[([^\[\]\n]{1,200})\](?=\{)", r"[\1]()", text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -53,7 +56,20 @@ def html_blocks(html: str, folder: Path) -> list[Block]:
 def converted_blocks(html: str) -> list[Block]:
     """The blocks of HTML that was made from a file with no lines. Their places count paragraphs."""
     numbers: dict[Element, int] = {}
-    return _Reader(None, lambda element: f"paragraph {numbers.setdefault(element, len(numbers) + 1)}").read(html)
+    blocks = _Reader(None, lambda element: f"paragraph {numbers.setdefault(element, len(numbers) + 1)}").read(html)
+    # Mammoth begins a new list after any other paragraph, where Word counts on.
+    count = 0
+    for i, block in enumerate(blocks):
+        count *= block.kind != "heading" or not is_section_heading(block.text)
+        if block.number and not block.level:
+            count += 1
+            blocks[i] = replace(block, number=str(count))
+    return blocks
+
+
+def _title_alone(front_matter: re.Match[str]) -> str:
+    title = re.search(r"(?m)^title: *[\"']?(.*?)[\"']? *$", front_matter[0])
+    return (f"# {title[1]}" if title else "") + "\n" * front_matter[0].count("\n")
 
 
 def _markdown_line(element: Element) -> str:
@@ -69,7 +85,7 @@ class _Reader:
 
     def read(self, html: str) -> list[Block]:
         parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=False)
-        page = lxml.html.document_fromstring(f"{html}<p>".encode(errors="replace"), parser)
+        page = lxml.html.document_fromstring(f"{CONTROL.sub(' ', html)}<p>".encode(errors="replace"), parser)
         drop_hidden(page)
         main = next((one for tag in ("main", "body") for one in page.iter(tag)), page)
         return list(self._within(main, 0))
@@ -94,7 +110,7 @@ class _Reader:
     def _paragraphs(self, text: str, parent: Element, level: int) -> Iterator[Block]:
         """One paragraph, unless its lines begin with numbers or bullets of their own."""
         paragraphs = [""]
-        for line in filter(None, map(tidy, re.split("[\n\v]", text))):
+        for line in filter(None, map(tidy, text.split("\n"))):
             paragraphs.append(line if marker_of(line) else f"{paragraphs.pop()} {line}".strip())
         yield from (Block("paragraph", one, self._place_of(parent), level) for one in paragraphs if one)
 
@@ -156,8 +172,8 @@ def _text_of(element: Element) -> str:
     if element.tag == "br":
         return "\n"
     inner = (element.text or "") + "".join(_text_of(child) + (child.tail or "") for child in element)
-    if element.tag == "sup" and inner.strip() not in ("2", "3"):
-        return f" {inner}"  # a footnote's number must not lengthen the value before it
+    if element.tag == "sup" and inner.strip().isdecimal():
+        return f"^{inner}"  # so that it does not lengthen the number before it
     return f"\n{inner}\n" if element.tag in BLOCKS else inner
 
 

@@ -35,7 +35,7 @@ class PageImage:
         self._grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         self._ink = cv2.adaptiveThreshold(self._grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 15)
 
-    def shows(self, word: Piece) -> bool:
+    def shows(self, word: Piece, is_boxed_exactly: bool = False) -> bool:
         """Whether a word is there to be read: not white on white, covered, off the page or struck out."""
         rows, columns = (
             slice(max(0, round(a)), max(0, round(b))) for a, b in ((word.top, word.bottom), (word.left, word.right))
@@ -47,7 +47,9 @@ class PageImage:
         ink = np.abs(grey.astype(int) - int(np.median(np.concatenate([grey[0], grey[-1]])))) > CONTRAST
         middle = ink[round(0.35 * height) : round(0.68 * height)]
         is_struck = bool(((middle[:-1] | middle[1:]).mean(axis=1) > 0.985).any())
-        return not (is_struck and any(map(str.isalnum, word.text)) and (len(word.text) > 2 or width > 0.9 * height))
+        # The bars of a letter or two can pass for a stroke, but no digit's reach across its whole width.
+        is_telling = len(word.text) > 2 or width > 0.9 * height or (is_boxed_exactly and word.text.isdecimal())
+        return not (is_struck and is_telling and any(map(str.isalnum, word.text)))
 
     def tables(self) -> Iterator[list[list[Box]]]:
         """The cells of each table that has rules both ways, by row."""

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from ctypes import create_string_buffer
+from ctypes import c_uint, c_void_p, cast, create_string_buffer
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import encode_jpeg
 from procagent_runtime.language import word_pattern
 
-from .blocks import Block, marker_of, rows_of, tidy
+from .blocks import SCANNED, Block, marker_of, rows_of, tidy
 from .layout import laid_out
 from .lines import Line, Piece, lines_of
 from .page_image import Box, PageImage
@@ -50,7 +51,7 @@ def pdf_blocks(data: bytes, path: Path, progress: Progress) -> list[Block]:
                     f"{path}: more than {MOST_SCANNED} of its pages are scans; keep those of the procedure"
                 )
             numbers = progress(range(len(document)), f"reading {path.name}", len(document))
-            pages = [_read_page(document[i], f"page {i + 1}", scans[i]) for i in numbers]
+            pages = [_read_page(document[i], f"{SCANNED if scans[i] else 'page'} {i + 1}", scans[i]) for i in numbers]
     except pdfium.PdfiumError as error:
         if "password" in str(error).lower() or "security" in str(error).lower():
             raise InputError(f"{path}: this PDF is encrypted and needs a password; save a copy without one") from None
@@ -80,9 +81,13 @@ def _read_page(page: Any, place: str, is_scan: bool) -> _Page:
             raw.FPDFPage_RemoveAnnot(page, i)  # a reader's comment
     bitmap = page.render(scale, rev_byteorder=True)
     pixels, to_pixels = np.array(bitmap.to_numpy()[..., :3]), bitmap.get_posconv(page).to_bitmap
-    pixels, words = recognised(pixels) if is_scan else (pixels, list(_words(page, to_pixels)))
+    pixels, words = recognised(pixels) if is_scan else (pixels, [])
     image = PageImage(pixels)
-    words = [word for word in words if image.shows(word)]
+    words = (
+        [word if image.shows(word) else replace(word, text="") for word in words]
+        if is_scan
+        else list(_words(page, image, to_pixels))
+    )
     placed: list[tuple[Box, list[Block]]] = [] if is_scan else list(_pictures(page, image, to_pixels, place))
     for grid in image.tables():
         texts = [[_text_within(cell, words) for cell in row] for row in grid]
@@ -112,26 +117,41 @@ def _box(bounds: tuple[float, ...], to_pixels: Callable[[float, float], tuple[in
     return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
-def _words(page: Any, to_pixels: Callable[[float, float], tuple[int, int]]) -> Iterator[Piece]:
-    textpage, font = page.get_textpage(), create_string_buffer(200)
+def _words(page: Any, image: PageImage, to_pixels: Callable[[float, float], tuple[int, int]]) -> Iterator[Piece]:
+    """The words, with the text that shows. A tracked change may have a deleted number right against the new one."""
+    textpage, font, colour = page.get_textpage(), create_string_buffer(200), [c_uint() for _ in range(4)]
     codes = (raw.FPDFText_GetUnicode(textpage, i) for i in range(textpage.count_chars()))
     text = "".join("-" if code in (2, 0xFFFE) else chr(min(code, 0x10FFFF)) for code in codes)
+
+    def letter(i: int) -> tuple[Piece, object]:
+        box = _box(textpage.get_charbox(i, loose=True), to_pixels)
+        raw.FPDFText_GetFillColor(textpage, i, *colour)
+        owner = cast(raw.FPDFText_GetTextObject(textpage, i), c_void_p).value if text[i].isdigit() else None
+        return Piece(text[i], box.left, box.top, box.right, box.bottom), (tuple(one.value for one in colour), owner)
+
     for match in re.finditer(r"\S+", text):
-        boxes = [_box(textpage.get_charbox(i, loose=True), to_pixels) for i in range(*match.span())]
         raw.FPDFText_GetFontInfo(textpage, match.start(), font, len(font), None)
-        start = 0
-        for i in range(1, len(boxes) + 1):
-            first, last = boxes[start], boxes[i - 1]
-            # No space comes after a hyphen at a line's end, nor before a footnote's number.
-            is_raised = (
-                i < len(boxes)
-                and match[0][i].isdigit()
-                and last.bottom - boxes[i].bottom > (last.bottom - last.top) / 4
-            )
-            if i == len(boxes) or boxes[i].top > (last.top + last.bottom) / 2 or is_raised:
-                if word := tidy(match[0][start:i]):
-                    yield Piece(word, first.left, first.top, last.right, first.bottom, b"bold" in font.value.lower())
-                start = i
+        for letters in _unbroken([letter(i) for i in range(*match.span())]):
+            whole = _run_of(piece for piece, _ in letters)
+            runs = [_run_of(piece for piece, _ in run) for _, run in groupby(letters, lambda one: one[1])]
+            shown = [run for run in runs if not run.text.isdecimal() or image.shows(run, is_boxed_exactly=True)]
+            kept = "".join(run.text for run in shown) if image.shows(whole, is_boxed_exactly=True) else ""
+            yield replace(whole, text=tidy(kept), is_bold=b"bold" in font.value.lower())
+
+
+def _unbroken(letters: list[tuple[Piece, object]]) -> Iterator[list[tuple[Piece, object]]]:
+    """No space comes after a hyphen at a line's end, nor before a footnote's number."""
+    start = 0
+    for i, ((last, _), (new, _)) in enumerate(pairwise(letters), 1):
+        if new.top > last.middle or (new.text.isdigit() and last.bottom - new.bottom > last.size / 4):
+            yield letters[start:i]
+            start = i
+    yield letters[start:]
+
+
+def _run_of(letters: Iterable[Piece]) -> Piece:
+    first, *rest = letters
+    return replace(first, text="".join(one.text for one in (first, *rest)), right=[first, *rest][-1].right)
 
 
 def _pictures(

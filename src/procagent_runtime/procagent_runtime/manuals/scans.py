@@ -33,8 +33,10 @@ def recognised(pixels: Pixels) -> tuple[Pixels, list[Piece]]:
         parts = zip(text.split(), boxes, strict=True) if len(boxes) == len(text.split()) else [(text, line)]
         for part, box in parts:
             across = cv2.transform(np.array([box], np.float32), turn)[0][:, 0]
-            if tidy(part):
-                words.append(Piece(tidy(part), float(across.min()), float(top), float(across.max()), float(bottom)))
+            if tidy(part).strip("|"):  # a bar in the margin marks a change
+                words.append(
+                    Piece(tidy(part).lstrip("|"), float(across.min()), float(top), float(across.max()), float(bottom))
+                )
     return np.asarray(cv2.warpAffine(pixels, turn, (width, height), borderValue=(255, 255, 255)), np.uint8), words
 
 

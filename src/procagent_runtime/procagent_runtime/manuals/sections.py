@@ -1,12 +1,12 @@
 """A document's sections, and what each is for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from procagent_runtime.language import word_pattern, word_table
+from procagent_runtime.language import sentence, word_pattern, word_table
 
-from .blocks import Block
+from .blocks import UNSTYLED, Block
 
 
 @dataclass
@@ -37,7 +37,11 @@ def sections_of(blocks: Iterable[Block]) -> list[Section]:
         section.role = _role_of(section.title.lower())
         # The first heading is the document's title, whatever its words.
         if parent.role and parent is not sections[min(1, len(sections) - 1)]:
-            section.role = section.role or parent.role
+            is_plain = block.level == UNSTYLED and not word_pattern("manuals.a_revision").match(section.title.lower())
+            if parent.role != "history":
+                section.role = section.role or parent.role
+            elif not is_plain:
+                section.role = "history"
         sections.append(section)
     return sections
 
@@ -46,6 +50,7 @@ def column_of(columns: Sequence[str], kind: str) -> int | None:
     """The first column that holds this kind of thing, which is a key of `columns` in words/manuals.yaml."""
     pattern, numbering = (word_table("manuals.columns")[name] for name in (kind, "number"))
     found = [i for i, heading in enumerate(columns) if re.search(pattern, heading.lower())]
+    found = found or [i for i, heading in enumerate(columns) if re.fullmatch(pattern, heading.lower().replace(" ", ""))]
     others = [i for i in found if not re.search(numbering, columns[i].lower())]
     return next(iter(found if kind == "number" else others), None)
 
@@ -72,11 +77,31 @@ def thing_in(entry: str) -> str:
 
 def is_revision_record(section: Section, block: Block) -> bool:
     """Whether a block tells of earlier versions, or is a list of contents. Its numbers are not today's."""
-    is_dated = sum(column_of([heading], "revision") is not None for heading in block.columns) > (
-        section.role != "front_matter"
-    )
-    is_listed = word_pattern("manuals.contents_line").search(block.text)
-    return bool(is_dated or is_listed or word_pattern("manuals.history").search(section.title.lower()))
+    is_dated = all(column_of(block.columns, kind) is not None for kind in ("revision", "revised"))
+    return section.role == "history" or is_dated or bool(word_pattern("manuals.contents_line").search(block.text))
+
+
+def facts_in(row: Block) -> Iterator[tuple[str, str]]:
+    """Each cell's heading and text, with a unit from that heading. A least and a greatest value make one range."""
+    least, most, unit = (cell_of(row, kind) for kind in ("least", "most", "unit"))
+    for column, cell in zip(row.columns, row.cells, strict=False):
+        is_limit = any(column_of([column], kind) is not None for kind in ("least", "most", "unit"))
+        if not re.search(r"\w", cell) or column_of([column], "number") is not None or (is_limit and least and most):
+            continue
+        own = word_pattern("manuals.column_unit").search(column)
+        if column_of([column], "unit") is not None and (least or most):
+            continue
+        is_bare = re.fullmatch(r"[^a-zA-Z]+", cell)
+        if own and is_bare:
+            yield column[: own.start()], f"{cell} {own[1]}"
+        else:
+            yield column, f"{cell} {unit}".strip() if is_limit and is_bare else cell
+    if least and most:
+        own = word_pattern("manuals.column_unit").search(row.columns[column_of(row.columns, "most") or 0])
+        yield (
+            sentence("step_titles.limits"),
+            sentence("step_titles.range", least=least, most=f"{most} {unit or (own[1] if own else '')}".strip()),
+        )
 
 
 def _role_of(title: str) -> str:
@@ -85,6 +110,8 @@ def _role_of(title: str) -> str:
     is_work = (
         rest and word_pattern("manuals.verbs").fullmatch(first) and word_pattern("manuals.an_object").match(rest[0])
     )
+    if word_pattern("manuals.superseded").search(title):
+        return "history"
     if is_work or word_pattern("manuals.step_heading").match(title):
         return "method"
     roles = word_table("manuals.sections")

@@ -33,6 +33,8 @@ def evidence_in(text: str, doubts: list[str]) -> Entry:
         doubts.append("It has several limits, and only the first is checked. Split the step to check the others.")
     if values:
         return values[0]
+    if any(word_pattern("manuals.sounds_like_a_limit").search(one) and _measures_in(one) for one in said):
+        doubts.append("It seems to have a limit, which is read out but not checked.")
     units = [one.unit for sentence in said for one in quantities_in(sentence) if one.unit and one.in_unit("s") is None]
     if any(word_pattern("manuals.recording").match(command_in(one)) for one in said):
         doubts.append("It says to record something, but gives no limits, so no value is checked.")
@@ -59,8 +61,9 @@ def _wait_in(said: list[str]) -> int | None:
     if not word_pattern("manuals.waiting").match(said[0]) or any(map(command_in, said[1:])):
         return None
     has_more_to_do = any(command_in(clause) for clause in re.split(r";|,| and | then ", said[0])[1:])
-    durations = _durations(said[0])
-    is_plain = len(quantities_in(said[0])) == len(durations) == 1 and not re.search(r" or |up to ", said[0])
+    text = " ".join(said)
+    durations, bare = _durations(text), [one for one in quantities_in(text) if not one.unit]
+    is_plain = len(durations) == 1 and not bare and not word_pattern("manuals.at_the_longest").search(text)
     return durations[0][1] if is_plain and not has_more_to_do else None
 
 
@@ -69,10 +72,30 @@ def _durations(text: str) -> list[tuple[Quantity, int]]:
     return [(one, round(amount)) for one, amount in seconds if amount and 1 <= amount <= LONGEST_TIMER_S]
 
 
-def _limits_in(text: str, doubts: list[str]) -> Iterator[Entry]:
-    text = re.sub(
-        r" ?\([^()]*\)", lambda aside: "" if re.search(r"\d", text[: aside.start()][-12:]) else aside[0], text
-    )
+def _limits_in(text: str, doubts: list[str]) -> list[Entry]:
+    """A sentence's limits, unless its other words or numbers leave in doubt what they are the limits of."""
+    limits = list(_stated_limits(text, doubts))
+    stated = sum(len(one) - 1 for one in limits)
+    others = [one for one in _measures_in(_without_asides(text)) if limits and one.unit == limits[0]["number"]]
+    is_turned = word_pattern("manuals.turns_limits_round").search(word_pattern("manuals.allowed_denial").sub("", text))
+    ranges_with_one_unit = len(re.findall(r"\d ?(?:-|to|and|\u00b1|\+/?-) ?-?[\d.]", _without_asides(text)))
+    if limits and (is_turned or len(others) > stated - ranges_with_one_unit):
+        doubts.append("Its limits could be read in more than one way, so they are not checked.")
+        return []
+    return limits
+
+
+def _measures_in(text: str) -> list[Quantity]:
+    return [one for one in quantities_in(text) if _is_measure(one.unit)]
+
+
+def _without_asides(text: str) -> str:
+    """Without the same amount in other units, as in "20 Nm (15 ft-lb)"."""
+    return re.sub(r"(\d[^\d()]{0,10}?) ?\([^()]*\)", r"\1", text)
+
+
+def _stated_limits(text: str, doubts: list[str]) -> Iterator[Entry]:
+    text = _without_asides(text)
     found, used = quantities_in(text), set[Quantity]()
     if any(one.is_ambiguous for one in found):
         doubts.append("A comma in one of its numbers could mark thousands or decimals, so no limit was taken.")
@@ -81,7 +104,7 @@ def _limits_in(text: str, doubts: list[str]) -> Iterator[Entry]:
         between, unit = text[first.end : second.start], second.unit or first.unit
         low, high = (one.in_unit(unit) if one.unit else one.amount for one in (first, second))
         if word_pattern("manuals.tolerance").match(between) and second.unit == "%" and first.unit:
-            unit, low, high = first.unit, first.amount, first.amount * second.amount / 100
+            unit, low, high = first.unit, first.amount, abs(first.amount) * second.amount / 100
         if low is None or high is None or not _is_measure(unit):
             continue
         is_range = word_pattern("manuals.range").match(between) and low < high

@@ -1,7 +1,7 @@
 """Matching what takes show to a document's steps. The document keeps its say; the takes add looks and timing."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -35,6 +35,7 @@ def match(takes: Sequence[Take], procedure: Procedure, models: TeachingModels) -
         take: [replace(span, label=owners[span.label]) for span in found if span.label in owners]
         for take, found in findings.spans.items()
     }
+    spans = {take: _with_twins_apart(found, procedure) for take, found in spans.items()}
     labels: dict[str, list[str]] = defaultdict(list)
     for key, step_id in owners.items():
         labels[step_id] += [label for label in findings.actions[key].labels if procedure.labelled(label) is None]
@@ -84,6 +85,19 @@ def _owners(findings: Findings, procedure: Procedure, models: TeachingModels) ->
         if max(scores) >= ALIKE:
             owners[key] = steps[scores.index(max(scores))].id
     return owners
+
+
+def _with_twins_apart(spans: list[Span], procedure: Procedure) -> list[Span]:
+    """Of steps that are worded alike, a take's first is the document's first, and so on."""
+    result, seen = [], Counter[str]()
+    for step_id, run in groupby(spans, lambda span: span.label):
+        step = procedure.step(step_id)
+        twins = [
+            one.id for one in procedure.steps if (one.title, one.knowledge.how) == (step.title, step.knowledge.how)
+        ]
+        result += [replace(span, label=twins[min(seen[twins[0]], len(twins) - 1)]) for span in run]
+        seen[twins[0]] += 1
+    return result
 
 
 def _extra(findings: Findings, owners: dict[str, str]) -> Iterator[str]:

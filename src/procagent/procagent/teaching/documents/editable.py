@@ -1,11 +1,14 @@
 """A task file that is changed in place, with its author's comments and layout kept."""
 
 import io
+import re
 from typing import Any
 
 from ruamel.yaml import YAML
 
 Mapping = Any  # ruamel's, which holds the comments too
+
+COMMENT_ABOVE = re.compile(r"(?m)((?:^ *#.*\n)+)\s*- \{?id: (\w+)")
 
 
 class EditableTask:
@@ -15,6 +18,7 @@ class EditableTask:
         self._yaml = YAML()
         self._yaml.preserve_quotes, self._yaml.width = True, 1 << 20
         self._yaml.indent(mapping=2, sequence=4, offset=2)
+        self._given = text
         self.top: Mapping = self._yaml.load(text)
 
     @property
@@ -34,5 +38,10 @@ class EditableTask:
         return step
 
     def text(self) -> str:
-        self._yaml.dump(self.top, text := io.StringIO())
-        return text.getvalue()
+        self._yaml.dump(self.top, written := io.StringIO())
+        text = written.getvalue()
+        # A comment above a step is held by the step before it, and goes if that does.
+        for comment, name in COMMENT_ABOVE.findall(self._given):
+            if comment.strip() not in text and (step := re.search(rf"(?m)^ *- \{{?id: {re.escape(name)}\b", text)):
+                text = text[: step.start()] + comment + text[step.start() :]
+        return text

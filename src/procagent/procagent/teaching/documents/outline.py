@@ -8,7 +8,7 @@ from itertools import groupby
 from procagent_agent.wording.words import content_stems
 from procagent_runtime.language import word_pattern
 from procagent_runtime.manuals.blocks import Block, marker_of
-from procagent_runtime.manuals.sections import Section, cell_of, column_of, is_revision_record, sections_of
+from procagent_runtime.manuals.sections import Section, cell_of, column_of, facts_in, is_revision_record, sections_of
 
 from .wording import command_in, is_advice, is_instruction, sentences_of, stopped
 
@@ -43,6 +43,11 @@ class Outline:
     warnings: list[Block] = field(default_factory=list)  # of the whole job
     unplaced: list[tuple[str, Block]] = field(default_factory=list)  # each with its section's title
     left_out: list[tuple[str, Block]] = field(default_factory=list)  # contents and revision records
+
+
+def missed_steps(outline: Outline) -> list[Block]:
+    """The numbered commands that are in no step, which the author had better look at."""
+    return [one for _, one in outline.unplaced if one.number and _are_instructions([one.text])]
 
 
 def outline_of(blocks: Sequence[Block]) -> Outline:
@@ -90,13 +95,17 @@ def _title_of(sections: list[Section]) -> str:
 
 
 def _with_labels_joined(blocks: list[Block]) -> Iterator[Block]:
-    """A line that says only "WARNING" belongs to the next."""
-    label = ""
+    """A line that says only "WARNING" belongs to the next paragraph, or to each bullet of the next list."""
+    label, is_in_list = "", False
     for block in blocks:
+        is_bullet = block.kind == "item" and not block.number
         if is_warning(block) and word_pattern("manuals.warning").fullmatch(block.text):
-            label = f"{block.text.strip('[]!: ')}: "
+            label, is_in_list = f"{block.text.strip('[]!: ')}: ", False
+        elif label and (is_bullet or (block.kind == "paragraph" and not is_in_list)):
+            yield replace(block, text=label + block.text)
+            label, is_in_list = label if is_bullet else "", is_bullet
         else:
-            yield replace(block, text=label + block.text) if block.kind in ("paragraph", "item") else block
+            yield block
             label = label if block.kind == "picture" else ""
 
 
@@ -111,7 +120,18 @@ def _leads_in(section: Section) -> list[Block]:
         is_listing = section.role in ("parts", "tools") and any(
             one.kind != "paragraph" and not one.number for one in section.blocks
         )
-        items = items if is_listing and _are_instructions([one.text for one in items], 2 * INSTRUCTIVE) else []
+        # "Tool change" and "Safety check" name work, if what stands under them does.
+        title = section.title.lower()
+        is_plain = word_pattern("manuals.usual_heading").fullmatch(title) or word_pattern(
+            "manuals.only_if_needed"
+        ).search(title)
+        is_inherited = section.parent is not None and section.parent.role == section.role == "trouble"
+        items = (
+            items
+            if (is_listing or not (is_plain or is_inherited))
+            and _are_instructions([one.text for one in items], 2 * INSTRUCTIVE)
+            else []
+        )
     elif section.role != "method" and not _are_instructions([one.text for one in items]):
         items = []
     rows = [one for one in section.blocks if one.kind == "row" and section.role in ("", "method")]
@@ -136,6 +156,14 @@ def _action_in(row: Block) -> str:
         return " ".join(map(stopped, dict.fromkeys(named)))
     is_numbered = re.fullmatch(r"\D{0,5}[\d.]+", row.cells[0])
     return max(row.cells, key=len) if is_numbered or column_of(row.columns, "number") is not None else ""
+
+
+def _text_of_row(row: Block) -> str:
+    """What to do, and the columns that have no field of their own, such as a torque."""
+    action, own = _action_in(row), ("tools", "parts", "warnings", "done_when", "times", "sign_off")
+    facts = [(label, value) for label, value in facts_in(row) if value.rstrip(".") not in action]
+    kept = (f"{label}: {value}" for label, value in facts if all(column_of([label], kind) is None for kind in own))
+    return " ".join(map(stopped, (action, *kept)))
 
 
 def _step_heading(section: Section) -> Instruction | None:
@@ -180,11 +208,13 @@ def _place(outline: Outline, section: Section, leads: list[Block]) -> None:
     for block in section.blocks:
         last = steps[-1] if steps else None
         if id(block) in starts:
-            step = Instruction(block, section.title, _action_in(block) if block.kind == "row" else block.text)
+            step = Instruction(block, section.title, _text_of_row(block) if block.kind == "row" else block.text)
             for one in waiting:
                 owner = last if last and _is_nearer(one, last, step) else step
                 (owner.warnings if is_warning(one) else owner.details).append(one)
             steps, waiting = [*steps, step], []
+        elif word_pattern("manuals.caption").match(block.text):
+            outline.unplaced.append((section.title, block))
         elif last and block.level > last.lead.level and not waiting:
             (last.warnings if is_warning(block) else last.details).append(block)
         elif leads and is_warning(block):
@@ -200,7 +230,8 @@ def _place(outline: Outline, section: Section, leads: list[Block]) -> None:
 
 def _carries_on(block: Block, last: Instruction, leads: list[Block]) -> bool:
     """Whether a block after a step is more about it. After the last numbered step, the document has gone on."""
-    return block.kind != "row" and (last.lead is not leads[-1] or bool(block.number and block.number.isalpha()))
+    is_its_list = block.kind == "item" and (last.text.endswith(":") or block.number.isalpha())
+    return block.kind != "row" and (last.lead is not leads[-1] or is_its_list)
 
 
 def _is_nearer(warning: Block, before: Instruction, after: Instruction) -> bool:

@@ -8,7 +8,7 @@ from procagent.training.sight import describe
 from procagent_fsm.formats.fit import Fit
 from procagent_runtime.io.images import data_url
 
-from .outline import Outline
+from .outline import Outline, missed_steps
 from .steps import DraftStep
 
 
@@ -26,6 +26,7 @@ def page(
         name=name,
         version=version,
         steps=steps,
+        missed=missed_steps(outline),
         changes=changes,
         disagreements=disagreements,
         unplaced=[(title, [block for _, block in run]) for title, run in groupby(outline.unplaced, lambda one: one[0])],

@@ -22,9 +22,17 @@ class Revision:
     def __init__(self, last_draft: str, task: str) -> None:
         self._last, self.task = EditableTask(last_draft), EditableTask(task)
         own = {step.get("source"): name for name, step in self.task.steps.items() if name not in self._last.steps}
-        for name, step in self._last.steps.items():
-            if name not in self.task.steps and step["source"] in own:
-                step["id"] = own[step["source"]]  # the author renamed it
+        renamed = {
+            name: own.get(step["source"], name)
+            for name, step in self._last.steps.items()
+            if name not in self.task.steps
+        }
+        for step in self._last.steps.values():
+            step["id"] = renamed.get(step["id"], step["id"])
+            if "after" in step:
+                step["after"] = [renamed.get(name, name) for name in step["after"]]
+            if "deadline" in step:
+                step["deadline"]["after"] = renamed.get(step["deadline"]["after"], step["deadline"]["after"])
         self.reworded: list[str] = []
 
     @property
@@ -35,6 +43,11 @@ class Revision:
     def keep_ids(self, steps: Sequence[DraftStep]) -> None:
         """Gives each step that was in the last draft its id, the likest first and then the nearest."""
         last = [(name, words_in(f"{step['title']} {step.get('how', '')}")) for name, step in self._last.steps.items()]
+        # Steps that are worded alike are told apart by their neighbours.
+        texts = [step.get("how", "") for step in self._last.steps.values()], [step.entry["how"] for step in steps]
+        for old, new, size in SequenceMatcher(None, *texts, autojunk=False).get_matching_blocks():
+            for offset in range(size):
+                steps[new + offset].id = last[old + offset][0]
         pairs = []
         for i, step in enumerate(steps):
             matcher = SequenceMatcher(None, b=words_in(f"{step.entry['title']} {step.entry['how']}"), autojunk=False)
@@ -54,23 +67,30 @@ class Revision:
         for name, step in new.steps.items():
             if name in self._last.steps and name in self.task.steps:
                 changes += self._update(self._last.steps[name], self.task.steps[name], step)
+        for name in (name for name in new.steps if name in self._last.steps and name in self.task.steps):
+            last, own, title = self._last.phase_of(name), self.task.phase_of(name), new.phase_of(name).get("title")
+            if title and last["steps"][0]["id"] == name and own.get("title") == last.get("title") != title:
+                changes.append(f"Renamed the section '{own.get('title', own['id'])}' to '{title}'.")
+                own["title"] = title
         if self.task.top["name"] == self._last.top["name"]:
             self.task.top["name"] = new.top["name"]
         self.task.top.update({key: new.top[key] for key in ("document", "version", "status")})
         return changes
 
     def _remove(self, new: EditableTask) -> Iterator[str]:
-        for name in (name for name in self._last.steps if name not in new.steps and name in self.task.steps):
-            gone = self.task.take_out(name)
-            yield f"Removed: {gone['title']}."
-            for step in self.task.steps.values():
-                if name in step.get("after", ()):
-                    was_drafted = step["after"] == self._last.steps.get(step["id"], {}).get("after")
-                    step["after"] = list(
-                        dict.fromkeys([*(x for x in step["after"] if x != name), *gone.get("after", ())])
-                    )
-                    if was_drafted:
-                        self._last.steps[step["id"]]["after"] = step["after"]
+        for name in [name for name in self._last.steps if name not in new.steps and name in self.task.steps]:
+            yield f"Removed: {self._take_out(name)['title']}."
+
+    def _take_out(self, name: str) -> Mapping:
+        """Whatever waited for a step then waits for what that did."""
+        gone = self.task.take_out(name)
+        for step in (step for step in self.task.steps.values() if name in step.get("after", ())):
+            was_drafted = step["after"] == self._last.steps.get(step["id"], {}).get("after")
+            earlier = [other for other in step["after"] if other != name]
+            step["after"] = list(dict.fromkeys([*earlier, *gone.get("after", ())]))
+            if was_drafted:
+                self._last.steps[step["id"]]["after"] = step["after"]
+        return gone
 
     def _place(self, new: EditableTask) -> Iterator[str]:
         """Puts each step that is new, or that the document has moved, behind the one that it now follows."""
@@ -78,8 +98,9 @@ class Revision:
         order = list(drafted)
         matches = SequenceMatcher(None, list(last), order, autojunk=False).get_matching_blocks()
         in_place = {name for _, start, size in matches for name in order[start : start + size]}
+        moved = {name: self._take_out(name) for name in order if name not in in_place and name in self.task.steps}
         for i, (name, step) in enumerate(drafted.items()):
-            is_deleted = name in last and name not in self.task.steps
+            is_deleted = name in last and name not in self.task.steps and name not in moved
             if is_deleted and step.get("how") != last[name].get("how"):
                 yield f"Changed, but you had deleted it, so it is still left out: {step.get('how', step['title'])}"
             if is_deleted:
@@ -87,10 +108,13 @@ class Revision:
             earlier = next((other for other in reversed(order[:i]) if other in self.task.steps), "")
             if step.get("after"):
                 step["after"] = [earlier] if earlier else []
-            if name not in in_place:
-                moved = self.task.take_out(name) if name in last else step
-                self._insert(moved, earlier, new)
-                yield f"Moved: {moved['title']}." if name in last else f"Added: {step.get('how', step['title'])}"
+            if name in moved:
+                moved[name]["after"] = last[name]["after"] = step.get("after", [])
+                self._insert(moved[name], earlier, new)
+                yield f"Moved: {moved[name]['title']}."
+            elif name not in in_place:
+                self._insert(step, earlier, new)
+                yield f"Added: {step.get('how', step['title'])}"
 
     def _insert(self, step: Mapping, earlier: str, new: EditableTask) -> None:
         phases, drafted = self.task.top["phases"], new.phase_of(step["id"])
@@ -121,12 +145,9 @@ class Revision:
             yield f"The camera no longer follows the step to {title}. Teach it again with takes."
         for key in dict.fromkeys(changed):
             if key == "after" and key in edited:
-                added = [name for name in new.get(key, ()) if name not in own.get(key, ())]
-                own[key] = (
-                    [*(name for name in own.get(key, ()) if name not in last.get(key, ())), *added]
-                    if added and set(last.get(key, ())) & set(own.get(key, ()))
-                    else own.get(key, [])
-                )
+                # It keeps what the author made it wait for, and waits for the step that now comes before it too.
+                added = [name for name in new.get(key, ()) if name not in last.get(key, ())]
+                own[key] = list(dict.fromkeys([*own.get(key, ()), *added]))
                 continue
             if key in edited and own.get(key) != new.get(key) and key not in LINKS:
                 yield f"Replaced your '{key}' of the step to {title}. It was: {_shown(own.get(key))}"

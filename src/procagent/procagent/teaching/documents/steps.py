@@ -9,7 +9,7 @@ from procagent_agent.wording.words import content_stems, is_function_word, plain
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import encode_jpeg, fit_within, image_of
 from procagent_runtime.language import sentence, word_pattern
-from procagent_runtime.manuals.blocks import Block
+from procagent_runtime.manuals.blocks import SCANNED, Block
 from procagent_runtime.manuals.sections import cell_of, name_in, thing_in
 
 from . import amounts
@@ -75,7 +75,7 @@ def _step(instruction: Instruction, place: int) -> DraftStep:
     title = title_of(instruction.text) or title_of(text) if text else ""
     if not title:
         doubts.append("It does not read as an instruction, so it has no title of its own.")
-    if lead.kind == "heading" and instruction.details:
+    if lead.kind == "heading" and instruction.text.rstrip(".").lower() == title.lower() and not re.search(r"\d", title):
         text = Instruction(lead, "", "", instruction.details).whole_text or text
     said = sentences_of(text) if text else []
     troubles = [one for one in said[1:] if word_pattern("manuals.going_wrong").match(one)]
@@ -96,6 +96,10 @@ def _step(instruction: Instruction, place: int) -> DraftStep:
         doubts.append("It has a condition, so it was made optional: the person does it, or says skip.")
     if entry["count"] == 1 and word_pattern("manuals.going_round").search(" ".join(said)):
         doubts.append("It repeats or goes back. That is only read out; add a count or a retry to have it followed.")
+    if lead.place.startswith(SCANNED) and re.search(r"\d", text):
+        doubts.append(
+            "It was read from a scan. Compare its numbers with the paper, and look for any that are struck out."
+        )
     if len(text.split()) > LONG_STEP:
         doubts.append("It is long to listen to. Consider splitting it.")
     entry |= {key: [cell] for key in ("parts", "tools") if len(cell := cell_of(lead, key)) > 1}
@@ -113,15 +117,8 @@ def _warn(step: DraftStep, block: Block) -> None:
     """First aid stays in the notes, from which it is read when someone is hurt."""
     label = word_pattern("manuals.warning").match(block.text)
     first, *rest = sentences_of(block.text[label.end() :] if label and block.text[label.end() :] else block.text)
-    kept = [
-        first,
-        *(
-            one
-            for one in rest
-            if not word_pattern("retrieval.first_aid").search(plain(one))
-            or not word_pattern("manuals.conditional").search(one)
-        ),
-    ]
+    first_aid, conditional = word_pattern("retrieval.first_aid"), word_pattern("manuals.conditional")
+    kept = [first, *(one for one in rest if not (first_aid.search(plain(one)) and conditional.search(one)))]
     step.entry.setdefault("warnings", []).append(" ".join(kept))
     if label and word_pattern("manuals.gravest").search(label[0]):
         step.entry["acknowledge"] = True
@@ -163,7 +160,7 @@ def _first_to_use(thing: str, steps: Sequence[DraftStep]) -> DraftStep | None:
 def _first_concerned(warning: Block, steps: Sequence[DraftStep]) -> DraftStep:
     """The first step that names what a warning of the whole job begins with; or else the very first."""
     text = word_pattern("manuals.warning").sub("", warning.text)
-    subject = set(content_stems(text)[:1]) if not title_of(text[: text.find(".") % (len(text) + 1)] or ".") else set()
+    subject = set() if not text or title_of(sentences_of(text)[0]) else set(content_stems(text)[:1])
     is_general = word_pattern("manuals.mistake").match(text) or word_pattern("manuals.general_warning").match(text)
     concerned = (step for step in steps if not is_general and subject & set(content_stems(step.entry["how"])))
     return next(concerned, steps[0])

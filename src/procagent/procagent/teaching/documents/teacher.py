@@ -1,6 +1,6 @@
 """Teaches a task from a document, or revises one that was, and fits it to any takes."""
 
-import hashlib
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from procagent.training import trainer
 from procagent.training.demonstrations import demonstration
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, REVIEW_FILE, TASK_FILE, Task
+from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, REVIEW_FILE, TASK_FILE, WEIGHTS_FILE, Task, read_task
 from procagent_fsm.model.procedure import MAX_STEPS
 from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
@@ -28,7 +28,7 @@ from procagent_runtime.models.profiles import Profile
 from . import demonstrations, review, versions
 from .drafting import draft
 from .editable import EditableTask
-from .outline import Outline, outline_of
+from .outline import Outline, missed_steps, outline_of
 from .revision import Revision
 from .steps import DraftStep, steps_of, with_ids
 from .versions import Version
@@ -64,52 +64,49 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
         trainer.check_destination(out, force, () if is_in_place else (REVIEW_FILE, copy))
     outline, steps = _read(path)
     name, document = name or outline.title or tidy(path.stem.replace("_", " ")) or "Task", read_bytes(path)
-    if last and last.document == document and not fitting.takes:
+    if last and not fitting.takes and last.document == document and _is_whole(last.task, document):
         raise InputError(
             f"{out} was taught from this very document; add --force to draft it afresh, without your edits"
         )
-    earlier = last.task.procedure.version if last else versions.last_number(out)
-    revision = Revision(last.draft, last.task.source) if last else None
+    number, revision = versions.last_number(out) + 1, Revision(last.draft, last.task.source) if last else None
     if revision:
         revision.keep_ids(steps)
     with_ids(steps, revision.ids if revision else ())
-    drafted = draft(name, copy, earlier + 1, steps)
+    drafted = draft(name, copy, number, steps)
     parse_procedure(drafted, path)
     changes = (revision.apply(drafted) or ["No step has changed."]) if revision else []
     task = revision.task if revision else EditableTask(drafted)
     matched = _match(task, out, fitting) if fitting.takes else None
-    source = task.text() if revision or matched else drafted
-    fit = _without(last.task.fit, revision.reworded) if last and revision else Fit()
+    source, disagreements = task.text() if revision or matched else drafted, matched.disagreements if matched else []
+    changes += _needed_edits(source, out)
     try:
-        if (out / TASK_FILE).exists():
-            versions.put_aside(out, earlier, last is not None, copy)
-        _write_pictures(out, steps)
-        if last:
-            _keep_training(last.task, fit, tuple(task.steps))
-        accuracy = None
-        if matched:
-            weights = last.task.weights if last else None
-            untrained = Task(
-                out / TASK_FILE,
-                source,
-                hashlib.sha256(source.encode()).hexdigest(),
-                parse_procedure(source),
-                fit,
-                weights,
-            )
-            accuracy, fit = _train(untrained, matched, fitting), Fit.read(out / FIT_FILE)
-        disagreements = matched.disagreements if matched else []
-        changes += _needed_edits(source, out)
-        page = review.page(name, earlier + 1, outline, steps, changes, disagreements, fit)
-        versions.record(out, earlier + 1, drafted, copy, document)
+        # All that is slow or may fail is done aside. The old task is then replaced first, and by a draft.
+        with tempfile.TemporaryDirectory() as scratch:
+            made = Path(scratch)
+            if last and revision:
+                _keep_training(last.task, revision.reworded, tuple(task.steps), made)
+            (made / TASK_FILE).write_bytes(source.encode())
+            accuracy = _train(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
+            fit = Fit.read(made / FIT_FILE) if (made / FIT_FILE).exists() else Fit()
+            versions.keep_present_task(out, last.task.procedure.version if last else number - 1)
+            versions.record(out, number, drafted, copy, document)
+            _install(made, out, steps)
+        changes += versions.make_the_notes(out, number, copy)
+        page = review.page(name, number, outline, steps, changes, disagreements, fit)
         replace_whole(out / REVIEW_FILE, page.encode(errors="replace"))
-        replace_whole(out / TASK_FILE, source.encode())  # last, so that until then the same command can be given again
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    counts = (len(fitting.takes), len(task.steps), sum(len(step.doubts) for step in steps) + len(disagreements))
+    doubts = sum(len(step.doubts) for step in steps) + len(disagreements) + len(missed_steps(outline))
+    counts = (len(fitting.takes), len(task.steps), doubts)
     return DocumentSummary(
-        str(out), str(out / REVIEW_FILE), *counts, accuracy, fit.sight, earlier + 1, changes, len(outline.unplaced)
+        str(out), str(out / REVIEW_FILE), *counts, accuracy, fit.sight, number, changes, len(outline.unplaced)
     )
+
+
+def _is_whole(task: Task, document: bytes) -> bool:
+    """Whether the teaching of a task was finished. Its notes are the last thing that it gets."""
+    notes = task.path.with_name(task.procedure.document)
+    return notes.is_file() and read_bytes(notes) == document and task.path.with_name(REVIEW_FILE).exists()
 
 
 def _read(path: Path) -> tuple[Outline, list[DraftStep]]:
@@ -138,42 +135,40 @@ def _match(task: EditableTask, out: Path, fitting: Fitting) -> demonstrations.Ma
     return matched
 
 
-def _train(task: Task, matched: demonstrations.Matched, fitting: Fitting) -> float | None:
+def _train(task: Task, matched: demonstrations.Matched, fitting: Fitting, out: Path) -> float | None:
+    """Fits a task in its own folder. `out` only holds what has been worked out of the takes."""
     note(f"fitting {len(task.procedure.steps)} steps")
-    out, is_watched = task.path.parent, task.procedure.needs_proposer
-    demos = [
-        demonstration(task.procedure, take.path, spans, take.source) for take, spans in matched.spans.items() if spans
-    ]
-    demos = demos if is_watched else [replace(demo, source=None) for demo in demos]
-    summary = trainer.train(
-        task, demos, out, fitting.profile, fitting.shots, fitting.clips, None, Memo(out / WORK_FOLDER)
-    )
-    return summary.held_out_accuracy
+    shown = [(take, spans) for take, spans in matched.spans.items() if spans]
+    demos = [demonstration(task.procedure, take.path, spans, take.source) for take, spans in shown]
+    demos = demos if task.procedure.needs_proposer else [replace(demo, source=None) for demo in demos]
+    memo = Memo(out / WORK_FOLDER)
+    return trainer.train(
+        task, demos, task.path.parent, fitting.profile, fitting.shots, fitting.clips, None, memo
+    ).held_out_accuracy
 
 
-def _without(fit: Fit, reworded: Sequence[str]) -> Fit:
-    """What was learned of a step no longer holds once its words have changed."""
-    kept = {
-        key: {step: x for step, x in getattr(fit, key).items() if step not in reworded}
-        for key in ("durations", "sight")
-    }
-    return fit.model_copy(update=kept)
-
-
-def _keep_training(last: Task, fit: Fit, steps: tuple[str, ...]) -> None:
+def _keep_training(last: Task, reworded: Sequence[str], steps: tuple[str, ...], folder: Path) -> None:
+    """Writes what was learned to a folder. What was learned of a step no longer holds once its words have changed."""
     if last.path.with_name(FIT_FILE).exists():
-        fit.write(last.path.with_name(FIT_FILE))
+        durations = {step: x for step, x in last.fit.durations.items() if step not in reworded}
+        sight = {step: x for step, x in last.fit.sight.items() if step not in reworded}
+        last.fit.model_copy(update={"durations": durations, "sight": sight}).write(folder / FIT_FILE)
     if last.weights:
-        head, aside = Head.read(last.weights), last.weights.with_suffix(".tmp")
-        replace(head, info=head.info.model_copy(update={"revised_steps": steps})).write(aside)
-        aside.replace(last.weights)
+        head = Head.read(last.weights)
+        replace(head, info=head.info.model_copy(update={"revised_steps": steps})).write(folder / WEIGHTS_FILE)
 
 
-def _write_pictures(out: Path, steps: Sequence[DraftStep]) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    for step in (step for step in steps if step.picture):
+def _install(made: Path, out: Path, steps: Sequence[DraftStep]) -> None:
+    pictures = {path.name: path.read_bytes() for path in (made / IMAGES_FOLDER).glob("*")}
+    pictures |= {step.entry["picture"]: step.picture for step in steps if step.picture}
+    for name in (name for name in pictures if not (out / IMAGES_FOLDER / name).exists()):
         (out / IMAGES_FOLDER).mkdir(exist_ok=True)
-        replace_whole(out / IMAGES_FOLDER / step.entry["picture"], step.picture)
+        replace_whole(out / IMAGES_FOLDER / name, pictures[name])
+    for name in versions.TASK_FILES:
+        if (made / name).exists():
+            replace_whole(out / name, (made / name).read_bytes())
+        else:
+            (out / name).unlink(missing_ok=True)
 
 
 def _needed_edits(source: str, out: Path) -> list[str]:

@@ -7,8 +7,10 @@ from pathlib import Path
 from procagent_fsm.formats.task import FIT_FILE, TASK_FILE, WEIGHTS_FILE, Task, read_task
 from procagent_runtime.io.files import replace_whole, unused
 from procagent_runtime.io.text import read_bytes, read_text
+from procagent_runtime.manuals.reading import is_document
 
 VERSIONS_FOLDER, DRAFT_FILE = "versions", "draft.yaml"
+TASK_FILES = (TASK_FILE, FIT_FILE, WEIGHTS_FILE)
 
 
 @dataclass(frozen=True)
@@ -33,30 +35,34 @@ class Version:
 
 
 def last_number(out: Path) -> int:
-    folders = (out / VERSIONS_FOLDER).glob("*")
-    return (
-        max((int(one.name) for one in folders if one.name.isdecimal()), default=0) if (out / TASK_FILE).exists() else 0
-    )
+    return max((int(one.name) for one in (out / VERSIONS_FOLDER).glob("*") if one.name.isdecimal()), default=0)
 
 
-def put_aside(out: Path, number: int, keeps_training: bool, new_document: str) -> None:
-    """Copies the present task into its version's folder. Its document leaves the notes, since it no longer holds."""
+def keep_present_task(out: Path, number: int) -> None:
+    """Copies the task as it stands into a version's folder, over nothing that is there."""
     folder = out / VERSIONS_FOLDER / str(number)
-    folder.mkdir(parents=True, exist_ok=True)
-    for source in list(folder.iterdir()):
-        copy = out / source.name
-        if source.name not in (TASK_FILE, DRAFT_FILE, FIT_FILE, WEIGHTS_FILE, new_document) and copy.is_file():
-            copy.replace(source if read_bytes(copy) == read_bytes(source) else unused(source))
-    shutil.copyfile(out / TASK_FILE, folder / TASK_FILE)
-    for name in (name for name in (FIT_FILE, WEIGHTS_FILE) if (out / name).is_file()):
-        shutil.copyfile(out / name, folder / name)
-        if not keeps_training:
-            (out / name).unlink()
+    for name in (name for name in TASK_FILES if (out / name).is_file()):
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(out / name, unused(folder / name))
 
 
 def record(out: Path, number: int, draft: str, name: str, document: bytes) -> None:
-    """Keeps a new version's draft and document, and makes that document the task's notes."""
-    folder = out / VERSIONS_FOLDER / str(number)
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, data in ((folder / DRAFT_FILE, draft.encode()), (folder / name, document), (out / name, document)):
-        replace_whole(path, data)
+    """Keeps a new version's draft and document."""
+    (folder := out / VERSIONS_FOLDER / str(number)).mkdir(parents=True)
+    replace_whole(folder / name, document)
+    replace_whole(folder / DRAFT_FILE, draft.encode())
+
+
+def make_the_notes(out: Path, number: int, name: str) -> list[str]:
+    """Puts a version's document in the place of all earlier ones. Returns a line for each edited file that it moved."""
+    recorded = [path for path in (out / VERSIONS_FOLDER).glob("*/*") if is_document(path)]
+    folder, moved = out / VERSIONS_FOLDER / str(number), []
+    for path in sorted({out / one.name for one in recorded if (out / one.name).is_file()}):
+        if all(read_bytes(path) != read_bytes(one) for one in recorded if one.name == path.name):
+            (folder / "replaced").mkdir(exist_ok=True)
+            shutil.copyfile(path, folder / "replaced" / path.name)
+            moved.append(f"Your {path.name} is no longer among the notes. It is in {folder / 'replaced'}.")
+        if path.name != name:
+            path.unlink()
+    replace_whole(out / name, read_bytes(folder / name))
+    return moved

@@ -121,7 +121,10 @@ def test_a_question_is_no_command_and_no_yes(text):
     assert desk.run.state().steps == before.steps and desk.run.state().question_id == before.question_id
 
 
-@pytest.mark.parametrize(("text", "legs", "is_mistake"), [("yes, I did all four", 4, False), ("yes", 3, True)])
+@pytest.mark.parametrize(
+    ("text", "legs", "is_mistake"),
+    [("yes, I did all four", 4, False), ("yes", 3, True), ("no", 4, False), ("nah, I did it earlier", 4, False)],
+)
 def test_what_follows_a_yes_outweighs_it(text, legs, is_mistake):
     (desk := table(3)).do("flip_table")
     desk.say(text)

@@ -11,7 +11,7 @@ boundary:
 run_on:
   - what(?:'s| is| are| do| does| now| next| comes| should| size| was)|how (?:many|much|long|tight|far|do|does|should|can|hot|big)|where(?:'s| is| are| do| does)
   - which (?:way|one|end|side)|is (?:that|it|this|there)|(?:do|can|should|shall|could|will) (?:i|we)|(?:can|could) you|does (?:it|that)
-  - i've|i'm|i (?:have|had|need|took|put|did|just|only|haven't|didn't|forgot|think|want)|it's|that's|they're|let's|no need|carry on|skip (?:it|this|that)|talk me|just (?:tell|shout|let me)|only (?:tell|speak)
+  - i've|i'm|i (?:have|had|need|took|put|did|just|only|haven't|didn't|forgot|think|want)|it's|that's|they're|let's|no need|still (?:need|got|have)|carry on|skip (?:it|this|that)|talk me|just (?:tell|shout|let me)|only (?:tell|speak)
 leads_on:
   - if|when|once|until|unless|that|because|before|after|while|whether|like|as|than|think|reckon|know|sure|sorry|said|says?|tell|me|guess|mean|means|hope|see|check|wonder\w*|about|to|please|don't|not|i|we|you|just|can|could|should|will|shall|let's|might|maybe|probably
   - what|which|how|why|where|who|many|much|long|tight|far|hot|big|way|one|end|side|size|time|step|bit|part|the|an?|this|of|for|with|at|by|from|and|but|so|then|also|now|ok|okay|um|uh|oh|well|yes|no|right|hey|ah|oops|actually

@@ -19,7 +19,7 @@ general:
   - take|took|taken|taking|pull\w*|remov\w+|redo\w*|undid|undone|came|come|fell|fallen|off|back|apart|again|over|down
   - yes|yeah|yep|no|nope|not|never|haven|hasn|didn|isn|aren|wasn|ok|okay|right|well|actually|oops|oh|sorry|wait|still|already|earlier
   - other|others|another|more|rest|remaining|last|next|both|every|half|far|go|left|step|steps|time|times|way|number|forgot|missed|missing
-  - couple|pair|none|work\w*|doing|start\w*|let|thing|part|bit|everything|now|ones|lot|em|instead|used|nice|good|sorted|hang|alright|cool|shoot|damn|crap|argh|ugh|whoops|dang|gotta|gonna
+  - couple|pair|none|work\w*|doing|start\w*|let|thing|part|bit|everything|now|ones|lot|em|instead|used|nice|good|sorted|hang|alright|before|nah|cool|shoot|damn|crap|argh|ugh|whoops|dang|gotta|gonna
 deed: \b(?:i|we)(?:'ve| have| had)? (?:just |already |only )*(\w+ed)\b
 anew: \b(?:redo\w*|again|take back|reopen|rework|back (?:off|out))\b
 # "No, three" and "make that five"

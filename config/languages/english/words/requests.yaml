@@ -18,8 +18,11 @@ time_left: \b(?:left|remain\w*|longer|more|still|to go)\b
 
 ready_yet: ^(?:is|are|has|have) (?!i\b).*\b(?:yet|now|ready|enough)\b
 should_i: (?:can|may|could|should|must|do) (?:i|we)\b
+# Where a thing should go is written down, and no picture shows it.
+where_it_goes: ^(?:(?:and|so|ok|okay),? )?(?:which|what|where)\b.*\bgo(?:es)?\W*$
+when_do_i: (?:at (?:what|which) (?:point|stage)|when) (?:do|should|can|will) (?:i|we)\b
 may_i: (?:can|may|could) (?:i|we)\b
-asks_a_fact: \bhow (?:many|much|long|hot|tight|big|large)\b|\b(?:temperature|torque|quantity|amount|size|part number)\b
+asks_a_fact: \bhow (?:many|much|long|hot|tight|big|large)\b(?!.*\b(?:done|left|steps?|through|progress|got to|to go)\b)|\b(?:temperature|torque|quantity|amount|size|part number)\b
 time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b
 
 # "And the bolts?" puts its subject in the place of the last question's.

@@ -33,7 +33,7 @@ aspects:
   - {asked: '\bhow (?:many|much|full)\b|\b(?:quantity|amount|measurement)\b',
      holds: '{n}(?![\d.,/-]* ?(?:to \d+ )?(?:seconds?|minutes?|hours?|degrees?|°))|\b(?:enough|to taste|pinch|dash|until)\b'}
   - {asked: '\b(?:which|what) (?:way(?: round| up)?|direction|side|end)\b|\b(?:anti|counter)?.?clockwise\b|\b(?:point|face|facing)s?\b',
-     holds: '\b(?:\w*clockwise|to the (?:left|right)|\w+wards?|facing|faces?|side (?:up|down|in|out)|upside down|points?)\b'}
+     holds: '\b(?:\w*clockwise|(?:to|on|at) the (?:left|right|top|bottom|inside|outside|front|back)|\w+wards?|facing|faces?|side (?:up|down|in|out)|upside down|points?)\b'}
   - {asked: '\bcolou?r\b', holds: '\b(?:black|white|gr[ae]y|red|green|blue|yellow|orange|brown|purple|silver|gold\w*|clear|pink)\b'}
   - {asked: '\bwhere(?:''s| are| is| (?:do|can|would|will) (?:i|we|you) (?:find|get))\b|\b(?:kept|stored)\b|\b(?:which|what) (?:bin|drawer|rack|bag)\b|\blocation\b',
      holds: '\b(?:bin|drawer|rack|location|cabinet|bag|kept|stored|(?:is|are) (?:in|on|at|by))\b'}

@@ -1,5 +1,7 @@
 """What the agent says of a run's events, at the level of coaching that is set."""
 
+from dataclasses import replace
+
 from procagent_agent.wording.phrases import joined
 from procagent_fsm.model.events import Event, Kind, State
 from procagent_runtime.language import sentence
@@ -23,6 +25,21 @@ class Announcer:
         self._context, self._lines = context, lines
         self.level = context.procedure.coaching
         self.announced_visit = 0
+        self._held: list[Event] = []
+
+    def hold(self, event: Event) -> None:
+        """Keeps back an instruction, which must not come between a question and its answer."""
+        self._held.append(event)
+
+    def release(self) -> list[Effect]:
+        """Says the instructions that were kept back, if their steps are still due."""
+        state = self._context.state
+        due = [
+            one for one in self._held if one.step in (state.allowed if one.kind is Kind.STEP_AHEAD else [state.in_hand])
+        ]
+        # Between the events of one correction, a step is allowed before it is in hand again.
+        self._held = [one for one in self._held if one not in due and one.step in state.allowed]
+        return [effect for one in due for effect in self.remark(replace(one, state=state), False, False)]
 
     def remark(self, event: Event, is_asked_for: bool, is_brief: bool) -> list[Effect]:
         """It `is_brief` if the answer to a question of theirs will follow."""
@@ -35,7 +52,10 @@ class Announcer:
         if event.kind is Kind.STEP_DONE and checking and checking.complete and checking.step == event.step:
             return self._complete(event)
         if event.kind is Kind.CORRECTED and (is_brief or (checking and context.is_instructed)):
-            return self._notice(sentence("commands.corrected"), of_step=False)
+            thanks = sentence("commands.corrected")
+            return (
+                [] if context.turns and context.turns[-1][1].endswith(thanks) else self._notice(thanks, of_step=False)
+            )
         text = announcements.remark(progress, event)
         if event.kind is Kind.STEP_DONE and self.level == "each_step" and not (text or is_asked_for):
             return self._instruct(coaching.next_watched(progress, event))

@@ -32,7 +32,9 @@ def topic_of(question: Clause, context: SessionContext) -> Topic:
 
 def completed(clause: Clause, topic: Topic) -> Clause:
     """The last question again with a new subject, if the clause is no more than that. Otherwise the clause itself."""
-    if clause.route.intent is Intent.REPEAT and word_pattern("requests.asks_a_fact").search(plain(clause.text)):
+    if clause.route.intent in (Intent.REPEAT, Intent.STATUS) and word_pattern("requests.asks_a_fact").search(
+        plain(clause.text)
+    ):
         return Clause(clause.text, replace(clause.route, intent=Intent.NOTES))  # "how much flour was that again?"
     match = word_pattern("requests.new_subject").fullmatch(plain(clause.text))
     if not (match and topic.intent) or clause.route.intent in (*COMMANDS, *TROUBLE, Intent.THEN):
@@ -54,7 +56,7 @@ def answer(intent: Intent, context: SessionContext) -> tuple[str, Topic]:
     if intent is Intent.THEN:
         return _after(progress, topic)
     if intent is Intent.WHY:
-        return _reason(progress, step), topic
+        return _reason(progress, step, topic.intent in (Intent.HELP, Intent.ALLOWED, Intent.ORDER)), topic
     named = sentence("follow_ups.this_one", step=numbered(step, progress.count(step) + (step != progress.in_hand)))
     return joined(with_how(named, step), briefings.needs(step)), topic
 
@@ -79,12 +81,14 @@ def _after(progress: TaskProgress, topic: Topic) -> tuple[str, Topic]:
     return sentence("follow_ups.after_that_two", step=titles[0], next=titles[1]), topic
 
 
-def _reason(progress: TaskProgress, step: Step) -> str:
+def _reason(progress: TaskProgress, step: Step, is_of_order: bool) -> str:
     """Why a step must wait, if it must, and any reason that its author has written."""
     lacking = major(progress.lacking(step) or []) if step != progress.in_hand else []
     order = ""
     if lacking and not lacking[0].minor:
         order = sentence("follow_ups.because_order", earlier=lacking[0].title, later=step.title)
+    elif later := [one for one in major(progress.ahead) if progress.comes_before(step, one)] if is_of_order else []:
+        order = sentence("follow_ups.because_order", earlier=step.title, later=later[0].title)
     known, gives_reason = step.knowledge, word_pattern("retrieval.reason").search
     written = [*step.briefing.warnings, *sentences([known.how])]
     written += [sentence("knowledge.avoid", text=lowered(mistake)) for mistake in known.mistakes if mistake]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from procagent_agent.routing.counts import Count, count_in
 from procagent_agent.routing.intents import ANSWERS, REMARKS, VISUAL, Clause, Intent, Route
-from procagent_agent.wording.mentions import DESCRIBED, NAMED, likeness, numbered_step, telling_stems, words_of
+from procagent_agent.wording.mentions import DESCRIBED, HINTED, NAMED, likeness, numbered_step, telling_stems, words_of
 from procagent_agent.wording.phrases import any_of, joined, major, numbered
 from procagent_agent.wording.words import is_negated, number, plain, stem, words_in
 from procagent_fsm.model.events import Event, Kind
@@ -36,6 +36,8 @@ class Subject:
         if step := numbered_step(text, procedure):
             return cls((step,), True)
         scores = {step: likeness(stems, step) for step in procedure.steps if not step.is_removal}
+        due = (progress.in_hand, *progress.next_steps)
+        scores = {step: score + HINTED * (0 < score < DESCRIBED and step in due) for step, score in scores.items()}
         best = max(scores.values())
         steps = major([step for step, score in scores.items() if score and score > best - DESCRIBED / 2])
         # "The wheel is off" and "the wheel is on" name the same part, in two steps.
@@ -52,7 +54,7 @@ def response_to(clause: Clause, progress: TaskProgress, asked: Event | None, is_
     if intent is Intent.REMOVED and not _is_the_work_itself(text, subject, progress):
         return _removed(text, subject, progress, is_sure and not (is_spoken and not subject.steps), is_spoken)
     if intent is Intent.NOT_DONE:
-        return _not_done(count_in(text), subject, progress, alarm)
+        return _not_done(text, subject, progress, alarm)
     if alarm and not subject.steps and is_sure:
         return _in_reply_to_alarm(text, progress, alarm)
     return _done(text, subject, progress, is_sure)
@@ -113,7 +115,9 @@ def _in_reply_to_alarm(text: str, progress: TaskProgress, alarm: Event) -> Respo
     if count.is_given and len(lacking) == 1:
         return _done(text, Subject((lacking[0],), True), progress, True)
     if count.is_all or word_pattern("reports.earlier").search(text):
-        return Response((Reply(alarm.question_id, False),))
+        # A bare no could as well mean that the camera mistook the later step.
+        claims = tuple(Claim(step.id, step.count) for step in lacking if not step.needs_proof)
+        return Response(claims or (Reply(alarm.question_id, False),))
     return Response(reply=sentence("questions.yes_or_no"))
 
 
@@ -123,8 +127,10 @@ def _done(text: str, subject: Subject, progress: TaskProgress, is_sure: bool) ->
         return Response(claims)
     if (step := _likeliest_done(subject, progress, count)) is None:
         return Response(reply=position(progress))
+    if subject.steps and not subject.is_sure and progress.count(step) >= step.most and step != progress.in_hand:
+        return _done(text, Subject((), False), progress, False)  # a stray word of a step that is long done
     row = progress.state.of(step.id)
-    if step.most == 1 and _is_part_of_it(count, step, text):
+    if step.most == 1 and not row.done and _is_part_of_it(count, step, text):
         return Response(reply=sentence("reports.tell_me_when_done", step=step.title))
     total = 1 if step.most == 1 else count.total(row.done, step.count)
     if total is None and _is_plural(text, step):
@@ -196,8 +202,8 @@ def _has_another_verb(text: str, step: Step) -> bool:
     return bool(deed and telling_stems(deed[1]) - set(words_of(step)) and likeness(telling_stems(text), step) <= NAMED)
 
 
-def _not_done(count: Count, subject: Subject, progress: TaskProgress, alarm: Event | None) -> Response:
-    state, named = progress.state, subject.steps if subject.is_sure else ()
+def _not_done(text: str, subject: Subject, progress: TaskProgress, alarm: Event | None) -> Response:
+    count, state, named = count_in(text), progress.state, subject.steps if subject.is_sure else ()
     lacking = [progress.procedure.step(name) for name in alarm.missing] if alarm else []
     if alarm and lacking and (not named or set(named) & set(lacking)):
         return Response((Reply(alarm.question_id, True),))
@@ -211,6 +217,8 @@ def _not_done(count: Count, subject: Subject, progress: TaskProgress, alarm: Eve
     if not begun or is_at_it or (progress.in_hand and not named and not count.is_given):
         return Response(reply=joined(sentence("conversation.acknowledged"), position(progress)))
     step = begun[-1]
+    if not named and telling_stems(text) and not likeness(telling_stems(text), step):
+        return Response(reply=joined(sentence("conversation.acknowledged"), position(progress)))
     if step.most == 1 or count.amount == 0:
         total = 0
     elif count.is_ordinal and count.amount:

@@ -109,6 +109,8 @@ def _without_reasons(clauses: list[Clause], whole: Clause) -> list[Clause]:
     elif intents & set(VISUAL) and intents & {Intent.REPORT, Intent.NEXT, Intent.PLAN}:
         return [Clause(whole.text, next(one.route for one in clauses if one.route.intent in VISUAL))]
     reports = [one for one in clauses if one.route.intent in REPORTS]
+    if len(reports) > 1 and not any(telling_stems(one.text) or count_in(one.text).is_given for one in reports):
+        clauses = [one for one in clauses if one not in reports[:-1]]  # they say the same thing twice
     additions = [one for one in reports if word_pattern("clauses.addition").search(one.text)]
     if any(telling_stems(one.text) or count_in(one.text).is_given for one in reports if one not in additions):
         clauses = [one for one in clauses if one.route.intent not in (Intent.NEXT, Intent.CORRECT)]

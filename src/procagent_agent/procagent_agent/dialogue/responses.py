@@ -30,6 +30,7 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
     """Answers a question or a remark about the work, and notes its topic. It changes nothing in the run."""
     intent, text = clause.route.intent, clause.text
     if intent is Intent.HELP:
+        context.topic = follow_ups.topic_of(clause, context)
         return Response(reply=joined(_whether_to(text, context), help_on(text, sentence("help.general"))))
     if intent in FOLLOW_UPS:
         reply, context.topic = follow_ups.answer(intent, context)
@@ -38,8 +39,12 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
         return Response(reply=reply)
     if intent is Intent.FIRST_AID:
         return Response(query=Query(text, intent, SessionSummary.of(context), otherwise=""))
-    if intent is Intent.NOTES and _asks_leave(text, context):
+    if intent in VISUAL and word_pattern("requests.where_it_goes").search(plain(text)):
+        intent, clause = Intent.NOTES, Clause(text, replace(clause.route, intent=Intent.NOTES))
+    if intent is Intent.NOTES and _is_only_of_a_step(text, "requests.may_i", context):
         intent = Intent.ALLOWED
+    if intent is Intent.NOTES and _is_only_of_a_step(text, "requests.when_do_i", context):
+        intent = Intent.ORDER
     earlier, context.topic = context.topic, follow_ups.topic_of(clause, context)
     if intent in (*VISUAL, Intent.DONE, Intent.NOTES) and (waits := _waits_asked_about(text, context)):
         return Response(reply=timers.read_out(context.procedure, waits))
@@ -50,6 +55,12 @@ def to_question(clause: Clause, context: SessionContext, is_optional: bool) -> R
         return Response(query=Query(text, Intent.NOTES, SessionSummary.of(context), earlier.step, otherwise))
     if intent is Intent.PLAN and (early := _too_early(text, context)):
         return Response(reply=early)
+    if (
+        intent is Intent.NOTES
+        and word_pattern("requests.should_i").match(plain(text))
+        and (early := _too_early(text, context))
+    ):
+        return Response(query=Query(text, intent, SessionSummary.of(context), earlier.step, early))
     if intent in (Intent.NOTES, Intent.PLAN, *VISUAL, *SNAGS):
         return Response(
             query=Query(text, intent, SessionSummary.of(context), earlier.step, "" if is_optional else None)
@@ -76,6 +87,11 @@ def to_remark(clause: Clause, context: SessionContext) -> Response:
     if step and step.evidence and step.evidence.value and (has_number or 0 < len(stems) == len(text.split()) <= 2):
         return Response(reply=joined(sentence("conversation.not_followed"), values.request(step.evidence)))
     is_of_the_work = has_number or any(likeness(stems, one) >= NAMED for one in context.procedure.steps)
+    if is_of_the_work and not has_number:
+        # The notes may know it for a symptom.
+        return Response(
+            query=Query(text, Intent.ASIDE, SessionSummary.of(context), None, sentence("conversation.not_followed"))
+        )
     return Response(reply=sentence("conversation.not_followed" if is_of_the_work else "conversation.acknowledged"))
 
 
@@ -126,11 +142,12 @@ def _whether_to(text: str, context: SessionContext) -> str:
     return state_answers.answer(Intent.ERRORS, "", context) if re.search(topics["restart"], text) else ""
 
 
-def _asks_leave(text: str, context: SessionContext) -> bool:
-    """Whether it is "can I" and no more than a step's title."""
-    stems, steps = telling_stems(text), mentioned(text, context.procedure)
-    is_title = len(steps) == 1 and stems == telling_stems(steps[0].title)
-    return is_title and bool(word_pattern("requests.may_i").match(plain(text)))
+def _is_only_of_a_step(text: str, opening: str, context: SessionContext) -> bool:
+    """Whether it is an opening, such as "can I", and no more than a step's title."""
+    match, steps = word_pattern(opening).match(plain(text)), mentioned(text, context.procedure)
+    return bool(
+        match and len(steps) == 1 and telling_stems(plain(text)[match.end() :]) == telling_stems(steps[0].title)
+    )
 
 
 def _waits_asked_about(text: str, context: SessionContext) -> list[Countdown]:

@@ -31,7 +31,8 @@ from .announcer import Announcer
 from .attention import Attention
 from .effects import Act, Command, Effect, GiveValue, Heard, Query, Reply, Response, Tone, Understand
 from .open_question import Asked, OpenQuestion, Request
-from .position import position
+from .position import position, upcoming
+from .recent_acts import RecentActs
 from .requests import requests_in
 from .session_context import Role, SessionContext, Topic
 from .session_summary import SessionSummary
@@ -40,7 +41,6 @@ from .trouble import Troubles
 
 LONGEST_UTTERANCE = 500
 SHORT_WORDS = 5
-SECOND_THOUGHTS_S, OVERHEARD_THOUGHTS_S = 30.0, 4.0  # later than this, "no wait" is asked about
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 WHAT_NOW = (Intent.UPCOMING, Intent.CURRENT, Intent.THEN)
 
@@ -68,10 +68,7 @@ class Dialogue:
         self._heard = Heard("")  # whose requests are being dealt with
         self._waiting: deque[Request] = deque()
         self._acting: Act | Reply | None = None  # sent, and not yet seen to take effect
-        self._acted: list[Act | Reply] = []  # for this utterance
-        self._acted_before: list[Act | Reply] = []  # for the one before, if the run has not moved since
-        self._acted_s = 0.0
-        self._held: list[Event] = []
+        self._acts = RecentActs(clock)
         self._started_s: float | None = None
         self._changed_s = 0.0
         self._answering = self._is_over = self._is_stopping_for_trouble = False
@@ -116,7 +113,10 @@ class Dialogue:
         return [self._lines.say(Tone.NOTICE, text)]
 
     def on_state(self, state: State) -> list[Effect]:
-        return self._take_state(state) + self._release()
+        effects = self._take_state(state)
+        return (
+            effects if self._question.event or self.context.state.question_id else effects + self._announcer.release()
+        )
 
     def _take_state(self, state: State) -> list[Effect]:
         # States and events come on two topics, so either may be the older.
@@ -128,7 +128,8 @@ class Dialogue:
         context.state, effects = state, []
         if state.marks != known.marks:
             context.is_instructed, context.topic, self._changed_s = False, Topic(), self._clock()
-            self._acted = self._acted if self._acting else []
+            if not self._acting:
+                self._acts.forget()
             effects += self._lines.new_step()
             if self._question.is_own and not self._question.is_of_injury:
                 effects += self._lines.end_of(Tone.QUESTION)
@@ -153,21 +154,9 @@ class Dialogue:
         if event.kind is Kind.PAUSED and self._is_stopping_for_trouble:
             return [*effects, self._lines.say(Tone.NOTICE, sentence("trouble.paused"), continues=True)]
         if self._question.event and event.kind in (Kind.STEP_ENTERED, Kind.STEP_AHEAD):
-            self._held.append(event)  # an instruction must not come between a question and its answer
+            self._announcer.hold(event)
             return effects
         return effects + self._remark(event)
-
-    def _release(self) -> list[Effect]:
-        """Says the instructions that were held back for a question, if their steps are still due."""
-        state = self.context.state
-        if self._question.event or state.question_id:
-            return []
-        due = [
-            one for one in self._held if one.step in (state.allowed if one.kind is Kind.STEP_AHEAD else [state.in_hand])
-        ]
-        # Between the events of one correction, a step is allowed before it is in hand again.
-        self._held = [one for one in self._held if one not in due and one.step in state.allowed]
-        return [effect for one in due for effect in self._remark(replace(one, state=state))]
 
     def _pass_on(self, question: Event) -> list[Effect]:
         """Asks the task model's question. It matters more than the rest of what they asked for."""
@@ -208,7 +197,7 @@ class Dialogue:
             if not self._attention.takes_answer(heard, asked):
                 return []
             self.context.turns.append((Role.PERSON, heard.text))
-            self._acted_before, self._acted = self._acted, []
+            self._acts.begin_turn()
             return self._on_reply(asked, agreed is YesOrNo.YES) + self._go_on()
         if agreed and len(heard.text.split()) == 1 and not self._quantity_in(heard.text, heard):
             return [] if heard.may_be_overheard else self.notify(sentence("questions.none_open"))
@@ -218,13 +207,7 @@ class Dialogue:
         """Acts on an utterance once it has been routed, unless it is not meant for the agent."""
         route = progress_reports.in_context(heard.text, route, self.context.progress)
         asked, whole = self._question.awaiting(heard), Clause(heard.text, route)
-        is_recent = self._clock() - self._acted_s <= SECOND_THOUGHTS_S
-        amendable = asked.on_yes[:1] if asked else self._acted[-1:] if is_recent else ()
-        if (
-            amendable
-            and not heard.indistinct
-            and (amendment := responses.to_amendment(heard.text, amendable[0], self.context))
-        ):
+        if amendment := self._amendment_in(heard, asked):
             effects, self._acting = self.take_turn(), None
             self.context.turns.append((Role.PERSON, heard.text))
             return effects + self._carry_out(amendment) + self._go_on()
@@ -243,8 +226,8 @@ class Dialogue:
             return pressing
         keeps_turn = first.intent in (Intent.REPEAT, *(ANSWERS if asked else ()))
         effects = [] if keeps_turn else self.take_turn()
-        self._heard, self._waiting, self._acted_before, self._acted = heard, deque(requests), self._acted, []
-        self._acting = None
+        self._heard, self._waiting, self._acting = heard, deque(requests), None
+        self._acts.begin_turn()
         return effects + self._go_on()
 
     def on_acted(self, refusal: str = "") -> list[Effect]:
@@ -252,7 +235,7 @@ class Dialogue:
         is_quiet, self._acting, self._is_stopping_for_trouble = self._is_stopping_for_trouble, None, False
         if not refusal:
             return self._go_on()
-        self._acted = []
+        self._acts.forget()
         asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
         self._waiting = deque(one for one in self._waiting if is_quiet) or deque(asked)
         is_running = not (self.context.state.paused or self._is_over)
@@ -265,6 +248,14 @@ class Dialogue:
         self._waiting.clear()
         self._question.lapse(self.context.state.question_id)
         return self._lines.new_turn()
+
+    def _amendment_in(self, heard: Heard, asked: Asked | None) -> Response | None:
+        amendable = asked.on_yes[:1] if asked else self._acts.now[-1:] if self._acts.are_fresh() else ()
+        return (
+            responses.to_amendment(heard.text, amendable[0], self.context)
+            if amendable and not heard.indistinct
+            else None
+        )
 
     def _requests_in(self, heard: Heard, route: Route, asked: Asked | None) -> list[Clause]:
         return requests_in(heard.text, route, asked, lambda text: self._quantity_in(text, heard) is not None)
@@ -286,21 +277,22 @@ class Dialogue:
             if isinstance(request, Clause):
                 effects += self._respond(self._heard, request)
             else:
-                self._acting, self._acted_s = request, self._clock()
-                self._acted += [] if self._is_stopping_for_trouble else [request]
+                self._acting = request
+                if not self._is_stopping_for_trouble:
+                    self._acts.add(request)
                 effects.append(request)
         return effects
 
     def _respond(self, heard: Heard, request: Clause) -> list[Effect]:
         request = follow_ups.completed(request, self.context.topic)
         intent, asked = request.route.intent, self._question.awaiting(heard)
+        if intent in ANSWERS and asked and request.route.confirm:
+            self._waiting.clear()
+            return self._press(always=True)
         if intent in ANSWERS and asked:
-            return self._press(always=True) if request.route.confirm else self._on_reply(asked, intent is Intent.AGREE)
-        if (
-            intent is Intent.RETRACT
-            and self._troubles.has_calls
-            and not (self._acted_before or self.context.state.paused)
-        ):
+            return self._on_reply(asked, intent is Intent.AGREE)
+        is_of_the_call = self._troubles.has_calls and not (self._acts.before or self.context.state.paused)
+        if intent is Intent.RETRACT and is_of_the_call:
             return self._on_trouble(heard, Clause(request.text, Route(Intent.SAFE, confirm=True)))
         if intent in TROUBLE:
             return self._on_trouble(heard, request)
@@ -312,13 +304,11 @@ class Dialogue:
         context, intent = self.context, request.route.intent
         if quantity := self._quantity_in(request.text, heard):
             return quantity
-        if intent is Intent.RETRACT or responses.has_gone_on_too_soon(request, self._acted_before, context):
-            age_s = self._clock() - self._acted_s
-            is_sure = age_s <= (OVERHEARD_THOUGHTS_S if heard.may_be_overheard else SECOND_THOUGHTS_S)
-            return responses.to_second_thoughts(request, self._acted_before, context, is_sure)
+        if intent is Intent.RETRACT or responses.has_gone_on_too_soon(request, self._acts.before, context):
+            return responses.to_second_thoughts(request, self._acts.before, context, self._acts.are_fresh(heard))
         if intent in REPORTS:
             return progress_reports.response_to(request, context.progress, self._question.event, heard.spoken)
-        if intent is Intent.NEXT and self._acted:
+        if intent is Intent.NEXT and self._acts.now:
             return Response()
         if intent in (Intent.NEXT, Intent.RESUME) and context.state.paused and self._troubles.is_urgent:
             return Response((Command(Intent.RESUME),), question=sentence("trouble.resume_anyway"))
@@ -334,7 +324,10 @@ class Dialogue:
             return Response(reply=joined(coaching.confirmation(level), now))
         if intent in (*REMARKS, *ANSWERS):
             return responses.to_remark(request, context)
-        has_just_been_told = context.is_instructed and any(not isinstance(act, SetTimer) for act in self._acted)
+        has_just_been_told = context.is_instructed and any(not isinstance(act, SetTimer) for act in self._acts.now)
+        has_just_been_told |= (
+            self._has_replied and upcoming(context.progress) in context.turns[-1][1] and intent is not Intent.THEN
+        )
         if intent in WHAT_NOW and has_just_been_told and not mentioned(request.text, context.procedure):
             return Response()
         return responses.to_question(request, context, self._attention.is_doubtful(heard, request))
@@ -347,11 +340,8 @@ class Dialogue:
         if response.query:
             self.query, self._answering = response.query, False
             return [response.query]
-        if (
-            not response.reply
-            or (response.is_minor and self._waiting)
-            or (self._has_replied and response.reply in self.context.turns[-1][1])
-        ):
+        is_said = self._has_replied and response.reply in self.context.turns[-1][1]
+        if not response.reply or is_said or (response.is_minor and self._waiting):
             return []
         return [self._lines.say(Tone.ANSWER, response.reply, True, self._has_replied)]
 
@@ -365,8 +355,11 @@ class Dialogue:
         doubted = replace(request, route=replace(request.route, confirm=request.route.confirm or heard.indistinct))
         if question := self._troubles.question_before(doubted):
             self._heard = replace(heard, indistinct=False)
-            return self._ask(question, on_yes=(Clause(request.text, Route(intent)),))
+            rest, self._waiting = self._waiting, deque()
+            return self._ask(question, on_yes=(Clause(request.text, Route(intent)), *rest))
         calls, text = self._troubles.respond(intent, request.text, state.in_hand)
+        if intent is Intent.SAFE and not calls and self._has_replied:
+            return []
         if intent is Intent.SAFE and state.paused and not (self._is_over or self._waiting or self._troubles.is_urgent):
             text = joined(text, sentence("trouble.still_paused"))
         effects: list[Effect] = [*calls, self._lines.say(Tone.GUIDANCE if calls else Tone.ANSWER, text)]

@@ -25,7 +25,7 @@ ENTRY_WORDS = 15  # a longer passage is no entry in a list of parts
 BY_HEADING = 0.7  # of a word that stands only in the heading
 COVERED, ALIKE = 0.35, 0.6  # a passage is about the subject if it covers this much of it, or means this nearly the same
 ALIKE_IF_THEIRS = 0.2  # or this nearly, if it is the step that they are at and holds that kind of fact
-ALIKE_IF_RARE = 0.33  # or this nearly, if it alone has one of the subject's words
+ALIKE_IF_RARE = 0.27  # or this nearly, if it alone has one of the subject's words
 ALIKE_IF_HELD = 0.42  # or this nearly, if it names some of the subject and holds the kind of fact that is asked for
 
 
@@ -84,15 +84,15 @@ class KnowledgeBase:
                 continue  # each thing in such a list is a passage of its own
             if any(noun in own | heading and kind not in own | heading for kind, noun in distinctions):
                 continue  # the drain plug's torque is not the spark plug's
+            if passage.kind == "title" and own <= question.subject and not question.holds:
+                continue  # it would only say their own words back
             shared = sum(x if root in own else BY_HEADING * x * (root in heading) for root, x in rarity.items())
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds
             nearness = _nearness(passage, steps)
             if passage.kind in ("parts", "tools") and not (passage.step or question.subject or is_of_one_step):
                 nearness = WHOLE_LIST
             if question.subject:
-                is_answer = (
-                    coverage >= COVERED or meaning >= ALIKE or self._may_do(question, own, coverage, meaning, nearness)
-                )
+                is_answer = coverage >= COVERED or meaning >= ALIKE or self._may_do(question, own, meaning, nearness)
             else:
                 is_far = (
                     not nearness and steps and word_pattern("retrieval.of_these_steps").search(plain(question.text))
@@ -107,12 +107,10 @@ class KnowledgeBase:
                 found.append(Found(passage, score, coverage))
         return sorted(found, key=lambda one: -one.score)
 
-    def _may_do(
-        self, question: Question, own: frozenset[str], coverage: float, meaning: float, nearness: float
-    ) -> bool:
+    def _may_do(self, question: Question, own: frozenset[str], meaning: float, nearness: float) -> bool:
         """Whether a passage that covers too little of the subject has something else for it."""
         is_only_one = any(self._spread[root] == 1 for root in own & question.subject)
-        if question.holds and coverage > 0 and meaning >= ALIKE_IF_HELD:
+        if question.holds and (own & question.subject) - self._name and meaning >= ALIKE_IF_HELD:
             return True
         # "How hot is the oven?" is answered by "Bake at 180 C", if that is the step. No amount is guessed at so.
         is_their_step = (

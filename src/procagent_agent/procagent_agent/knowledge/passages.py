@@ -36,11 +36,13 @@ class Passage:
 
 def statements(text: str) -> list[str]:
     """The sentences of a text. One such as "It spreads the pins" stays with the one before."""
-    found: list[str] = []
+    found, alone = list[str](), list[str]()
     for one in sentences([text]):
         leans_back = found and word_pattern("retrieval.leans_back").search(plain(one))
         found.append(f"{found.pop()} {one}" if leans_back else one)
-    return found
+        if leans_back and word_pattern("retrieval.forbids").match(plain(one)) and len(one.split()) > SHORT_TITLE:
+            alone.append(one)  # it may as well be about something else
+    return found + alone
 
 
 def passages_of(procedure: Procedure) -> Iterator[Passage]:

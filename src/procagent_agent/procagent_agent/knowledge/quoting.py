@@ -20,6 +20,7 @@ from .passages import Passage
 from .questions import Question, roots
 
 LONGEST_ANSWER = 26  # words
+PARTLY = 0.5  # of a remark that may not be about trouble at all
 EXACT = 0.75  # the share of their words that advice on a broken part, or against a plan, must cover
 
 
@@ -42,6 +43,13 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         yield from _first_aid(query, knowledge)
     elif query.intent is Intent.PLAN:
         yield from _caution(query, question, steps, knowledge)
+    elif query.intent is Intent.ASIDE:
+        advice = [one.passage for one in knowledge.find(question, steps, _is_advice) if one.coverage >= PARTLY]
+        yield (
+            Sentence(advice[0].text, False, source=advice[0].source)
+            if advice
+            else Sentence(query.otherwise or "", False)
+        )
     elif query.intent is Intent.WHY:
         yield _reason(query, question, steps, knowledge)
     elif found := knowledge.find(question, steps):

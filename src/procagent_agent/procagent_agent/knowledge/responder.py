@@ -82,9 +82,12 @@ class Responder:
     def write(self, query: Query, seen: str = "", wanted: Wanted = always) -> Iterator[Sentence]:
         """The answer to a query. `seen` is the vision model's reply, if the query needs a picture."""
         text, summary, settings = query.text, query.summary, self._settings
-        if query.intent is Intent.FIRST_AID and summary.progress.procedure.guide:
-            return iter(())
-        if query.intent in (Intent.FIRST_AID, Intent.PLAN, Intent.WHY) and not summary.progress.procedure.guide:
+        if query.intent in (Intent.FIRST_AID, Intent.ASIDE) and summary.progress.procedure.guide:
+            return iter([Sentence(query.otherwise, False)] if query.otherwise else [])
+        if (
+            query.intent in (Intent.FIRST_AID, Intent.PLAN, Intent.WHY, Intent.ASIDE)
+            and not summary.progress.procedure.guide
+        ):
             return quoting.from_notes(query, self._knowledge)
         if settings.answering == "vlm":
             return (Sentence(part, False) for part in sentences([seen]))

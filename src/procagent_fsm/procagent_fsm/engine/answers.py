@@ -70,8 +70,8 @@ class Answers:
         history = self._history
         assert alarm.step is not None
         fault = (alarm.step, alarm.number)
-        if not mistake and by_repetition(history.entries)[fault].basis is Basis.TOLD:
-            # The step itself is their own word, so a no can only mean that what it needed was done too.
+        if not mistake and (fault in history.certain or by_repetition(history.entries)[fault].basis is Basis.TOLD):
+            # The step itself is not in doubt, so a no can only mean that what it needed was done too.
             innocent = innocent_version(self._history.procedure, history.hypothesis, fault)
             history.rewrite(history.along(innocent.path, Basis.TOLD))
             self._mistakes.settle(alarm, mistake)

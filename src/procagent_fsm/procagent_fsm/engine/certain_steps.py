@@ -26,6 +26,7 @@ def count_certain_step(run_state: RunState, tracker: Tracker, undo: UndoStack, s
     values = outcomes_of(run_state.procedure).get(details.id, [])
     writes = (*(details.evidence.commit if details.evidence else ()), *((details.id, value) for value in values[:1]))
     history.insert(Entry(step, Basis.SEEN, history.now_s, history.now_s, writes))
+    history.certain.add((step, history.progress.counts[step]))
     tracker.adopt()
     if ruling.order in (Order.EARLY, Order.SPENT) and not (lacks_only_minor or details.minor):
         run_state.questions.ask(Kind.ALARM, step, history.progress.counts[step], ruling.missing)

@@ -61,6 +61,7 @@ class StepHistory:
         self.started_s = clock()  # or restarted, on the steady clock
         self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
         self.now_s = 0.0  # the run's clock, which dates new entries
+        self.certain: set[tuple[int, int]] = set()  # repetitions that a rehearsal gave, which no answer can undo
         self.revision = 0  # rises with every change, so that an answer about an older state can be dropped
 
     @property

@@ -132,7 +132,9 @@ def test_what_follows_a_yes_outweighs_it(text, legs, is_mistake):
 
 
 @pytest.mark.parametrize("spoken", [False, True])
-@pytest.mark.parametrize("text", ["I've sliced my thumb open", "there is smoke coming out of it"])
+@pytest.mark.parametrize(
+    "text", ["I've sliced my thumb open", "just flicked varnish in my eye", "there is smoke coming out of it"]
+)
 def test_an_injury_or_a_danger_pauses_the_run_and_raises_an_urgent_call(text, spoken):
     said = (desk := table(1)).say(text, spoken)
     assert said.startswith("Stop, and get help now.") and desk.run.state().paused

@@ -91,6 +91,10 @@ def test_a_value_that_is_corrected_or_led_up_to_is_found(text):
     assert answer_in(text, TORQUE).value == 10
 
 
+def test_a_mil_is_a_millimetre_where_those_are_asked_for():
+    assert answer_in("three mil", Bounds("mm", 2, 4)).value == 3
+
+
 def test_only_a_text_that_is_nothing_but_the_value_is_plain():
     assert answer_in("10", TORQUE).is_plain and answer_in("it is 10 Nm", TORQUE).is_plain
     assert answer_in("that one", TORQUE) is None

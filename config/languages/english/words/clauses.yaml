@@ -21,7 +21,7 @@ second_thought: (?:oh |um |uh )?(?:no,? wait|wait,? no|actually,? no|hang on,? n
 redo: ^(?:please |let's |i (?:need|want|have) to )?(?:redo|reopen|take back)\b(?! (?:everything|the whole|it all|that$|what))
 asking: \b(?:what|how|which|where|when|whether|if|give|list|remind|status|progress|update|recap|summary|help|explain|lost|forgot\w*|remember|need|want|please|run me|walk me|go over|catch me)\b
 looking: \b(?:look\w*|see|check|read|tell me|describe|identify|inspect|show\w*|camera|count|wonder\w*|sure|curious|know|idea|confirm|verify|eyes?|opinion)\b
-opener: 'what|how|which|where|why|when|is|are|do|does|can|could|should|i|it|tell|skip|pause|call|set|only|just|don''t|the \w+(?: is|''s| are)'
+opener: 'what|how|which|where|why|when|is|are|do|does|can|could|should|i|it|tell|remind|skip|pause|call|set|only|just|don''t|the \w+(?: is|''s| are)'
 conjunction: ^(?:(?:and|but|so|then|also|now|ok|okay|um|uh|oh|well) )+(?=\w+ \w)
 interjection: (?:oh |no )*(?:wait|hang on|hold on|sorry)\W*
 addition: ^(?:and|also)\b|\b(?:also|too|as well)\b

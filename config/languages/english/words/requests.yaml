@@ -16,7 +16,7 @@ whole_task: \b(?:whole|all|altogether|total|task|job|finished|take)\b
 how_many: \bhow many\b(?!.*\bsteps\b)
 time_left: \b(?:left|remain\w*|longer|more|still|to go)\b
 
-ready_yet: ^(?:is|are|has|have) (?!i\b).*\b(?:yet|now|ready|enough)\b
+ready_yet: ^(?:is|are|has|have|these|this|it|they) (?!i\b).*\b(?:yet|now|ready|enough|soon)\b
 should_i: (?:can|may|could|should|must|do) (?:i|we)\b
 # Where a thing should go is written down, and no picture shows it.
 where_it_goes: ^(?:(?:and|so|ok|okay),? )?(?:which|what|where)\b.*\bgo(?:es)?\W*$

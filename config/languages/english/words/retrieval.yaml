@@ -53,6 +53,8 @@ for_this_step: \bfor (?:this|that|it|the|step)\b|\b(?:now|next|here)\b
 loose: \bhow (?:many|much|big|large|long)\b|\b(?:quantity|amount|size)\b
 # With no subject, this asks about the steps that they are at, and no other.
 of_these_steps: \bhow (?:long|much|many)\b
+# No step's advice helps with this.
+run_out: \b(?:out of|run out|ran out|no more|none left)\b
 amount: \bhow (?:many|much)\b(?! (?:time|minutes|hours|seconds|degrees))|\b(?:quantity|amount|size|big|large|torque|tight|pressure)\b
 # Where the words that go with a number end
 next_thing: ', | and | with | in | into | for |[;.] '
@@ -66,7 +68,7 @@ leans_back: ^(?:it|this|that|they|these|otherwise|never|do not)\b
 reason: ^why\b|\b(?:which|because|so that|or (?:it|they|else)|otherwise|to (?:prevent|avoid|stop))\b|\. (?:it|this|that|they)\b
 forbids: \b(?:never|avoid|do not|don't|must not|warning|caution)\b
 advice: \b(?:wrong|trouble\w*|problems?|symptoms?|faults?|if)\b
-first_aid: \b(?:bandage|plaster|burns?|bleed\w*|rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b
+first_aid: \b(?:bandage|plaster|(?:a|for) burns?|bleed\w*|rinse|flush|eyewash|first.aid\w*|extinguish\w*|emergency|doctor|medical|poison|evacuat\w+|isolate|unplug|switch off|fresh air)\b
 # The words for each kind of injury or danger
 injuries:
   - \beyes?\b

@@ -2,7 +2,7 @@
 
 # Words that may come with a number that has no unit
 filler: >-
-  it|it's|its|that|that's|this|the|a|an|is|was|at|to|of|i|i've|we|have|got|get|read|reads|reading|says|shows|shown|value|measured|measures|now|ok|okay|so|um|uh|about|exactly|done|no|sorry|actually|meant|mean|said|and|or|came|comes|out|ended|up|clicked|went|reached|weighs|result|all|they|are|were|i'm|getting|seeing|showing|yeah|right|well|on|here|there
+  it|it's|its|that|that's|this|the|a|an|is|was|at|to|of|i|i've|we|have|got|get|read|reads|reading|says|shows|shown|value|measured|measures|now|ok|okay|so|um|uh|about|exactly|done|no|sorry|actually|meant|mean|said|and|or|came|comes|out|ended|up|clicked|went|reached|weighs|result|all|they|are|were|i'm|getting|seeing|showing|yeah|right|well|on|over|here|there
 question: \?|^(?:is|are|was|should|shall|can|could|do|does|did|what|which|how|why|where|when|would|will)\b
 pronoun_one: '(?i)(?:(?<=\bthat )|(?<=\bthis )|(?<=\bthe )|(?<=\blast )|(?<=\bnext ))one\b(?! point| hundred| thousand)'
 second_thought: '(?i)\b(?:no,? (?:sorry|wait|hang on|hold on)|sorry,? no|i mean|make that|scratch that|correction)\b\W*'

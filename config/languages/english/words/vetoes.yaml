@@ -28,3 +28,9 @@ clause_end: '[,.;!?] (?:(?:so|and|then|but) )?| so '
 framing: \b(?:if|when|once|unless|after|suppose|say|says|said|told|tells|reads|word)\b
 do_that: >-
   (?:(?:please|ok|okay|yes|just|let'?s|can you|could you|go ahead and) )*do (?:it|that|so)(?: now| please)*\W*
+
+# A second opinion on injuries (routing/router.py). The first makes one likelier; with none of the second, it is asked about.
+body: \b(?:in|into|on|over|through|across|up) my (?:\w+ )?(?:eyes?|face|mouth|throat|skin|neck)\b|\bmy (?:\w+ )?(?:hands?|fingers?|thumbs?|wrists?|arms?|foot|feet|toes?|legs?|knee|head|back|hair|chest|palm|knuckles?)\b
+harm:
+  - \b(?:my|me|myself|i|i'm|i've|he|she|he's|she's|his|her|him|someone|somebody|ow+|ouch|a+r?gh+|help|hurts?|hurting|pain\w*|blood|injur\w+|ambulance|medic\w*|first aid\w*|emergency|accident|unconscious|collapsed|trapped)\b
+  - \b(?:fire|flames?|smok\w+|burn\w*|spark\w*|fumes|gas|explo\w+|melt\w+|shock\w*|live|acid|swell\w+|swollen|hiss\w+|bleeding|alight|scorch\w+|arc\w*|glowing|spil\w+|leak\w*|danger\w*)\b

@@ -8,7 +8,7 @@ no:
 
 # What may come before the answer, and after it. "No, I did them all" is an answer; "no idea" is not.
 filler: oh|oops|ah|um|uh|hm+|well|sorry|shoot|damn|crap|argh|ugh|whoops|dang
-continuation: i|it|that|you|thanks|thank|sorry|please|yes|no|do|don'?t|skip|stop|end|start
+continuation: i|it|that|you|thanks|thank|sorry|please|yes|yeah|yep|no|do|don'?t|skip|stop|end|start
 
 # A yes or a no that counts even late, or in a busy room
 clear: (?:yes|no)\b

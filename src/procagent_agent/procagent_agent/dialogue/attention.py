@@ -49,12 +49,14 @@ class Attention:
             return True
         if heard.may_be_overheard and asked.is_grave and self._other_talk_s > asked.at_s:
             return False
+        is_prompt = heard.began_s - asked.at_s <= WORD_S * len(asked.text.split()) + ANSWER_S
+        if is_prompt and not asked.event and word_pattern("values.correction").match(plain(heard.text)):
+            return True  # a no to the agent's own question changes nothing
         if heard.may_be_overheard and whole and not self._is_about_the_work(whole):
             self._other_talk_s = heard.began_s
             return False
         if not heard.may_be_overheard or word_pattern("yes_no.clear").match(plain(heard.text)):
             return True
-        is_prompt = heard.began_s - asked.at_s <= WORD_S * len(asked.text.split()) + ANSWER_S
         return is_prompt and not (asked.is_grave or self._is_busy(heard))
 
     def takes(self, heard: Heard, whole: Clause, requests: list[Clause], is_value: bool) -> bool:

@@ -24,6 +24,8 @@ def topic_of(question: Clause, context: SessionContext) -> Topic:
     )
     if (named := mentioned(question.text, context.procedure)) and not is_onward:
         return Topic(named[0], intent, question.text)
+    if intent is Intent.LEFT and word_pattern("requests.how_many").search(plain(question.text)):
+        return Topic(next(iter(major(progress.remaining)), None), intent, question.text)
     if intent in (Intent.UPCOMING, Intent.STATUS, Intent.CURRENT):
         place = int(progress.in_hand is not None and intent is not Intent.CURRENT)
         return Topic(next(iter(progress.remaining[place:]), None), intent, question.text, place)

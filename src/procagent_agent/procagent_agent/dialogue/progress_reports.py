@@ -71,7 +71,7 @@ def amended(text: str, claim: Claim, progress: TaskProgress) -> Response | None:
 def in_context(text: str, route: Route, progress: TaskProgress) -> Route:
     """The route, given where they are. The router knows no task, and cannot tell that "pistons are back" is a step."""
     route = replace(route, clauses=tuple(Clause(c.text, in_context(c.text, c.route, progress)) for c in route.clauses))
-    is_vague = route.intent in (*REMARKS, *ANSWERS, *VISUAL, Intent.RESUME, Intent.NOTES, Intent.REPORT)
+    is_vague = route.intent in (*REMARKS, *ANSWERS, *VISUAL, Intent.RESUME, Intent.SAFE, Intent.NOTES, Intent.REPORT)
     due = [progress.in_hand] if progress.in_hand else major(progress.next_steps)
     names_it = any(likeness(telling_stems(text), step) >= NAMED for step in due)
     if route.clauses or not (is_vague and names_it) or route.as_report < CONCEIVABLE_REPORT or is_negated(text):

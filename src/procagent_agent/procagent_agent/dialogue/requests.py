@@ -42,7 +42,10 @@ def requests_in(text: str, route: Route, asked: Asked | None, has_quantity: Call
     if (hurt := _hurt(whole)) and not (hurt.route.confirm and has_quantity(text)):
         return [hurt]
     asks_more = any(
-        _is_telling(one) and (one.route.intent.is_of_state or one.route.intent is Intent.CALL) for one in route.clauses
+        _is_telling(one)
+        and (one.route.intent.is_of_state or one.route.intent in (Intent.CALL, Intent.NOTES))
+        and not has_quantity(one.text)
+        for one in route.clauses
     )
     if has_quantity(text) and not asks_more:
         return [Clause(text, replace(route, intent=Intent.ASIDE))]
@@ -78,6 +81,7 @@ def _hurt(whole: Clause) -> Clause | None:
     is_unsure = (
         is_denied or all(route.confirm for route in found) or (whole.route.intent is not Intent.HURT and share < SURE)
     )
+    is_unsure |= not word_pattern("vetoes.harm").search(plain(whole.text))
     return Clause(whole.text, Route(Intent.HURT, is_unsure, share, min(route.overheard for route in found)))
 
 

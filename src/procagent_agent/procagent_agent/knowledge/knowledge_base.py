@@ -84,7 +84,7 @@ class KnowledgeBase:
                 continue  # each thing in such a list is a passage of its own
             if any(noun in own | heading and kind not in own | heading for kind, noun in distinctions):
                 continue  # the drain plug's torque is not the spark plug's
-            if passage.kind == "title" and own <= question.subject and not question.holds:
+            if passage.kind == "title" and (own <= question.subject or passage.is_faint) and not question.holds:
                 continue  # it would only say their own words back
             shared = sum(x if root in own else BY_HEADING * x * (root in heading) for root, x in rarity.items())
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds

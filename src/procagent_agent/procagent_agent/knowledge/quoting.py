@@ -98,7 +98,11 @@ def _advice(query: Query, question: Question, steps: list[Step], knowledge: Know
     found = knowledge.find(replace(question, holds=None), steps, _is_advice)
     # Of a step's own advice, only what is about the same trouble is worth more than that of the step they are at.
     advice = [one.passage for one in found if one.coverage >= EXACT or one.passage.step is None]
-    if query.intent is Intent.DAMAGE:
+    causes = knowledge.find(replace(question, holds=None), steps, lambda passage: passage.kind.startswith("mistake"))
+    advice = advice or [one.passage for one in causes if one.coverage >= PARTLY]
+    if word_pattern("retrieval.run_out").search(plain(query.text)):
+        advice = [one.passage for one in found if one.passage.step is None and one.coverage >= EXACT]
+    elif query.intent is Intent.DAMAGE:
         advice = [one.passage for one in found if one.coverage >= EXACT or (one.score > 1 and not one.passage.step)]
     elif not advice:
         stems = telling_stems(query.text)
@@ -120,7 +124,8 @@ def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
     # Advice for another kind of injury would do harm, so both must name the same kind.
     kinds = [pattern for pattern in word_list("retrieval.injuries") if re.search(pattern, plain(query.text))]
     question = Question(query.text, frozenset(), frozenset(), re.compile("|".join(kinds)))
-    for one in knowledge.find(question, (), is_first_aid)[:1] if kinds else ():
+    found = knowledge.find(question, (), is_first_aid) if kinds else []
+    for one in sorted(found, key=lambda one: one.passage.kind == "warnings")[:1]:
         yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False, source=one.passage.source)
 
 

@@ -37,6 +37,7 @@ CLOSE = 2.0  # the two likeliest routes are in doubt when neither is this many t
 MODEL_DOUBT = 0.25  # so the language model can tip a close call, and no more
 # The odds are weighed by these: whom it is said to is decided apart, and a missed injury costs more than a question.
 WEIGHTS = {Intent.OTHER_TALK: 0.3, Intent.HURT: 2.0}
+OF_THE_BODY = 8.0  # in place of HURT's weight, if they speak of a part of their body
 STATED_LOOK = 0.25  # people seldom ask it to look, or about their progress, by making a statement
 # What a question is about if it sounds like one of these, since a question changes nothing.
 ASKED = {Intent.NEXT: Intent.UPCOMING, Intent.PLAN: Intent.ALLOWED} | dict.fromkeys(REPORTS, Intent.DONE)
@@ -129,6 +130,8 @@ class Router:
         weights = WEIGHTS | dict.fromkeys(VISUAL if is_statement else (), STATED_LOOK)
         if is_statement and len(text.split()) > 3 and not word_pattern("clauses.asking").search(plain(text)):
             weights |= {intent: STATED_LOOK for intent in Intent if intent.is_of_state}
+        if is_statement and word_pattern("vetoes.body").search(plain(text)):
+            weights |= {Intent.HURT: OF_THE_BODY}
         odds = {intent: share * weights.get(intent, 1.0) for intent, share in odds.items()}
         odds = {intent: share / sum(odds.values()) for intent, share in odds.items()}
         if (rest := asserted(text)) is not None:

@@ -129,7 +129,7 @@ def _number_in(text: str, spec: Bounds, about: str) -> Answer | None:
     # In "I'm getting point seven", a number that ends the text and is near the limits is the value, whatever leads up.
     is_near = math.isfinite(min(abs(spec.least), abs(spec.most))) and _distance(amounts[0] or 0.0, spec) < NEAR
     is_on_topic |= (
-        is_near and len(found) == 1 and len(telling) <= 2 and not rest[0] and bool(amounts[0]) and found[0].amount != 1
+        is_near and len(found) == 1 and len(telling) <= 1 and not rest[0] and bool(amounts[0]) and found[0].amount != 1
     )
     # "One second" is no wrong unit, but a request to wait.
     if not has_unit and (not is_on_topic or any(one.unit and one.in_unit("s") for one in found)):

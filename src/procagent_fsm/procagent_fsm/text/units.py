@@ -24,7 +24,7 @@ def converted(amount: float, unit: str, wanted: str) -> float | None:
     if _tidied(unit) == _tidied(wanted):
         return amount
     for target in _meanings(wanted)[:1]:
-        for meaning in _meanings(unit):
+        for meaning in sorted(_meanings(unit), key=lambda one: one != target):  # "mil" is the step's mm, if it has them
             if _kind(meaning) == _kind(target):
                 return float(_registry().Quantity(amount, meaning).to(target).magnitude)
     is_own_name = not is_unit(wanted) and _tidied(unit).casefold() == _tidied(wanted).casefold()

@@ -84,7 +84,12 @@ def test_late_second_thoughts_are_asked_about():
 
 @pytest.mark.parametrize(
     ("text", "done"),
-    [("done no wait its still loose", 0), ("base is on and ive fitted the arm", 2), ("ok thats on what now", 1)],
+    [
+        ("done no wait its still loose", 0),
+        ("Done. Oh no, hang on, forgot the washer.", 0),
+        ("base is on and ive fitted the arm", 2),
+        ("ok thats on what now", 1),
+    ],
 )
 def test_words_with_no_punctuation_are_cut_into_clauses_too(text, done):
     (desk := Desk(task_of(*LAMP))).say(text)

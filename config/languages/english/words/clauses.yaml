@@ -14,8 +14,10 @@ run_on:
   - i've|i'm|i (?:have|had|need|took|put|did|just|only|haven't|didn't|forgot|think|want)|it's|that's|they're|let's|no need|still (?:need|got|have)|carry on|skip (?:it|this|that)|talk me|just (?:tell|shout|let me)|only (?:tell|speak)
 leads_on:
   - if|when|once|until|unless|that|because|before|after|while|whether|like|as|than|think|reckon|know|sure|sorry|said|says?|tell|me|guess|mean|means|hope|see|check|wonder\w*|about|to|please|don't|not|i|we|you|just|can|could|should|will|shall|let's|might|maybe|probably
-  - what|which|how|why|where|who|many|much|long|tight|far|hot|big|way|one|end|side|size|time|step|bit|part|the|an?|this|of|for|with|at|by|from|and|but|so|then|also|now|ok|okay|um|uh|oh|well|yes|no|right|hey|ah|oops|actually
+  - what|which|how|why|where|who|many|much|long|tight|far|hot|big|way|one|end|side|size|time|step|bit|part|the|an?|this|of|for|with|at|by|from|and|or|but|so|then|also|now|ok|okay|um|uh|oh|well|yes|no|right|hey|ah|oops|actually
 # A clause that takes back what was said before it
+# "Done. Oh no, I forgot the salt."
+done_after_all_not: ^\W*(?:\w+\W+){0,3}(?:done|finished|next)\b\W+(?:oh|no|wait|hang|hold|oops|ah|actually|sorry|except|but)\b.*\b(?:forgot\w*|missed|not|still|haven't|didn't|isn't)\b(?!.*\?)
 second_thought: (?:oh |um |uh )?(?:no,? wait|wait,? no|actually,? no|hang on,? no|no,? hang on|scratch that)\W*
 # "Redo the gasket" takes that step back, and a picture is only wanted for a question or a request to look.
 redo: ^(?:please |let's |i (?:need|want|have) to )?(?:redo|reopen|take back)\b(?! (?:everything|the whole|it all|that$|what))

@@ -26,7 +26,7 @@ asks_a_fact: \bhow (?:many|much|long|hot|tight|big|large)\b(?!.*\b(?:done|left|s
 time_spent: \b(?:have i been|has it been|did (?:that|it|i) take|elapsed|so far|since i started)\b
 
 # "And the bolts?" puts its subject in the place of the last question's.
-new_subject: '(?:and|(?:and )?(?:what|how) about)(?: for| with| on)? ((?:the|a|an|my|those|these) [\w-]+(?: [\w-]+)?|[\w-]+s|step \w+)\W*'
+new_subject: '(?:and|(?:and )?(?:what|how) about)(?: for| with| on)? ((?:the|a|an|my|those|these) [\w-]+(?: [\w-]+)?|[\w-]+|step \w+)\W*'
 subject: \b(?:the|a|an|my|those|these) [\w-]+|\b(?:it|them|step \w+)\b
 
 # The open microphone (dialogue/attention.py). Without one of these words, an overheard command is in doubt.

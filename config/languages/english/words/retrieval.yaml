@@ -15,7 +15,7 @@ kinds:
 aspects:
   - {asked: '\bpart number\b|\barticle number\b', holds: '\b[a-z]*-?\d{3,}|\bpart number\b'}
   - {asked: '\btorque\b(?! (?:wrench|driver))|\bhow (?:tight|hard|firm)\w*|\b(?:over)?tight(?:en\w*)? (?:enough|too)|\bovertight\w*',
-     holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger.tight|firmly|so hard|forc\w+)\b'}
+     holds: '{n} ?(?:n ?m|newton|ft|foot|in.lb|lb)|\b(?:snug|hand.tight|finger\w*.tight|firmly|so hard|forc\w+)\b'}
   - {asked: '\bcelsius\b|\bcentigrade\b', holds: '{n} ?(?:°|degrees?)? ?(?:c|celsius)\b'}
   - {asked: '\bhow (?:hot|warm|cold|many degrees)\b|\btemp(?:erature)?\b|\bfahrenheit\b|\b(?:what|which) heat\b|\b(?:pre)?heat (?:\w+ ){1,2}to\W*$',
      holds: '{n} ?(?:°|degrees?|[cf]\b)|\b(?:low|medium|high) heat\b|\bboil\w*'}

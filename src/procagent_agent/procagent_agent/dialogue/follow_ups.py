@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from procagent_agent.routing.intents import COMMANDS, TROUBLE, Clause, Intent, Route
+from procagent_agent.routing.intents import COMMANDS, FOLLOW_UPS, TROUBLE, Clause, Intent, Route
 from procagent_agent.wording.mentions import mentioned
 from procagent_agent.wording.phrases import joined, lowered, major, numbered, with_how
 from procagent_agent.wording.words import plain
@@ -39,7 +39,7 @@ def completed(clause: Clause, topic: Topic) -> Clause:
     ):
         return Clause(clause.text, replace(clause.route, intent=Intent.NOTES))  # "how much flour was that again?"
     match = word_pattern("requests.new_subject").fullmatch(plain(clause.text))
-    if not (match and topic.intent) or clause.route.intent in (*COMMANDS, *TROUBLE, Intent.THEN):
+    if not (match and topic.intent) or clause.route.intent in (*COMMANDS, *TROUBLE, *FOLLOW_UPS, Intent.UPCOMING):
         return clause
     if topic.intent.is_of_state:
         return Clause(match[1], Route(topic.intent))

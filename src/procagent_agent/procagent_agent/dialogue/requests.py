@@ -21,6 +21,7 @@ from procagent_agent.routing.intents import (
     Route,
 )
 from procagent_agent.routing.router import SURE
+from procagent_agent.routing.timer_requests import timer_request_in
 from procagent_agent.routing.yes_no import YesOrNo, yes_or_no
 from procagent_agent.wording.mentions import telling_stems
 from procagent_agent.wording.words import plain
@@ -41,13 +42,9 @@ def requests_in(text: str, route: Route, asked: Asked | None, has_quantity: Call
     whole = Clause(text, route)
     if (hurt := _hurt(whole)) and not (hurt.route.confirm and has_quantity(text)):
         return [hurt]
-    asks_more = any(
-        _is_telling(one)
-        and (one.route.intent.is_of_state or one.route.intent in (Intent.CALL, Intent.NOTES))
-        and not has_quantity(one.text)
-        for one in route.clauses
-    )
-    if has_quantity(text) and not asks_more:
+    if word_pattern("clauses.done_after_all_not").search(plain(text)) and not has_quantity(text):
+        return [Clause(text, replace(route, intent=Intent.RETRACT if asked else Intent.NOT_DONE, confirm=True))]
+    if has_quantity(text) and not _asks_more(whole, has_quantity):
         return [Clause(text, replace(route, intent=Intent.ASIDE))]
     # "Wait, was that wrong?" asks for no pause.
     own = [
@@ -69,6 +66,14 @@ def requests_in(text: str, route: Route, asked: Asked | None, has_quantity: Call
 
 def _is_telling(clause: Clause) -> bool:
     return clause.route.intent not in REMARKS and clause.route.share >= TELLING
+
+
+def _asks_more(whole: Clause, has_quantity: Callable[[str], bool]) -> bool:
+    """Whether an utterance with a value or a timer has another request too. A report only leads up to a value."""
+    is_timer = timer_request_in(whole.text) is not None
+    wanted = (Intent.CALL, Intent.NOTES, *([Intent.REPORT] if is_timer else []))
+    others = [one.route.intent for one in whole.route.clauses if _is_telling(one) and not has_quantity(one.text)]
+    return any(intent.is_of_state or intent in wanted for intent in others)
 
 
 def _hurt(whole: Clause) -> Clause | None:

@@ -425,6 +425,8 @@ class Dialogue:
             return []
         continues, self._answering = self._answering, True
         effects = self._lines.end_of(Tone.HOLD)
+        if source and self._has_replied and text in self.context.turns[-1][1]:
+            return effects  # one passage has answered two of their questions
         if of_step and query.summary.progress.state.marks != self.context.state.marks:
             self.query = None
             if continues:

@@ -52,7 +52,7 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         )
     elif query.intent is Intent.WHY:
         yield _reason(query, question, steps, knowledge)
-    elif found := knowledge.find(question, steps):
+    elif found := knowledge.find(question, steps, lambda passage: _may_answer(passage, query.text)):
         passage = found[0].passage
         # It cannot tell whether a passage means yes or no, so it does not let one pass for either.
         is_polar = word_pattern("retrieval.yes_or_no").search(plain(query.text))
@@ -64,6 +64,14 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
             yield Sentence(state_answers.permission(progress, passage.step), True)
     elif not query.is_optional:
         yield Sentence(query.otherwise, False) if query.otherwise else unknown()
+
+
+def _may_answer(passage: Passage, text: str) -> bool:
+    """First aid is no answer to "how much water?"."""
+    is_first_aid = word_pattern("retrieval.first_aid").search(plain(passage.heading)) and passage.step is None
+    return not is_first_aid or any(
+        word_pattern(key).search(plain(text)) for key in ("retrieval.injuries", "retrieval.first_aid")
+    )
 
 
 def _shortened(text: str, question: Question) -> str:

@@ -36,7 +36,7 @@ ADMONITION = re.compile(r"^([ \t]*)(?:!!!|\?\?\?\+?|:::) ?([a-z]+)?(?: \".*\")?[
 
 
 def markdown_blocks(text: str, folder: Path) -> list[Block]:
-    text = FRONT_MATTER.sub(_title_alone, "\n".join(text.splitlines()))
+    text = FRONT_MATTER.sub(_title_alone, "\n".join(text.replace("\N{NO-BREAK SPACE}", " ").splitlines()))
     text = ADMONITION.sub(lambda match: f"{match[1]}{match[2].capitalize()}:" if match[2] else "", text)
     text = re.sub(r"\[([^\[\]\n]{1,200})\](?=\{)", r"[\1]()", text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])

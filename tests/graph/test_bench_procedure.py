@@ -148,6 +148,8 @@ def test_with_the_camera_off_no_perception_runs_and_the_person_gives_their_word(
             live.until("agent", heard)
             live.type(typed)
         assert live.until("value_rejected")["value"] == "6 Nm"
+        live.type("how do I tighten the bolts?")
+        assert live.until("agent", "crosswise")["source"] == "task.yaml, tighten_bolt"
         live.type("stop the run")
         end = live.until("end")
         errors = live.process.communicate(timeout=60)[1]

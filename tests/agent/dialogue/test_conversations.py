@@ -56,7 +56,8 @@ def test_a_report_sets_the_count_and_other_talk_of_it_does_not(text, legs):
 
 def test_several_requests_in_one_breath_are_dealt_with_in_order():
     said = (desk := Desk(task_of(*LAMP))).say("done, what's next, and how tight?")
-    assert desk.done == {"fit_the_base": 1} and said.count("Now fit the arm") == 1 and said.endswith("2 Nm.")
+    assert desk.done == {"fit_the_base": 1} and said.count("fit the arm") == said.count("2 Nm.") == 1
+    assert table(1).say("I've done two legs, how many are left, and how tight?").count("2 more times. ") == 1
 
 
 def test_follow_ups_lean_on_what_was_said():

@@ -4,6 +4,7 @@ all: \b(?:all|both|every|each|rest|others|remaining|lot|last|final)\b
 more: \b(?:another|more|other)\b
 to_go: \b(?:to go|to do|left|missing|missed|forgot|short|still need)\b
 off: \b(?:off|out|apart|remov\w+|un\w+ed)\b
+not_taken_off: \b(?:take|took|taken|pull\w*|lift\w*|come|came)\b.*\b(?:off|out|apart)\b|\b(?:remov\w+|un(?:screw|plug|bolt|did|don)\w*)
 half: \bhalf\b
 earlier: \b(?:already|earlier|before|did do|have done)\b
 words_for_numbers: {couple: 2, pair: 2, none: 0, any: 0}

@@ -217,7 +217,8 @@ def _not_done(text: str, subject: Subject, progress: TaskProgress, alarm: Event 
     if not begun or is_at_it or (progress.in_hand and not named and not count.is_given):
         return Response(reply=joined(sentence("conversation.acknowledged"), position(progress)))
     step = begun[-1]
-    if not named and telling_stems(text) and not likeness(telling_stems(text), step):
+    is_still_on = word_pattern("reports.not_taken_off").search(text) and not is_removal(step.title)
+    if is_still_on or (not named and telling_stems(text) and not likeness(telling_stems(text), step)):
         return Response(reply=joined(sentence("conversation.acknowledged"), position(progress)))
     if step.most == 1 or count.amount == 0:
         total = 0

@@ -18,7 +18,7 @@ class Citations:
 
     def __init__(self, node: Node) -> None:
         self._heard: deque[Citation] = deque(maxlen=KEPT)
-        node.create_subscription(Citation, names.CITATIONS, self._heard.append, qos.TRANSCRIPT)
+        node.create_subscription(Citation, names.CITATIONS, lambda message: self._heard.append(message), qos.TRANSCRIPT)
 
     def of(self, speech_id: int) -> str:
         return next((str(one.source) for one in self._heard if one.speech_id == speech_id), "")

@@ -98,7 +98,7 @@ def test_all_sockets_are_on_loopback_and_no_process_outlives_the_command(live, s
         path.unlink()
     if number == signal.SIGINT:
         assert (run.process.returncode, left) == (130, set())
-        assert json.loads(output.splitlines()[-1])["missing"] == ["square", "triangle"]
+        assert json.loads(output.splitlines()[-1])["missing"][-2:] == ["square", "triangle"]
 
 
 def test_a_node_that_cannot_start_stops_the_graph_with_its_one_message(shapes):

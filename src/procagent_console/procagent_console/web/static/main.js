@@ -106,7 +106,9 @@ function holdTalk(on) {
 }
 $("talk-button").onpointerdown = () => holdTalk(true);
 window.onpointerup = window.onpointercancel = window.onblur = () => holdTalk(false);
-document.onkeyup = (event) => event.key.toLowerCase() === "t" && holdTalk(false);
+document.onkeyup = (event) => {
+  if (event.key.toLowerCase() === "t") holdTalk(false);
+};
 
 document.onkeydown = (event) => {
   if (event.key === "Escape" && event.target === $("words")) $("words").blur();

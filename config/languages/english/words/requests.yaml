@@ -40,5 +40,6 @@ not_safe: '(?:\bnot|n''t|\bnever(?! mind))(?: (?:a|an|the|so|too|very|really|fee
 
 # While a guide is replayed
 start_replay: (?:start|begin|go)\W*
+may_i_go_on: '(?:can|could|may) (?:i|we) (?:continue|proceed|advance|(?:go|move|carry) on)(?: now| please)?\W*'
 time_of_day: >-
   \b(?:what time is it|what(?:'s| is) the (?:current )?time)(?: now| please)?\W*$

@@ -102,6 +102,8 @@ class GuideDialogue(Dialogue):
         text = plain(heard.text)
         if not self.active and (intent is Intent.RESUME or word_pattern("requests.start_replay").fullmatch(text)):
             intent, route = Intent.RESTART, Route(Intent.RESTART)
+        if self.active and word_pattern("requests.may_i_go_on").fullmatch(text):
+            intent, route = Intent.NEXT, Route(Intent.NEXT)  # a guide goes on only if the step is complete
         if intent is Intent.HELP:
             return self._answer(help_on(heard.text, sentence("help.guide")))
         if intent is Intent.STATUS:

@@ -12,6 +12,7 @@ from procagent.datasets.step_files import Span, read_step_file
 from procagent.evaluation.scenarios.captions import read_cases
 from procagent.evaluation.scenarios.manifest import load_scenario
 from procagent.evaluation.study.questions import read_questions
+from procagent.teaching.documents.teacher import Fitting, teach
 from procagent.teaching.subtitles import read_subtitles
 from procagent_agent.knowledge.notes import read_notes
 from procagent_fsm.engine.journal import read_journal
@@ -107,6 +108,13 @@ def test_a_task_of_format_3_with_a_journal_of_format_2():
         "leak_test.failures": 0,
     }
     assert (state.in_hand, state.of("tighten_bolt").done, state.of("seat_gasket").required) == ("tighten_bolt", 1, 0)
+
+
+def test_a_task_from_a_document_takes_a_revision(tmp_path, profile):
+    out = shutil.copytree(FORMATS / "3/from_document", tmp_path / "task")
+    (tmp_path / "lamp.md").write_text((out / "lamp.md").read_text().replace("2 Nm", "3 Nm"))
+    taught = teach(tmp_path / "lamp.md", "", out, False, Fitting([], profile, None, 0))
+    assert taught.version == 2 and read_task(out / "task.yaml").procedure.steps[1].evidence.value.most == 3
 
 
 def test_a_guide_of_schema_1():

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from procagent.datasets.step_files import is_step_file
 from procagent.training.sight import print_sight
 from procagent.training.trainer import check_destination
 from procagent.training.verifier_record import MOST_CLIPS
@@ -52,7 +51,7 @@ def teach(
     settings, clips = load_profile(profile), 0 if no_verify else MOST_CLIPS
     # A glob that is run again also finds the last run's folder.
     paths = [path for path in demos if path.resolve() != out.resolve()] or demos
-    documents = [path for path in paths if is_document(path) and not is_step_file(path)]
+    documents = [path for path in paths if is_document(path)]
     if len(documents) > 1:
         names = listed([str(path) for path in documents[:3]])
         raise InputError(f"a task is taught from one document, not from {names}; copy the others into its folder later")

@@ -3,10 +3,12 @@
 import io
 from collections.abc import Iterator
 
+from procagent_runtime.io.text import UTF_16
+
 
 def input_lines() -> Iterator[str]:
     """The lines as they come, so that a command can be used by hand. UTF-16 is known by its byte-order mark."""
     buffered = io.BufferedReader(io.FileIO(0, closefd=False))
-    encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    encoding = "utf-16" if buffered.peek(2)[:2] in UTF_16 else "utf-8-sig"
     for line in io.TextIOWrapper(buffered, encoding, errors="replace"):
         yield line.removesuffix("\n")

@@ -1,5 +1,7 @@
 """The words for a step's warnings, parts and tools."""
 
+from collections.abc import Sequence
+
 from procagent_agent.wording.phrases import joined
 from procagent_fsm.model.procedure import Step
 from procagent_runtime.io.text import listed
@@ -13,7 +15,10 @@ def warnings(step: Step) -> str:
 
 def needs(step: Step) -> str:
     """The parts and tools to have ready."""
-    things = (*step.briefing.parts, *step.briefing.tools)
+    return needs_of((*step.briefing.parts, *step.briefing.tools))
+
+
+def needs_of(things: Sequence[str]) -> str:
     return sentence("briefings.needs", things=listed(things, sentence("phrases.and"))) if things else ""
 
 

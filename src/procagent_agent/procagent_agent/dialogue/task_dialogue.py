@@ -236,10 +236,11 @@ class Dialogue:
         if not refusal:
             return self._go_on()
         self._acts.forget()
-        asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
-        self._waiting = deque(one for one in self._waiting if is_quiet) or deque(asked)
-        is_running = not (self.context.state.paused or self._is_over)
-        said = (sentence("trouble.not_paused") if is_running else "") if is_quiet else refusal
+        if is_quiet:
+            said = "" if self.context.state.paused or self._is_over else sentence("trouble.not_paused")
+        else:
+            asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
+            self._waiting, said = deque(asked), refusal
         return (self.notify(said) if said else []) + self._go_on()
 
     def take_turn(self) -> list[Effect]:

@@ -68,13 +68,14 @@ class KnowledgeBase:
         # Embeddings blur rare words such as "drill", which are often what the question is about.
         rarity = {root: math.log(1 + len(self._roots) / (1 + self._spread[root])) for root in question.subject}
         rarity |= {root: rarity[root] / 2 for root in question.subject & self._name}
-        is_exact = question.holds and not word_pattern("retrieval.loose").search(plain(question.text))
+        asked = plain(question.text)
+        is_exact = question.holds and not word_pattern("retrieval.loose").search(asked)
         distinctions = [pair for pair in question.compounds if question.holds and (is_exact or self._spread[pair[0]])]
         distinctions = [pair for pair in distinctions if not word_pattern("manuals.verbs").fullmatch(pair[0])]
-        is_of_one_step, found = (
-            word_pattern("retrieval.for_this_step").search(plain(question.text)) or not self._of_document,
-            [],
-        )
+        is_of_one_step = word_pattern("retrieval.for_this_step").search(asked) or not self._of_document
+        is_of_these_steps = steps and word_pattern("retrieval.of_these_steps").search(asked)
+        near = [(step, roots(f"{step.title} {step.knowledge.how}")) for step in steps]
+        found = []
         for passage, (own, heading), meaning in zip(self._passages, self._roots, map(float, meanings), strict=True):
             if not wanted(passage) or (
                 question.holds and not question.holds.search(plain(passage.fact or passage.text))
@@ -88,15 +89,13 @@ class KnowledgeBase:
                 continue  # it would only say their own words back
             shared = sum(x if root in own else BY_HEADING * x * (root in heading) for root, x in rarity.items())
             coverage, is_kind = shared / (sum(rarity.values()) or 1), passage.kind in question.kinds
-            nearness = _nearness(passage, steps)
+            nearness = _nearness(passage, near)
             if passage.kind in ("parts", "tools") and not (passage.step or question.subject or is_of_one_step):
                 nearness = WHOLE_LIST
             if question.subject:
                 is_answer = coverage >= COVERED or meaning >= ALIKE or self._may_do(question, own, meaning, nearness)
             else:
-                is_far = (
-                    not nearness and steps and word_pattern("retrieval.of_these_steps").search(plain(question.text))
-                )
+                is_far = is_of_these_steps and not nearness
                 is_answer = bool(question.holds and not is_far) or (is_kind and (passage.step is None or nearness > 0))
             if is_answer:
                 score = coverage + MEANING * meaning + KIND * is_kind - FAINT * passage.is_faint
@@ -119,16 +118,16 @@ class KnowledgeBase:
         return (is_only_one and meaning >= ALIKE_IF_RARE) or (is_their_step and meaning >= ALIKE_IF_THEIRS)
 
 
-def _nearness(passage: Passage, steps: Sequence[Step]) -> float:
-    """1 for a passage of the likeliest step, or about a part that it uses, and less for each later step."""
-    for place, step in enumerate(steps):
+def _nearness(passage: Passage, steps: Sequence[tuple[Step, frozenset[str]]]) -> float:
+    """1 for a passage of the likeliest step, or about a part that it uses, and less for each later step.
+
+    Each step comes with the roots of its words.
+    """
+    is_entry = not passage.step and len(passage.text.split()) <= ENTRY_WORDS
+    name = roots(thing_in(passage.text)) if is_entry else frozenset()
+    for place, (step, used) in enumerate(steps):
         if passage.step == step:
             return 1 / (1 + place)
-        name = set() if passage.step else set(roots(thing_in(passage.text)))
-        if (
-            name
-            and len(passage.text.split()) <= ENTRY_WORDS
-            and (shared := name & roots(f"{step.title} {step.knowledge.how}"))
-        ):
+        if shared := name & used:
             return (1 + len(shared) / len(name)) / 2 / (1 + place)
     return 0.0

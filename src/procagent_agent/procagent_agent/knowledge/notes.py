@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from procagent_agent.dialogue.briefings import needs_of
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import listed
-from procagent_runtime.language import sentence, word_pattern
+from procagent_runtime.io.sentence_splitter import stopped
+from procagent_runtime.language import word_pattern
 from procagent_runtime.manuals.blocks import Block
 from procagent_runtime.manuals.reading import read_manual
 from procagent_runtime.manuals.sections import (
@@ -42,7 +43,7 @@ def read_notes(path: Path) -> list[Passage]:
             passages += [replace(one, source=source) for one in found]
         things = [name_in(one) for one in blocks if one.kind in ("item", "row")]
         if section.role in ("parts", "tools") and 0 < len(things) <= MOST_LISTED:
-            text = sentence("briefings.needs", things=listed(things, sentence("phrases.and")))
+            text = needs_of(things)
             passages.append(Passage(text, None, section.role, source=f"{path.name}, {section.title[:60]}"))
     if len(passages) > MOST_PASSAGES:
         raise InputError(f"{path}: this is too long; keep the {MOST_PASSAGES:,} sentences that matter most")
@@ -51,8 +52,7 @@ def read_notes(path: Path) -> list[Passage]:
 
 def _of_text(text: str, heading: str) -> Iterator[Passage]:
     if re.search(r"\w", text):
-        whole = text if word_pattern("punctuation.text_end").search(text) else f"{text.rstrip(':;,')}."
-        yield from (Passage(one, heading=heading) for one in statements(whole))
+        yield from (Passage(one, heading=heading) for one in statements(stopped(text)))
 
 
 def _of_row(row: Block, section: Section) -> Iterator[Passage]:

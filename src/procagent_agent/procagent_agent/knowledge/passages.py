@@ -11,7 +11,6 @@ from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_fsm.model.values import Bounds
 from procagent_runtime.io.sentence_splitter import sentences
-from procagent_runtime.io.text import listed
 from procagent_runtime.language import sentence, word_pattern
 
 SHORT_TITLE = 5
@@ -80,5 +79,4 @@ def _of_step(step: Step) -> Iterator[tuple[str, str]]:
 
 
 def _needs(things: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(things))
-    return sentence("briefings.needs", things=listed(distinct, sentence("phrases.and"))) if distinct else ""
+    return briefings.needs_of(list(dict.fromkeys(things)))

@@ -45,13 +45,9 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         yield from _caution(query, question, steps, knowledge)
     elif query.intent is Intent.ASIDE:
         advice = [one.passage for one in knowledge.find(question, steps, _is_advice) if one.coverage >= PARTLY]
-        yield (
-            Sentence(advice[0].text, False, source=advice[0].source)
-            if advice
-            else Sentence(query.otherwise or "", False)
-        )
+        yield _quoted(advice[0]) if advice else Sentence(query.otherwise or "", False)
     elif query.intent is Intent.WHY:
-        yield _reason(query, question, steps, knowledge)
+        yield _reason(query, steps, knowledge)
     elif found := knowledge.find(question, steps, lambda passage: _may_answer(passage, query.text)):
         passage = found[0].passage
         # It cannot tell whether a passage means yes or no, so it does not let one pass for either.
@@ -64,6 +60,10 @@ def from_notes(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
             yield Sentence(state_answers.permission(progress, passage.step), True)
     elif not query.is_optional:
         yield Sentence(query.otherwise, False) if query.otherwise else unknown()
+
+
+def _quoted(passage: Passage) -> Sentence:
+    return Sentence(passage.text, False, source=passage.source)
 
 
 def _may_answer(passage: Passage, text: str) -> bool:
@@ -103,23 +103,33 @@ def _is_advice(passage: Passage) -> bool:
 
 
 def _advice(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
-    found = knowledge.find(replace(question, holds=None), steps, _is_advice)
-    # Of a step's own advice, only what is about the same trouble is worth more than that of the step they are at.
-    advice = [one.passage for one in found if one.coverage >= EXACT or one.passage.step is None]
-    causes = knowledge.find(replace(question, holds=None), steps, lambda passage: passage.kind.startswith("mistake"))
-    advice = advice or [one.passage for one in causes if one.coverage >= PARTLY]
+    question = replace(question, holds=None)
+    found = knowledge.find(question, steps, _is_advice)
     if word_pattern("retrieval.run_out").search(plain(query.text)):
         advice = [one.passage for one in found if one.passage.step is None and one.coverage >= EXACT]
     elif query.intent is Intent.DAMAGE:
         advice = [one.passage for one in found if one.coverage >= EXACT or (one.score > 1 and not one.passage.step)]
-    elif not advice:
-        stems = telling_stems(query.text)
-        begun = [step for step in steps if not checks.is_premature(step, query.summary.progress)]
-        likeliest = sorted(major(begun), key=lambda step: -likeness(stems, step))[:1]
-        advice = [one for step in likeliest for one in knowledge.of_step(step) if one.kind == "recovery"]
+    else:
+        # Of a step's own advice, only what is about the same trouble is worth more than that of the step they are at.
+        advice = [one.passage for one in found if one.coverage >= EXACT or one.passage.step is None]
+        advice = advice or _causes(question, steps, knowledge) or _recovery(query, steps, knowledge)
     if advice:
-        yield Sentence(advice[0].text, False, source=advice[0].source)
+        yield _quoted(advice[0])
         yield Sentence(sentence("trouble.or_call"), False)
+
+
+def _causes(question: Question, steps: list[Step], knowledge: KnowledgeBase) -> list[Passage]:
+    """The known mistakes that may have led to the trouble."""
+    found = knowledge.find(question, steps, lambda passage: passage.kind.startswith("mistake"))
+    return [one.passage for one in found if one.coverage >= PARTLY]
+
+
+def _recovery(query: Query, steps: list[Step], knowledge: KnowledgeBase) -> list[Passage]:
+    """How to put right the step that they most likely mean."""
+    stems = telling_stems(query.text)
+    begun = [step for step in steps if not checks.is_premature(step, query.summary.progress)]
+    likeliest = sorted(major(begun), key=lambda step: -likeness(stems, step))[:1]
+    return [one for step in likeliest for one in knowledge.of_step(step) if one.kind == "recovery"]
 
 
 def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
@@ -137,7 +147,7 @@ def _first_aid(query: Query, knowledge: KnowledgeBase) -> Iterator[Sentence]:
         yield Sentence(sentence("knowledge.quotation", passage=one.passage.text), False, source=one.passage.source)
 
 
-def _reason(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Sentence:
+def _reason(query: Query, steps: list[Step], knowledge: KnowledgeBase) -> Sentence:
     """A reason from the notes, for the step that they mean."""
 
     def gives_reason(passage: Passage) -> bool:
@@ -148,11 +158,7 @@ def _reason(query: Query, question: Question, steps: list[Step], knowledge: Know
     title = steps[0].title if steps else ""
     question = Question(f"{query.text} {title}", roots(title), frozenset(), None)
     found = knowledge.find(question, steps, gives_reason)
-    return (
-        Sentence(found[0].passage.text, False, source=found[0].passage.source)
-        if found
-        else Sentence(query.otherwise or "", False)
-    )
+    return _quoted(found[0].passage) if found else Sentence(query.otherwise or "", False)
 
 
 def _caution(query: Query, question: Question, steps: list[Step], knowledge: KnowledgeBase) -> Iterator[Sentence]:
@@ -164,7 +170,7 @@ def _caution(query: Query, question: Question, steps: list[Step], knowledge: Kno
     own = {root for step in steps for root in roots(step.title)}
     question = replace(question, subject=question.subject - own, kinds=frozenset(), holds=None)
     if found := [one for one in knowledge.find(question, steps, forbids) if one.coverage]:
-        yield Sentence(found[0].passage.text, False, source=found[0].passage.source)
+        yield _quoted(found[0].passage)
     elif not query.is_optional:
         is_as_written = not question.subject or any(likeness(telling_stems(query.text), step) for step in steps[:1])
         yield Sentence(sentence("conversation.acknowledged"), False) if is_as_written else unknown()

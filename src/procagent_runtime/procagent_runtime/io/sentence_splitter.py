@@ -21,3 +21,8 @@ def sentences(pieces: Iterable[str]) -> Iterator[str]:
     rest = " ".join(pending.split())
     if rest and (first or word_pattern("punctuation.text_end").search(rest)):
         yield rest
+
+
+def stopped(text: str) -> str:
+    """The text with a full stop, unless it has its own."""
+    return text if word_pattern("punctuation.text_end").search(text) else f"{text.rstrip(':;,')}."

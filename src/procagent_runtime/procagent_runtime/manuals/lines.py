@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 WIDE_GAP = 0.9  # of the type's size; a wider gap in a line parts two cells or columns
@@ -34,7 +35,7 @@ class Line:
     pieces: tuple[Piece, ...]
     place: str
 
-    @property
+    @cached_property
     def whole(self) -> Piece:
         return joined(self.pieces)
 

@@ -149,7 +149,7 @@ class _Reader:
         for caption in table.xpath("caption"):
             yield from self._within(caption, level)
         has_header = all(cell.tag == "th" for cell in cells[0]) and len(cells[0]) > 1
-        places = [f"{self._place_of(row)}" for row in rows]
+        places = [self._place_of(row) for row in rows]
         texts = _spread(cells)
         pictures = {tuple(text): row.xpath(".//img") for text, row in zip(texts, rows, strict=True)}
         for block in rows_of(list(zip(places, texts, strict=True)), (has_header and any(texts[0])) or None):
@@ -191,14 +191,10 @@ def _spread(rows: list[list[Element]]) -> list[list[str]]:
         for cell in row:
             while column in texts[r]:
                 column += 1
-            text, width = _cell_text(cell), _span(cell, "colspan")
+            text, width = tidy(_text_of(cell)), _span(cell, "colspan")
             for below in texts[r : r + _span(cell, "rowspan")]:
                 below |= {column + i: "" if i else text for i in range(width)}
     return [[row.get(i, "") for i in range(max(row, default=-1) + 1)] for row in texts]
-
-
-def _cell_text(cell: Element) -> str:
-    return tidy(_text_of(cell))
 
 
 def _span(cell: Element, name: str) -> int:

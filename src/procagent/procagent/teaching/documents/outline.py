@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from procagent_agent.wording.words import content_stems
+from procagent_runtime.io.sentence_splitter import stopped
 from procagent_runtime.language import word_pattern
 from procagent_runtime.manuals.blocks import Block, marker_of
 from procagent_runtime.manuals.sections import Section, cell_of, column_of, facts_in, is_revision_record, sections_of
 
-from .wording import command_in, is_advice, is_instruction, sentences_of, stopped
+from .wording import command_in, is_advice, is_instruction, sentences_of
 
 LONGEST_NAME = 10  # words
 INSTRUCTIVE = 1 / 3  # the least share of a list's items that must be instructions, for it to be one of steps
@@ -115,24 +116,11 @@ def _leads_in(section: Section) -> list[Block]:
     depth = min((one.level for one in items), default=0)
     items = [one for one in items if one.level == depth]
     items = [one for one in items if one.number[0].isdigit()] or items
+    texts = [one.text for one in items]
     if section.role not in ("", "method"):
-        # A document with few headings may go straight on from its parts to its steps.
-        is_listing = section.role in ("parts", "tools") and any(
-            one.kind != "paragraph" and not one.number for one in section.blocks
-        )
-        # "Tool change" and "Safety check" name work, if what stands under them does.
-        title = section.title.lower()
-        is_plain = word_pattern("manuals.usual_heading").fullmatch(title) or word_pattern(
-            "manuals.only_if_needed"
-        ).search(title)
-        is_inherited = section.parent is not None and section.parent.role == section.role == "trouble"
-        items = (
-            items
-            if (is_listing or not (is_plain or is_inherited))
-            and _are_instructions([one.text for one in items], 2 * INSTRUCTIVE)
-            else []
-        )
-    elif section.role != "method" and not _are_instructions([one.text for one in items]):
+        if not (_may_hold_steps(section) and _are_instructions(texts, 2 * INSTRUCTIVE)):
+            items = []
+    elif section.role != "method" and not _are_instructions(texts):
         items = []
     rows = [one for one in section.blocks if one.kind == "row" and section.role in ("", "method")]
     for _, run in groupby(rows, lambda row: row.columns):
@@ -142,6 +130,19 @@ def _leads_in(section: Section) -> list[Block]:
         ):
             items += [row for row in table if _action_in(row)]
     return items
+
+
+def _may_hold_steps(section: Section) -> bool:
+    """Whether a section whose heading is of parts, safety or the like may have steps in it all the same."""
+    # A document with few headings may go straight on from its parts to its steps.
+    has_entries = any(one.kind != "paragraph" and not one.number for one in section.blocks)
+    if section.role in ("parts", "tools") and has_entries:
+        return True
+    # "Tool change" and "Safety check" name work, if what stands under them does.
+    title = section.title.lower()
+    is_usual = word_pattern("manuals.usual_heading").fullmatch(title)
+    is_inherited = section.parent is not None and section.parent.role == section.role == "trouble"
+    return not (is_usual or is_inherited or word_pattern("manuals.only_if_needed").search(title))
 
 
 def _are_instructions(texts: list[str], share: float = INSTRUCTIVE) -> bool:
@@ -209,9 +210,9 @@ def _place(outline: Outline, section: Section, leads: list[Block]) -> None:
         last = steps[-1] if steps else None
         if id(block) in starts:
             step = Instruction(block, section.title, _text_of_row(block) if block.kind == "row" else block.text)
-            for one in waiting:
-                owner = last if last and _is_nearer(one, last, step) else step
-                (owner.warnings if is_warning(one) else owner.details).append(one)
+            for warning in waiting:
+                owner = last if last and _is_nearer(warning, last, step) else step
+                owner.warnings.append(warning)
             steps, waiting = [*steps, step], []
         elif word_pattern("manuals.caption").match(block.text):
             outline.unplaced.append((section.title, block))

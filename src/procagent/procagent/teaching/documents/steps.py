@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from procagent_agent.wording.words import content_stems, is_function_word, plain, words_in
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import encode_jpeg, fit_within, image_of
+from procagent_runtime.io.sentence_splitter import stopped
 from procagent_runtime.language import sentence, word_pattern
 from procagent_runtime.manuals.blocks import SCANNED, Block
 from procagent_runtime.manuals.sections import cell_of, name_in, thing_in
@@ -15,7 +16,7 @@ from procagent_runtime.manuals.sections import cell_of, name_in, thing_in
 from . import amounts
 from .amounts import Entry
 from .outline import Instruction, Outline
-from .wording import sentences_of, stopped, title_of
+from .wording import sentences_of, title_of
 
 ID_WORDS, PICTURE_PX, LONG_STEP = 3, 1280, 80
 RESERVED = ("and", "or", "not", "no", "yes", "on", "off", "true", "false", "null")
@@ -34,7 +35,7 @@ class DraftStep:
 
 
 def steps_of(outline: Outline) -> list[DraftStep]:
-    """The steps, with no ids yet. Parts, tools and warnings that fit no step are added to the outline's `unplaced`."""
+    """The steps, with no ids yet. Parts and tools that fit no step are added to the outline's `unplaced`."""
     steps = [_step(instruction, place) for place, instruction in enumerate(outline.instructions, 1)]
     for i, step in enumerate(steps):
         if i and (seconds := amounts.deadline_in(step.entry["how"])) and "timer_s" not in step.entry["evidence"]:

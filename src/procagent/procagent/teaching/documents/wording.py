@@ -1,7 +1,7 @@
 """Telling an instruction from other sentences, and making a step's title of it."""
 
 from procagent_agent.wording.words import plain
-from procagent_runtime.io.sentence_splitter import sentences
+from procagent_runtime.io.sentence_splitter import sentences, stopped
 from procagent_runtime.language import word_pattern
 
 SHORTEST_TITLE, LONGEST_TITLE = 3, 10
@@ -9,11 +9,6 @@ SHORTEST_TITLE, LONGEST_TITLE = 3, 10
 
 def sentences_of(text: str) -> list[str]:
     return list(sentences([stopped(text)]))
-
-
-def stopped(text: str) -> str:
-    """The text with a full stop, unless it has its own."""
-    return text if word_pattern("punctuation.text_end").search(text) else f"{text.rstrip(':;,')}."
 
 
 def command_in(sentence: str) -> str:

@@ -27,6 +27,7 @@ IS_UP = "import sys, urllib.request as u; u.build_opener(u.ProxyHandler({})).ope
 @pytest.fixture(scope="session", autouse=True)
 def private_ros(tmp_path_factory):
     os.environ.pop("PROCAGENT_NETWORK", None)
+    os.environ.pop("PROCAGENT_POOL", None)
     confine(os.environ)
     no_devices = tmp_path_factory.mktemp("alsa") / "empty.conf"
     no_devices.write_text("pcm.unused { type empty }\n")  # PortAudio aborts if there is no pcm at all
@@ -35,6 +36,7 @@ def private_ros(tmp_path_factory):
         PULSE_SERVER=f"unix:{no_devices}",
         PROCAGENT_JOURNALS=str(tmp_path_factory.mktemp("journals")),
         PROCAGENT_PROFILE="test",
+        PROCAGENT_RECORDS=str(tmp_path_factory.mktemp("records")),
         ROS_DOMAIN_ID=str(20 + os.getpid() % 60),
         ROS_LOG_DIR=str(tmp_path_factory.mktemp("ros_log")),
         ROS_PYTHON_CHECK_FIELDS="1",  # as Humble always does

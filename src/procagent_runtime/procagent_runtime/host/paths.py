@@ -1,4 +1,4 @@
-"""The folders of shipped data, downloads and journals, and what kind of machine this is."""
+"""The folders of shipped data, downloads, journals and run records, and what kind of machine this is."""
 
 import os
 import sys
@@ -29,6 +29,11 @@ def cache_dir() -> Path:
 def journals_dir() -> Path:
     default = Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state", "procagent")
     return Path(os.environ.get("PROCAGENT_JOURNALS") or default).expanduser().absolute()
+
+
+def records_dir() -> Path:
+    default = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "procagent")
+    return Path(os.environ.get("PROCAGENT_RECORDS") or default).expanduser().absolute()
 
 
 def models_dir() -> Path:

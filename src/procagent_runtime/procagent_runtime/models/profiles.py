@@ -135,6 +135,18 @@ class ConsoleSettings(Strict):
     key: str = ""
 
 
+class RecordSettings(Strict):
+    """The `records` section: what a station keeps of its runs, and for how long."""
+
+    station: str = Field("", max_length=100)  # empty: the host's name and the namespace
+    pictures: bool = False
+    sound: bool = False
+    media_days: float = Field(30, ge=0)  # for pictures and sound. Here and below, 0 is no limit
+    media_gb: float = Field(5, ge=0)
+    record_days: float = Field(0, ge=0)
+    learn_when_idle: bool = True
+
+
 class TeachSettings(Strict):
     """The `teach` section: the models that draft a task. Each defaults to the section that TEACHERS names."""
 
@@ -158,6 +170,7 @@ class Profile(Strict):
     capture: CaptureSettings = CaptureSettings()
     replay: ReplaySettings = ReplaySettings()
     console: ConsoleSettings = ConsoleSettings()
+    records: RecordSettings = RecordSettings()
 
     def local_models(self) -> dict[str, ModelSpec]:
         """The model of each role in a run that no server takes over."""

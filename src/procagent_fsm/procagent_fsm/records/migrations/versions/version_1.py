@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("task", sa.Text, nullable=False),
         sa.Column("task_name", sa.Text, nullable=False),
-        sa.Column("task_version", sa.Integer, nullable=False),
+        sa.Column("task_version", sa.BigInteger, nullable=False),
         sa.Column("task_sha256", sa.Text, nullable=False),
         sa.Column("fit_sha256", sa.Text, nullable=False),
         sa.Column("task_path", sa.Text, nullable=False),
@@ -40,7 +40,7 @@ def upgrade() -> None:
         op.create_index(f"runs_by_{column}", "runs", [column, "started_at", "id"])
     for column in ("operator", "serial"):
         op.create_index(f"runs_by_{column}", "runs", [sa.text(f"lower({column})"), "started_at", "id"])
-    op.create_index("runs_to_pool", "runs", ["is_pooled"])
+    op.create_index("runs_to_pool", "runs", ["is_pooled", "started_at"])
     op.create_table(
         "entries",
         sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
@@ -57,6 +57,22 @@ def upgrade() -> None:
     op.create_table(
         "deletions",
         sa.Column("run_id", sa.Text, primary_key=True),
+        sa.Column("number", sa.Integer, nullable=False),
         sa.Column("at", sa.Double, nullable=False),
         sa.Column("is_pooled", sa.Boolean, nullable=False),
+    )
+    op.create_index("deletions_in_order", "deletions", ["number"], unique=True)
+    op.create_index("deletions_to_pool", "deletions", ["is_pooled"])
+    op.create_table(
+        "task_file_uses",
+        sa.Column("run_id", sa.Text, sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("sha256", sa.Text, primary_key=True),
+    )
+    op.create_index("task_file_uses_by_file", "task_file_uses", ["sha256"])
+    op.create_table(
+        "stations",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("receipt", sa.BigInteger, nullable=False),
+        sa.Column("last_deletion", sa.Integer, nullable=False),
+        sa.Column("last_deleted_run", sa.Text, nullable=False),
     )

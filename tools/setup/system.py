@@ -1,4 +1,4 @@
-"""The system packages of the tests: a sound server, a browser, network namespaces, and GStreamer as cameras."""
+"""The system packages of the tests: a sound server, a browser, network namespaces, GStreamer and PostgreSQL."""
 
 import ctypes.util
 import os
@@ -6,6 +6,8 @@ import shutil
 from pathlib import Path
 
 from .shell import SetupError, run
+
+NO_CLUSTER = "/etc/postgresql-common/createcluster.d/procagent.conf"
 
 
 def _missing() -> list[str]:
@@ -20,6 +22,7 @@ def _missing() -> list[str]:
         "gstreamer1.0-plugins-good": any(Path("/usr/lib").glob("*/gstreamer-1.0/libgstrtp.so")),
         "gir1.2-gst-rtsp-server-1.0": any(Path("/usr/lib").glob("*/girepository-1.0/GstRtspServer-1.0.typelib")),
         "python3-gi": Path("/usr/lib/python3/dist-packages/gi").is_dir(),
+        "postgresql": shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb")),
     }
     return [package for package, there in found.items() if not there]
 
@@ -29,10 +32,19 @@ def install() -> None:
         return
     if not shutil.which("apt-get"):
         raise SetupError(f"setup: the tests need your system's equivalents of {', '.join(packages)}")
-    apt = [*([] if os.geteuid() == 0 else ["sudo"]), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+    root = [] if os.geteuid() == 0 else ["sudo"]
+    apt = [*root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
     run("updating the list of system packages", [*apt, "update"])
-    # --no-remove: it must fail rather than replace a desktop's own sound server.
-    run(
-        f"installing {', '.join(packages)}",
-        [*apt, "install", "-y", "--no-install-recommends", "--no-remove", *packages],
-    )
+    if "postgresql" in packages:
+        # The tests start their own server. Debian would create one that starts at every boot.
+        script = f"mkdir -p {Path(NO_CLUSTER).parent} && echo 'create_main_cluster = false' > {NO_CLUSTER}"
+        run("asking for PostgreSQL without a system server", [*root, "sh", "-c", script])
+    try:
+        # --no-remove: it must fail rather than replace a desktop's own sound server.
+        run(
+            f"installing {', '.join(packages)}",
+            [*apt, "install", "-y", "--no-install-recommends", "--no-remove", *packages],
+        )
+    finally:
+        if "postgresql" in packages:
+            run("restoring PostgreSQL's default", [*root, "rm", "-f", NO_CLUSTER])

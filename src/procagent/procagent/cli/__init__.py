@@ -33,6 +33,7 @@ from . import (
     train,
 )
 from .eval import app as eval_app
+from .runs import app as runs_app
 
 app = typer.Typer(
     help="Watches a person do a procedure, follows their progress and answers their questions, all on this device.",
@@ -61,6 +62,7 @@ for verb in (
     bench.bench,
 ):
     app.command()(verb)
+app.add_typer(runs_app, name="runs")
 app.add_typer(eval_app, name="eval")
 
 

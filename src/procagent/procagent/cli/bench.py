@@ -14,7 +14,9 @@ from .options import Json, ProfileName
 
 Only = Annotated[
     str,
-    typer.Option(help="Any of graph, questions, verdict, second, verifier_calls, proposer_frame and still_scene."),
+    typer.Option(
+        help="Any of graph, questions, verdict, second, verifier_calls, proposer_frame, still_scene and records."
+    ),
 ]
 
 
@@ -25,7 +27,7 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Time ProcAgent beside the paper's design and plain libraries, on a rendered video. Keep the machine idle."""
-    from procagent.evaluation.benchmarks import answers, graph, proposer, verifier
+    from procagent.evaluation.benchmarks import answers, graph, proposer, records, verifier
     from procagent.evaluation.benchmarks.workload import Row, Workload
     from procagent.evaluation.study.setups import names_in
 
@@ -42,6 +44,7 @@ def bench(
         "verifier_calls": verifier.verifier_calls,
         "proposer_frame": proposer.proposer_frame,
         "still_scene": proposer.still_scene,
+        "records": records.measure,
     }
     if unknown := [name for name in names_in(only) if name not in benchmarks]:
         raise InputError(f"no benchmark is called '{unknown[0]}'; {hint(unknown[0], benchmarks)}")

@@ -2,7 +2,7 @@
 
 from launch import LaunchDescription
 from procagent.bringup.graph import STATION
-from procagent.bringup.launch_description import TRACKING, describe_launch
+from procagent.bringup.launch_description import RECORDS, TRACKING, describe_launch
 
 ARGUMENTS = {
     "tasks": ("", "The task folders in this one are offered; by default the working folder"),
@@ -10,6 +10,7 @@ ARGUMENTS = {
     "allow_draft": ("false", "With true, tasks and guides run although they are not approved"),
     "output_root": ("", "Packets go to its sessions/ folder; by default ./artifacts"),
     **TRACKING,
+    **RECORDS,
     "camera": ("", "A webcam's number or device, csi:N, rtsp://... or off; with no topic given, the browser's"),
     "microphone": ("browser", "A device's number or name, browser or off"),
     "loudspeaker": ("browser", "A device's number or name, browser or off"),

@@ -13,7 +13,7 @@ setup(
     ],
     entry_points={
         "console_scripts": [
-            f"{node} = {NAME}.nodes.{node}:main" for node in ("console", "recorder", "terminal", "viewer")
+            f"{node} = {NAME}.nodes.{node}:main" for node in ("archive", "console", "recorder", "terminal", "viewer")
         ]
     },
 )

@@ -11,6 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from procagent_fsm.engine.journal import Journal, RunHeader
+from procagent_fsm.records.store import StationRecords
+from procagent_fsm.records.writer import Outbox, RunWriter
 from procagent_perception.capture import reader
 from procagent_perception.capture.recorder import Recorder
 from procagent_runtime.models.profiles import CaptureSettings
@@ -57,6 +59,32 @@ def test_no_acknowledged_step_is_lost(tmp_path):
     for _ in range(KILLS):
         last = killed(work, dice)[-1]
         assert recover().counts["a"] in (last, last % 50 + 1)
+
+
+def test_every_announced_event_is_in_the_run_s_record_once(tmp_path):
+    task, dice, journal = make_task({"id": "a", "count": 50}), random.Random(0), Journal(tmp_path, [])
+    first = StationRecords(tmp_path)
+    first.row("run")  # so that no child has to make the tables
+    first.database.close()
+
+    def work():
+        bench, records, page = Bench(task, "vote"), StationRecords(tmp_path), journal.read(60)
+        writer = RunWriter(records, outbox := Outbox(records), "run", task)
+        writer.start("bench", "", page.unrecorded if page else None)
+        if page:
+            page.restore(bench.run, task)
+        while True:
+            events = bench.run.correct("a", count := 1 - bench.counts.get("a", 0))
+            writer.note_events(events, True, bench.run.report())
+            journal.write(RunHeader("run"), task, bench.run, waiting := outbox.waiting("run"))
+            outbox.flush()
+            yield count, [entry.key for entry in waiting]
+
+    announced = {key for _ in range(KILLS) for _, keys in killed(work, dice) for key in keys}
+    entries = StationRecords(tmp_path).record("run").entries
+    assert announced <= {entry.key for entry in entries}
+    changes = [entry.kind for entry in entries if entry.kind in ("done", "withdrawn")]
+    assert len(changes) >= KILLS and set(changes[::2]) == {"done"} and set(changes[1::2]) == {"withdrawn"}
 
 
 def test_no_written_record_is_lost(tmp_path):

@@ -3,6 +3,7 @@
 None of them is shown as a traceback.
 """
 
+GAVE_WAY = 3  # the exit status of learning that has stopped for a run
 BAD_INPUT = 2  # the exit status after an InputError
 RESTART = 75  # the exit status after a RestartRequested; EX_TEMPFAIL of sysexits.h
 SUPERVISED = "_PROCAGENT_SUPERVISED"  # set in the environment of a node whose launcher acts on these statuses

@@ -12,4 +12,6 @@ language_model_back: My language model is back.
 verifier_lost: My vision model is not answering, so I cannot check what I see. I will keep trying.
 verifier_back: My vision model is back.
 journal_lost: "I cannot save your progress: {cause}. I will go on following you."
+record_lost: "I cannot write this run's record: {cause}. I will go on following you."
+media_lost: "I have stopped keeping pictures and sound: {cause}. I will go on following you."
 journal_back: Your progress is being saved again.

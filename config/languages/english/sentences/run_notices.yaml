@@ -12,3 +12,5 @@ no_publisher: Nothing is publishing on {topic}.
 unknown_type: I cannot read {topic}, because its type {type} is not installed here.
 no_field: The messages on {topic} have no number, text or truth value called {field}.
 unusable_signal: The messages on {topic} do not hold the kind of value that this step needs.
+disk_nearly_full: the disk is nearly full
+media_limit: they have reached this station's limit

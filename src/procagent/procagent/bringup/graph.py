@@ -41,10 +41,18 @@ class GraphOptions:
     variant: str = ""
     scans: bool = False  # a step may read a barcode
     is_guide: bool = False
+    operator: str = ""
+    serial: str = ""
+    keep: str = ""
+    is_trial: bool = False  # of an evaluation or a benchmark
 
     @property
     def camera_off(self) -> bool:
         return self.camera == OFF
+
+    @property
+    def keeps_records(self) -> bool:
+        return not self.is_trial and self.mode not in (CAPTURE, SCENARIO)
 
     @property
     def has_verifier(self) -> bool:
@@ -85,7 +93,10 @@ NODES = (
     (
         "procagent_fsm",
         "task_model",
-        ("profile", "task", "guides", "allow_draft", "tracker", "strictness", "variant", "camera_off", "plays"),
+        (
+            *("profile", "task", "guides", "allow_draft", "tracker", "strictness", "variant", "camera_off", "plays"),
+            *("operator", "serial", "keep", "keeps_records"),
+        ),
     ),
     ("procagent_agent", "agent", ("profile", "autostart", "has_verifier")),
     ("procagent_agent", "listener", ("profile", "microphone")),
@@ -93,6 +104,7 @@ NODES = (
     ("procagent_console", "viewer", ()),
     ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft", "camera_off")),
     ("procagent_console", "recorder", ("record_to",)),
+    ("procagent_console", "archive", ("profile",)),
 )
 # The nodes that each mode does without.
 LEFT_OUT = {
@@ -119,7 +131,9 @@ def describe_graph(options: GraphOptions) -> list[NodeSpec]:
         devices["verifier"] = OFF
     if options.camera_off or not options.scans:
         devices["scanner"] = OFF
-    dispensable = {"viewer", "recorder", "scanner"}
+    if not options.keeps_records:
+        devices["archive"] = OFF
+    dispensable = {"viewer", "recorder", "scanner", "archive"}
     if options.mode != STATION:
         dispensable.add("console")
     # Narration and timers go on when a camera is lost. A recording that cannot be read is an error.

@@ -34,6 +34,11 @@ TRACKING: Arguments = {
     "tracker": ("", "belief, or the paper's vote; by default the profile's"),
     "strictness": ("0.5", "From 0, which hardly ever interrupts, to 1"),
 }
+RECORDS: Arguments = {
+    "operator": ("", "Who does the runs, for their records"),
+    "keep": ("", "pictures, sound or both, joined by a comma: what is kept of each run"),
+}
+SERIAL: Arguments = {"serial": ("", "The serial number of the first run's unit")}
 COMMON: Arguments = {
     "camera": ("", "A webcam's number or device, csi:N, rtsp://..., browser or off; with no source given, /dev/video0"),
     "topic": ("", "Another driver's raw or compressed image topic, or with bag:= the topic to read"),

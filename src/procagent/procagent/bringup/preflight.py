@@ -12,6 +12,8 @@ from procagent_console.web.address import Address
 from procagent_console.web.tls import identity_for
 from procagent_fsm.engine.run import Tracking
 from procagent_fsm.formats.task_lookup import load_task
+from procagent_fsm.records.identity import clean_name, kept_media
+from procagent_fsm.records.pool import pool_from_environment
 from procagent_perception.encoders.loading import ensure_encoder
 from procagent_perception.proposer.proposer import load_head
 from procagent_perception.sources.source import Source
@@ -39,6 +41,8 @@ def prepare(options: GraphOptions) -> GraphOptions:
     trained: ModelSpec | None = None
     clip_encoder: ModelSpec | None = None
     untrained = [settings.proposer.zero_shot] if settings.proposer.untrained == "zero_shot" else []
+    if options.keeps_records:
+        _check_records(options, settings)
     if options.record_to:
         check_new(Path(options.record_to).expanduser())
     if options.mode in (CAPTURE, STATION):
@@ -85,6 +89,14 @@ def prepare(options: GraphOptions) -> GraphOptions:
 
 def source_of(options: GraphOptions) -> Source:
     return Source(options.camera, options.video, options.bag, options.topic)
+
+
+def _check_records(options: GraphOptions, settings: Profile) -> None:
+    """Only what was given wrongly. A disk or a server that fails never keeps anyone from working."""
+    clean_name(options.operator, "operator's name")
+    clean_name(options.serial, "serial number")
+    kept_media(settings.records, options.keep)
+    pool_from_environment()
 
 
 def _check_console(options: GraphOptions, settings: Profile) -> None:

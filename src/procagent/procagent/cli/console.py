@@ -8,7 +8,19 @@ import typer
 from procagent.bringup.graph import STATION, GraphOptions, bag_folder
 from procagent_runtime.host.devices import BROWSER
 
-from .graph_options import AllowDraft, Console, DryRun, Loudspeaker, Microphone, Namespace, OutputRoot, Record, RecordTo
+from .graph_options import (
+    AllowDraft,
+    Console,
+    DryRun,
+    Keep,
+    Loudspeaker,
+    Microphone,
+    Namespace,
+    Operator,
+    OutputRoot,
+    Record,
+    RecordTo,
+)
 from .launching import print_plan, run_with_terminal
 from .options import Guides, Json, ProfileName, Strictness, Tracker
 
@@ -23,6 +35,8 @@ def console(
     loudspeaker: Loudspeaker = BROWSER,
     tracker: Tracker = "",
     strictness: Strictness = 0.5,
+    operator: Operator = "",
+    keep: Keep = "",
     guides: Guides = "",
     allow_draft: AllowDraft = False,
     output_root: OutputRoot = "",
@@ -40,6 +54,7 @@ def console(
     options = GraphOptions("", camera or ("" if topic else BROWSER), "", "", topic, profile, tracker, strictness, False)
     options = replace(options, microphone=microphone, loudspeaker=loudspeaker, guides=guides, allow_draft=allow_draft)
     options = replace(options, output_root=output_root, console=console, tasks=tasks, mode=STATION)
+    options = replace(options, operator=operator, keep=keep)
     options = prepare(replace(options, record_to=bag_folder(record, record_to)))
     if dry_run:
         print_plan(options, as_json)

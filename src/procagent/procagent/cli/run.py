@@ -13,9 +13,11 @@ from .graph_options import (
     Camera,
     Console,
     DryRun,
+    Keep,
     Loudspeaker,
     Microphone,
     Namespace,
+    Operator,
     Record,
     RecordTo,
     Topic,
@@ -43,6 +45,9 @@ def run(
     tracker: Tracker = "",
     strictness: Strictness = 0.5,
     variant: Variant = "",
+    operator: Operator = "",
+    serial: Annotated[str, typer.Option(help="The serial number of the unit, for the record.")] = "",
+    keep: Keep = "",
     guides: Guides = "",
     allow_draft: AllowDraft = False,
     autostart: Autostart = None,
@@ -65,6 +70,7 @@ def run(
         task, camera, video, bag, topic, profile, tracker, strictness, guides=guides, allow_draft=allow_draft
     )
     options = replace(options, variant=variant, console=console, record_to=bag_folder(record, record_to))
+    options = replace(options, operator=operator, serial=serial, keep=keep)
     starts = one_run if autostart is None else autostart
     options = prepare(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker))
     if dry_run:

@@ -15,15 +15,25 @@ from procagent.training.verifier_record import MOST_CLIPS
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import printable
 
+from . import train_from_runs
 from .options import BagTopic, Force, Json, NoVerify, ProfileName, Shots, TaskName, load
 
 
 def train(
     task: TaskName,
     demos: Annotated[
-        list[Path], typer.Argument(metavar="DEMO...", help="Videos or bags, each beside its step file; or step files.")
-    ],
-    out: Annotated[Path, typer.Option(help="The folder to write the fitted task to.")],
+        list[Path] | None,
+        typer.Argument(metavar="[DEMO]...", help="Videos or bags, each beside its step file; or step files."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="The folder to write the fitted task to.")] = None,
+    from_runs: Annotated[
+        bool, typer.Option("--from-runs", help="Learn from the task's kept runs, and propose a new fit.")
+    ] = False,
+    accept: Annotated[bool, typer.Option("--accept", help="Make the proposed fit the task's.")] = False,
+    go_back: Annotated[bool, typer.Option("--go-back", help="Put back the fit from before the last accepted.")] = False,
+    when_idle: Annotated[
+        bool, typer.Option("--when-idle", help="With --from-runs: stop, with status 3, as soon as a run is under way.")
+    ] = False,
     shots: Shots = None,
     no_verify: NoVerify = False,
     clips: Annotated[int, typer.Option(min=1, help="The most clips to measure the verifier on.")] = MOST_CLIPS,
@@ -38,13 +48,33 @@ def train(
     profile: ProfileName = "",
     as_json: Json = False,
 ) -> None:
-    """Fit a task to labelled demonstrations: the proposer, durations, confusions and the verifier's record."""
+    """Fit a task to labelled demonstrations: the proposer, durations, confusions and the verifier's record.
+
+    With --from-runs it learns from the runs that were kept with their pictures. Nothing changes until --accept.
+    """
     loaded, settings = load(task, profile)
+    clips = 0 if no_verify else clips
+    if when_idle and not from_runs:
+        raise InputError("--when-idle goes with --from-runs")
+    if from_runs or accept or go_back:
+        if demos or recognized or finetune:
+            raise InputError("--from-runs, --accept and --go-back take no demonstrations, --recognized or --finetune")
+        if go_back and (from_runs or accept or out):
+            raise InputError("--go-back goes alone")
+        if out:
+            trainer.check_destination(out, force, [path.name for path in loaded.notes])
+        if go_back:
+            train_from_runs.go_back(loaded, as_json)
+        else:
+            wanted = train_from_runs.Wanted(from_runs, accept, out, when_idle)
+            train_from_runs.learn(loaded, settings, wanted, shots, clips, as_json)
+        return
+    if not (demos and out):
+        raise InputError("give demonstrations and --out, or else --from-runs")
     if not loaded.procedure.needs_proposer:
         raise InputError(f"{loaded.path}: every step has evidence of its own, so there is nothing to train")
     trainer.check_destination(out, force, [path.name for path in loaded.notes])
     found = load_demonstrations(loaded.procedure, demos, topic)
-    clips = 0 if no_verify else clips
     summary = trainer.train(loaded, found, out, settings, shots, clips, recognized, Memo(), finetune)
     if as_json:
         print(json.dumps(asdict(summary), default=dict))

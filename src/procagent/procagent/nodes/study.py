@@ -144,7 +144,9 @@ def play_live(case: Case, setup: Setup, conditions: Conditions, due: Timetable, 
     assert isinstance(case.given, Source)
     source, quiet = case.given, dict.fromkeys(("microphone", "loudspeaker", "console"), OFF) | devices
     options = GraphOptions(str(case.task.path), "", source.video, source.bag, source.topic, setup.profile_name)
-    options = replace(options, strictness=conditions.strictness, allow_draft=True, console=quiet["console"])
+    options = replace(
+        options, strictness=conditions.strictness, allow_draft=True, is_trial=True, console=quiet["console"]
+    )
     options = prepare(replace(options, microphone=quiet["microphone"], loudspeaker=quiet["loudspeaker"]))
     namespace = f"study_{uuid.uuid4().hex[:8]}"
     status, node = run_graph(describe_graph(options), namespace, lambda: StudyNode(case, conditions.user, due))

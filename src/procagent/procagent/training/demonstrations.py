@@ -32,14 +32,16 @@ class Demonstration:
     stretches: tuple[Stretch, ...]  # the rows that name a step
     repetitions: tuple[Stretch, ...]  # the same, joined into one for each time that a step is done
     unmatched: tuple[str, ...]
+    is_partial: bool = False  # what was done outside its stretches is not known
 
     def step_at(self, t_s: float) -> int | None:
         return next((s.step for s in reversed(self.stretches) if s.start_s <= t_s < s.end_s), None)
 
     def class_at(self, t_s: float, nothing: int) -> int:
-        """The step being done at that time, or else the class `nothing`."""
-        step = self.step_at(t_s)
-        return nothing if step is None else step
+        """The step being done at that time, or else the class `nothing`; -1 if that is not known."""
+        if (step := self.step_at(t_s)) is not None:
+            return step
+        return -1 if self.is_partial else nothing
 
 
 def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> list[Demonstration]:

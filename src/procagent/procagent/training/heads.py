@@ -13,6 +13,7 @@ from procagent.jobs.cache import Memo, code_fingerprint, fingerprint
 from procagent.jobs.progress import progress
 from procagent.offline.inputs import proposer_task_of, recorded_frames
 from procagent_fsm.formats.task import Task
+from procagent_fsm.model.procedure import Procedure
 from procagent_perception.encoders.vectors import Vectors
 from procagent_perception.frames import Frame
 from procagent_perception.proposer.frame_head import fit_head
@@ -38,7 +39,7 @@ class HeldOut:
     """Scores from a head that never saw the frames' take."""
 
     scores: Vectors
-    classes: Indices  # the true ones
+    classes: Indices  # the true ones; -1 where that is not known
     times_s: NDArray[np.float64] | None = None  # where the frames are a whole take
 
 
@@ -61,7 +62,7 @@ class Trained:
     @property
     def accuracy(self) -> float | None:
         """The share of held-out frames that it gets right."""
-        right = [one.scores.argmax(axis=1) == one.classes for one in self.held_out]
+        right = [(one.scores.argmax(axis=1) == one.classes)[one.classes >= 0] for one in self.held_out]
         return round(float(np.concatenate(right).mean()), 3) if right and not self.by_results else None
 
 
@@ -78,40 +79,50 @@ def fit_proposer(
         head = tuner.fit(sample, proposer_task_of(task), lambda updates: progress(updates, "fine-tuning", len(updates)))
         return Trained(head, sample.classes[sample.plain])
     if profile.proposer.sees == "motion":
-        return _fit_motion(task, demos, shots or MOTION_SHOTS, profile, memo)
+        fitter = MotionFitter(procedure, profile)
+        takes = [fitter.encode(demo, seed, memo) for seed, demo in enumerate(demos)]
+        return fitter.fit(demos, takes, shots or MOTION_SHOTS)
     sample = encode_shots(procedure, demos, shots or FRAME_SHOTS, profile, memo)
     fitted = fit_head(sample, profile.proposer.few_shot, procedure.ids, procedure.watching.crop)
     learnt = sample.classes[sample.plain]
     return Trained(fitted.head, learnt, () if fitted.held_out is None else (HeldOut(fitted.held_out, learnt),))
 
 
-def _fit_motion(task: Task, demos: list[Demonstration], shots: int, profile: Profile, memo: Memo) -> Trained:
-    procedure, crop, fps = task.procedure, task.procedure.watching.crop, min(MOST_FPS, profile.proposer.fps)
-    encoder = cache(partial(training_encoder, profile))
-    patches_of = results.KeptPatches(lambda pixels: encoder().patches(pixels))
+class MotionFitter:
+    """Encodes takes, and fits a motion head to them, or a result reader where that does poorly."""
 
-    def encode(demo: Demonstration, seed: int) -> dict[str, Any]:
-        return vars(encode_take(watched(demo, crop, profile), patches_of, fps, seed))
+    def __init__(self, procedure: Procedure, profile: Profile) -> None:
+        self._procedure, self._profile = procedure, profile
+        self._crop, self._fps = procedure.watching.crop, min(MOST_FPS, profile.proposer.fps)
+        encoder = cache(partial(training_encoder, profile))
+        self._patches_of = results.KeptPatches(lambda pixels: encoder().patches(pixels))
 
-    takes, truths = [], []
-    for seed, demo in enumerate(demos):
+    def encode(self, demo: Demonstration, seed: int, memo: Memo) -> EncodedTake:
+        def encoded() -> dict[str, Any]:
+            return vars(encode_take(watched(demo, self._crop, self._profile), self._patches_of, self._fps, seed))
+
         assert demo.source is not None
         code = code_fingerprint("procagent_perception.proposer", "procagent_perception.encoders")
-        key = ("motion", code, fingerprint(demo.source), seed, crop, profile.proposer, profile.camera)
-        takes.append(EncodedTake(**memo.arrays(key, partial(encode, demo, seed))))
-        truths.append(np.array([demo.class_at(t_s - HINDSIGHT_S, len(procedure.steps)) for t_s in takes[-1].times_s]))
-    classes = _thinned(truths, shots)
-    head, scores = fit_motion_head(takes, classes, profile.proposer.few_shot, procedure.ids, crop)
-    learnt = np.concatenate(classes)
-    trained = Trained(head, learnt[learnt >= 0], tuple(map(HeldOut, scores, truths, (take.times_s for take in takes))))
-    first = demos[: results.MOST_TAKES]
-    cyclic = procedure.has_rounds or all(
-        is_cyclic([repetition.step for repetition in demo.repetitions]) for demo in first
-    )
-    if cyclic or (trained.accuracy or 0) >= GOOD_ENOUGH:
-        return trained
-    shown = [results.result_take(demo, watched(demo, crop, profile), fps, patches_of) for demo in first]
-    return _with_results(trained, shown, takes)
+        key = ("motion", code, fingerprint(demo.source), seed, self._crop, self._profile.proposer, self._profile.camera)
+        return EncodedTake(**memo.arrays(key, encoded))
+
+    def fit(self, demos: list[Demonstration], takes: list[EncodedTake], shots: int) -> Trained:
+        procedure, nothing = self._procedure, len(self._procedure.steps)
+        truths = []
+        for demo, take in zip(demos, takes, strict=True):
+            truth = np.array([demo.class_at(t_s - HINDSIGHT_S, nothing) for t_s in take.times_s])
+            truths.append(np.where((truth < 0) & take.still, nothing, truth))
+        classes = _thinned(truths, shots)
+        head, scores = fit_motion_head(takes, classes, self._profile.proposer.few_shot, procedure.ids, self._crop)
+        learnt, times = np.concatenate(classes), (take.times_s for take in takes)
+        trained = Trained(head, learnt[learnt >= 0], tuple(map(HeldOut, scores, truths, times)))
+        first = demos[: results.MOST_TAKES]
+        cyclic = procedure.has_rounds or all(is_cyclic([one.step for one in demo.repetitions]) for demo in first)
+        if cyclic or (trained.accuracy or 0) >= GOOD_ENOUGH:
+            return trained
+        frames = (watched(demo, self._crop, self._profile) for demo in first)
+        shown = [results.result_take(*pair, self._fps, self._patches_of) for pair in zip(first, frames, strict=True)]
+        return _with_results(trained, shown, takes)
 
 
 def _with_results(trained: Trained, shown: list[ResultTake], takes: list[EncodedTake]) -> Trained:
@@ -142,8 +153,8 @@ def _thinned(truths: list[Indices], shots: int) -> list[Indices]:
     """Each take's classes, with -1 for all but `shots` frames of each class, spread evenly over the takes."""
     truth = np.concatenate(truths)
     kept = np.full(len(truth), -1)
-    share = min(1.0, MOST_FRAMES / np.minimum(np.bincount(truth), shots).sum())
-    for label in np.unique(truth):
+    share = min(1.0, MOST_FRAMES / np.minimum(np.bincount(truth[truth >= 0]), shots).sum())
+    for label in np.unique(truth[truth >= 0]):
         places = np.flatnonzero(truth == label)
         count = max(1, round(share * min(shots, len(places))))
         kept[places[((np.arange(count) + 0.5) * len(places) / count).astype(int)]] = label

@@ -88,6 +88,16 @@ def found_in_time(reports: Iterable[tuple[float, int]], repetitions: Sequence[St
     return found
 
 
+def stands_out(held_out: Sequence[HeldOut], step: int) -> bool:
+    """Whether a step scores higher while it is done. Order and durations alone can get it right, which is not sight."""
+    scores, truth = np.concatenate([one.scores for one in held_out]), np.concatenate([one.classes for one in held_out])
+    own, others = (
+        scores[truth == step, step],
+        scores[(truth != step) & (truth >= 0) & (truth < scores.shape[1] - 1), step],
+    )
+    return bool(len(own) and (not len(others) or own.mean() > LEAST_CONTRAST * others.mean()))
+
+
 def describe(sight: Sight) -> str:
     """A step's verdict and advice, as one line for people."""
     measured = (
@@ -119,10 +129,8 @@ def _judge(
         advice = "Only one take shows it, so it could not be tried: record another."
         return Sight(verdict="unsure", done=0, found=0, reported=0, advice=advice)
     scores, truth = np.concatenate([one.scores for one in held_out]), np.concatenate([one.classes for one in held_out])
-    own, others = scores[truth == step], scores[(truth != step) & (truth < len(procedure.steps))]
-    # Order and durations alone can get a step right, and that is not sight.
-    stands_out = len(own) and (not len(others) or own[:, step].mean() > LEAST_CONTRAST * others[:, step].mean())
-    f1 = 2 * sum(found) / (done + reported) if stands_out else 0.0
+    own, is_distinct = scores[truth == step], stands_out(held_out, step)
+    f1 = 2 * sum(found) / (done + reported) if is_distinct else 0.0
     verdict: Literal["sight", "unsure", "word"] = "sight" if f1 >= BY_SIGHT else "unsure" if f1 >= UNSURE else "word"
     shares = [
         hits / len(own_repetitions) for hits, own_repetitions in zip(found, repetitions, strict=True) if own_repetitions
@@ -139,7 +147,7 @@ def _judge(
         < BRIEF_S
     ):
         advice = "It is over in a moment: join it to the step beside it, or mark it as minor."
-    elif stands_out and max(shares) - min(shares) >= 0.5:
+    elif is_distinct and max(shares) - min(shares) >= 0.5:
         advice = "It is seen in some takes and not in others: record another person."
     else:
         rival = max((i for i in range(own.shape[1]) if i != step), key=lambda i: own[:, i].mean())

@@ -12,8 +12,9 @@ from procagent.jobs.cache import Memo
 from procagent.jobs.destinations import check_writable
 from procagent.jobs.progress import note
 from procagent.offline.inputs import proposer_task_of
-from procagent_fsm.formats.fit import Fit, Sight
+from procagent_fsm.formats.fit import Fit, Sight, VerifierRecord
 from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, TASK_FILE, WEIGHTS_FILE, Task, reference_images
+from procagent_fsm.model.procedure import Procedure
 from procagent_perception.proposer.head import Head
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
@@ -25,7 +26,7 @@ from . import confusions
 from .clip_verifier import fit_clip_verifier
 from .demonstrations import Demonstration
 from .durations import fit_durations
-from .heads import fit_proposer
+from .heads import Trained, fit_proposer
 from .references import choose_references
 from .sight import judge_sight
 from .verifier_record import measure_verifier
@@ -87,11 +88,11 @@ def train(
     head, count, accuracy = None, 0, None
     if filmed:
         trained = fit_proposer(task, filmed, shots, profile, memo, finetune)
-        head, truth, count = trained.head, trained.learnt, len(trained.learnt)
+        truth, count = trained.learnt, len(trained.learnt)
         confused.pop("proposer", None)
         if trained.held_out and not trained.by_results:
             confused["proposer"] = confusions.of_proposer(procedure, trained.held_out)
-        by_motion, accuracy = head.info.sees == "motion", trained.accuracy
+        by_motion, accuracy = trained.head.info.sees == "motion", trained.accuracy
         changes["sight"] = judge_sight(task, filmed, trained) if by_motion else {}
         if unseen := [step.id for i, step in enumerate(procedure.steps) if i not in truth and not step.evidence]:
             note(f"warning: no recording shows {listed(unseen)}, so the proposer will never report that")
@@ -101,23 +102,30 @@ def train(
             )
         rendered = all(demo.source and demo.source.is_rendered() for demo in filmed)
         changes["footage"] = "rendered" if rendered else "real"
-        changes["verifier"], changes["by_results"] = None, trained.by_results
-        clips = 0 if trained.by_results else clips  # the steps look alike, so a verifier has nothing to go by
-        if clips and by_motion and profile.verifier.clip_encoder:
-            head, changes["verifier"] = fit_clip_verifier(procedure, head, filmed, profile, clips, memo)
-        elif clips:
-            changes["verifier"] = measure_verifier(procedure, filmed, profile, clips, memo)
+        changes["by_results"] = trained.by_results
+        head, changes["verifier"] = with_verifier(procedure, trained, filmed, profile, clips, memo)
     fit = fit_durations(procedure, demos, task.fit).model_copy(update=changes)
-    _write(task, out, head, fit, choose_references(procedure, filmed, profile))
+    write_task(task, out, head, fit, choose_references(procedure, filmed, profile))
     trust = {step: round(tally.trust, 2) for step, tally in fit.verifier.steps.items()} if fit.verifier else {}
     return Summary(str(out), len(demos), count, accuracy, trust, fit.sight)
+
+
+def with_verifier(
+    procedure: Procedure, trained: Trained, demos: list[Demonstration], profile: Profile, clips: int, memo: Memo
+) -> tuple[Head, VerifierRecord | None]:
+    """The head with any clip verifier added, and the record of whichever verifier the profile has."""
+    if not clips or trained.by_results:  # then the steps look alike, so a verifier has nothing to go by
+        return trained.head, None
+    if trained.head.info.sees == "motion" and profile.verifier.clip_encoder:
+        return fit_clip_verifier(procedure, trained.head, demos, profile, clips, memo)
+    return trained.head, measure_verifier(procedure, demos, profile, clips, memo)
 
 
 def _recognizer_output(demo: Demonstration, folder: Path) -> Path:
     return step_file_of(demo.labels, folder=folder) or folder / f"{stem_of(demo.labels)}.csv"
 
 
-def _write(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[str, bytes]) -> None:
+def write_task(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[str, bytes]) -> None:
     try:
         out.mkdir(parents=True, exist_ok=True)
         # Everything is written aside first, so a full disk cannot spoil a task that is already there.

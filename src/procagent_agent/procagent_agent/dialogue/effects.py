@@ -124,6 +124,15 @@ class Used:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Something that the person has asked the agent, for the run's record."""
+
+    text: str
+    intent: Intent
+    step: str  # that they were at
+
+
+@dataclass(frozen=True)
 class Understand:
     """A request to route an utterance, and then to call the dialogue's `on_route`."""
 
@@ -147,7 +156,7 @@ class Query:
 
 
 Act = Claim | Command | GiveValue | TakeBack | SetTimer  # what changes a run
-Effect = Say | Retract | Reply | Act | Trouble | Used | Understand | Query
+Effect = Say | Retract | Reply | Act | Trouble | Used | Question | Understand | Query
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,14 @@ def verifier_outage(failing: bool) -> tuple[str, str]:
     return sentence("recovery.verifier_lost") if failing else "", sentence("recovery.verifier_back")
 
 
-def journal_outage(cause: str) -> tuple[str, str]:
-    """What is said while progress cannot be saved, empty if it can; and what is said when it can again."""
-    return sentence("recovery.journal_lost", cause=cause) if cause else "", sentence("recovery.journal_back")
+def disk_outage(journal: str, record: str, media: str) -> tuple[str, str]:
+    """What is said while any of those cannot be written, given why; and what is said when all can again.
+
+    They count as one outage, since a full disk causes all three.
+    """
+    back = sentence("recovery.journal_back")
+    if journal:
+        return sentence("recovery.journal_lost", cause=journal), back
+    if record:
+        return sentence("recovery.record_lost", cause=record), back
+    return sentence("recovery.media_lost", cause=media) if media else "", back

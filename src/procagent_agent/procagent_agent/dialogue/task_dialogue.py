@@ -8,6 +8,7 @@ from dataclasses import replace
 from procagent_agent.routing.intents import (
     ANSWERS,
     COMMANDS,
+    FOLLOW_UPS,
     LEVELS,
     REMARKS,
     REPORTS,
@@ -29,7 +30,7 @@ from procagent_runtime.language import sentence
 from . import announcements, bench_requests, coaching, commands, follow_ups, progress_reports, responses, state_answers
 from .announcer import Announcer
 from .attention import Attention
-from .effects import Act, Command, Effect, GiveValue, Heard, Query, Reply, Response, Tone, Understand
+from .effects import Act, Command, Effect, GiveValue, Heard, Query, Question, Reply, Response, Tone, Understand
 from .open_question import Asked, OpenQuestion, Request
 from .position import position, upcoming
 from .recent_acts import RecentActs
@@ -299,7 +300,9 @@ class Dialogue:
             return self._on_trouble(heard, request)
         if intent is Intent.REPEAT:
             return self._repeat()
-        return self._carry_out(self._response_to(heard, request))
+        is_question = intent.is_of_state or intent in (Intent.NOTES, *VISUAL, *FOLLOW_UPS)
+        noted = [Question(request.text, intent, self.context.state.in_hand)] if is_question else []
+        return [*noted, *self._carry_out(self._response_to(heard, request))]
 
     def _response_to(self, heard: Heard, request: Clause) -> Response:
         context, intent = self.context, request.route.intent

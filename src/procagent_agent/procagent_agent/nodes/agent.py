@@ -2,7 +2,7 @@
 
 Publishes   dialogue/speech, dialogue/citations, dialogue/retractions, dialogue/turns, dialogue/trouble
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, task/timers, listener/status,
-            speaker/status, camera/status, participant/left, capture/status
+            speaker/status, camera/status, participant/left, capture/status, task/record, archive/status
 Serves      agent/observe, dialogue/tell, dialogue/acknowledge
 Calls       task/run (action), task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
             verifier/describe,
@@ -24,6 +24,7 @@ from procagent_agent.dialogue.effects import (
     Effect,
     Heard,
     Query,
+    Question,
     Reply,
     Retract,
     Say,
@@ -55,6 +56,7 @@ from .controls import Controls
 from .convert import to_heard, to_report, turn_message
 from .model_workers import ModelWorkers
 from .observe_service import ObserveService
+from .record_notes import RecordNotes
 from .run_client import RunClient
 from .tell_service import TellService
 from .trouble_topic import TroubleTopic
@@ -70,7 +72,8 @@ class AgentNode(BaseNode):
         super().__init__("agent")
         profile = self.profile()
         self._workers, self._listening = ModelWorkers(self, profile, self._apply), profile.listener
-        self._trouble = TroubleTopic(self, partial(self._speak, Tone.NOTICE))
+        self._record, self._journal_problem = RecordNotes(self, self._note_disk), ""
+        self._trouble = TroubleTopic(self, partial(self._speak, Tone.NOTICE), self._record.trouble)
         self._acted_s: float | None = None  # when the task model took the last act
         self._said_id = self._spoken_id = 0  # of the newest speech, and of the newest that the speaker is done with
         autostart = self.switch("autostart", True, "Start the task model's task once the models are loaded")
@@ -164,8 +167,15 @@ class AgentNode(BaseNode):
     def _on_state(self, message: msg.TaskState) -> None:
         # Not from an event's state, which may be older and would tell of an outage that is over.
         self._devices.note("verifier", *recovery.verifier_outage(message.verifier_failing))
-        self._devices.note("journal", *recovery.journal_outage(message.journal_problem))
+        self._journal_problem = message.journal_problem
+        self._note_disk()
         self._follow(to_report(message))
+
+    def _note_disk(self) -> None:
+        problems = (self._journal_problem, self._record.record_problem, self._record.media_problem)
+        problem, back = recovery.disk_outage(*problems)
+        # A problem with pictures ends with its run, which is no news of the disk.
+        self._devices.note("disk", problem, "" if self._recovery.latest.is_over else back)
 
     def _follow(self, report: RunReport) -> None:
         if self._recovery.shows_loss(report):
@@ -277,6 +287,8 @@ class AgentNode(BaseNode):
                     self._controls.send(effect, self._recovery.run_id, dialogue.context.state.visit)
                 case Trouble():
                     self._trouble.publish(effect, self._recovery.run_id)
+                case Question():
+                    self._record.question(self._recovery.run_id, effect)
                 case Understand():
                     self._workers.understand(dialogue, effect)
                 case Query():

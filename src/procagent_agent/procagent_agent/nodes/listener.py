@@ -1,6 +1,6 @@
 """The listener node: turns what the person says into utterances.
 
-Publishes   dialogue/utterance, listener/status
+Publishes   dialogue/utterance, listener/status; listener/sound, while anyone subscribes
 Subscribes  speaker/status, listener/talk, task/procedure, dialogue/speech; console/sound, if that is the source
 Parameters  microphone, profile
 """
@@ -10,8 +10,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import numpy as np
 from std_msgs.msg import Bool
 
+from procagent_agent.speech import audio
 from procagent_agent.speech.audio import RATE, Samples, silence
 from procagent_agent.speech.echo import EchoGate, Gate
 from procagent_agent.speech.endpointing import Endpointer, Spoken
@@ -28,9 +30,11 @@ from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
-from procagent_runtime.ros.sounds import to_pcm
+from procagent_runtime.ros.sounds import to_pcm, to_sound
 from procagent_runtime.ros.stamps import to_seconds, to_stamp
 from procagent_runtime.ros.worker import Mailbox
+
+SOUND_BLOCK_S = 0.25
 
 
 class ListenerNode(BaseNode):
@@ -51,6 +55,8 @@ class ListenerNode(BaseNode):
         self._mailbox = Mailbox(self)
         self._utterances = self.create_publisher(Utterance, names.UTTERANCE, qos.EVENTS)
         self._status = self.create_publisher(ListenerStatus, names.LISTENER_STATUS, qos.LATCHED)
+        self._sounds = self.create_publisher(Sound, names.HEARD_SOUND, qos.EVENTS)
+        self._unsent: list[Samples] = []
         self.create_subscription(SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
         self.create_subscription(Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
         self.create_subscription(Speech, names.SPEECH, lambda _: self._greeted.set(), qos.TRANSCRIPT)
@@ -107,6 +113,7 @@ class ListenerNode(BaseNode):
             is_held, gate = self._is_held, self._gate.state(end_s, frame, endpointer.is_under_way)
             if self._settings.push_to_talk and not is_held:
                 gate = Gate.OFF
+            self._pass_on(frame if is_held or not self._settings.push_to_talk else silence(len(frame)))
             for spoken in endpointer.add(end_s, frame, gate):
                 self._mailbox.post(partial(self._publish, spoken))
             # The speaker falls silent as soon as the button is held.
@@ -115,6 +122,16 @@ class ListenerNode(BaseNode):
                 self._mailbox.post(
                     partial(self._publish_status, ListenerStatus.HEARING if hearing else ListenerStatus.LISTENING)
                 )
+
+    def _pass_on(self, frame: Samples) -> None:
+        self._unsent.append(frame)
+        if len(self._unsent) * len(frame) >= SOUND_BLOCK_S * RATE:
+            block, self._unsent = np.concatenate(self._unsent), []
+            self._mailbox.post(partial(self._publish_sound, block))
+
+    def _publish_sound(self, block: Samples) -> None:
+        if self._sounds.get_subscription_count():
+            self._sounds.publish(to_sound(audio.to_pcm(block), RATE))
 
     def _publish(self, spoken: Spoken) -> None:
         transcript = spoken.transcript

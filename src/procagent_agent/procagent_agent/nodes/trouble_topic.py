@@ -18,24 +18,26 @@ LONGEST_NAME = 60
 class TroubleTopic:
     """Publishes dialogue/trouble and serves dialogue/acknowledge. `say` tells the person of an acknowledgement."""
 
-    def __init__(self, node: Node, say: Callable[[str], object]) -> None:
+    def __init__(self, node: Node, say: Callable[[str], object], record: Callable[[str, Trouble], object]) -> None:
         self.troubles, self._node, self._say = Troubles(), node, say
         self._publisher = node.create_publisher(msg.Trouble, names.TROUBLE, qos.TRANSCRIPT)
-        self._run_id = ""
+        self._record = record
+        self._runs: dict[int, str] = {}  # by call, which may outlast its run
         node.create_service(Acknowledge, names.ACKNOWLEDGE, self._acknowledge)
 
     def publish(self, call: Trouble, run_id: str) -> None:
+        run_id = self._runs.setdefault(call.id, run_id)
+        self._record(run_id, call)
         message = msg.Trouble(id=call.id, run_id=run_id, step=call.step, urgent=call.urgent, text=call.text, by=call.by)
         message.header.stamp, message.status = self._node.get_clock().now().to_msg(), getattr(message, call.status.name)
         self._publisher.publish(message)
-        self._run_id = run_id
         if call.status is TroubleStatus.RAISED:
             self._node.get_logger().warning(f"a call for help: {printable(call.text)}")
 
     def _acknowledge(self, request: Acknowledge.Request, response: Acknowledge.Response) -> Acknowledge.Response:
         calls, text = self.troubles.acknowledge(request.id, printable(request.by).strip()[:LONGEST_NAME])
         for call in calls:
-            self.publish(call, self._run_id)
+            self.publish(call, "")
         if calls:
             self._say(text)
         else:

@@ -3,7 +3,8 @@
 Publishes   dialogue/utterance, participant/left, listener/talk, console/image/compressed, console/sound
 Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, task/timers,
             proposer/candidates, verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions,
-            dialogue/citations, dialogue/utterance, dialogue/trouble, capture/status, speaker/sound, /diagnostics
+            dialogue/citations, dialogue/utterance, dialogue/trouble, capture/status, archive/status,
+            speaker/sound, /diagnostics
 Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop, dialogue/acknowledge
 Parameters  console, tasks, guides, allow_draft, camera_off, profile
 """
@@ -20,7 +21,7 @@ from procagent_console.web.pages import Pages
 from procagent_console.web.presence import Presence
 from procagent_console.web.protocol import Lend, Picture, Press, Request, Say, Sound, Start, Talk
 from procagent_console.web.server import Server
-from procagent_msgs.msg import Utterance
+from procagent_msgs.msg import ArchiveStatus, Utterance
 from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import LOADING, BaseNode
@@ -56,7 +57,8 @@ class ConsoleNode(BaseNode):
         self._talking: int | None = None  # the page that holds the button
         self._trouble = TroubleBanner(self, self._pages)
         self._health: dict[str, tuple[float, str]] = {}
-        self._was_busy = False
+        self._was_busy, self._archive = False, ArchiveStatus()
+        self.create_subscription(ArchiveStatus, names.ARCHIVE_STATUS, partial(setattr, self, "_archive"), qos.LATCHED)
         self.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._on_diagnostics, qos.EVENTS)
         self.create_timer(TICK_S, self._on_tick)
         self._server = Server(address, profile.console, self._pages)
@@ -147,6 +149,7 @@ class ConsoleNode(BaseNode):
             "loading": sorted(name for name, text in health.items() if text == LOADING),
             "concerns": {name: text for name, text in sorted(health.items()) if text not in ("", LOADING)},
             "has_talk_button": self._has_talk_button,
+            "keeps": {"pictures": self._archive.keeps_pictures, "sound": self._archive.keeps_sound},
             "devices": self._devices.view(),
         }
         self._pages.show("station", station | self._runs.view())

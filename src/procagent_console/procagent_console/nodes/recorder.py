@@ -39,6 +39,7 @@ TOPICS = {
     names.EVENTS: (msg.TaskEvent, qos.EVENTS),
     names.TIMERS: (msg.Timers, qos.LATCHED),
     names.GATE: (msg.Gate, qos.NEWEST),
+    names.RECORD: (msg.RecordStatus, qos.LATCHED),
     names.UTTERANCE: (msg.Utterance, qos.EVENTS),
     names.SPEECH: (msg.Speech, qos.TRANSCRIPT),
     names.RETRACTIONS: (msg.Retraction, qos.EVENTS),

@@ -8,7 +8,8 @@ Subscribes  dialogue/speech, dialogue/utterance, dialogue/trouble, task/procedur
 import time
 from dataclasses import replace
 
-from procagent_console.views.report import TROUBLE_KINDS, Report
+from procagent_console.views.report import Report
+from procagent_fsm.model.event_lines import TROUBLE_KINDS
 from procagent_fsm.model.events import Event, Kind, State
 from procagent_fsm.model.procedure import Procedure as Parsed
 from procagent_fsm.nodes.convert import to_event, to_procedure, to_state

@@ -6,23 +6,11 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from procagent_fsm.model.event_lines import TROUBLE_KINDS, VALUES, details_of, kind_name
 from procagent_fsm.model.events import Basis, Event, Kind, Record, State, late_steps
 from procagent_fsm.model.procedure import Procedure
 from procagent_runtime.io.text import listed, printable
 
-RENAMED = {
-    Kind.STEP_BEGUN: "step",
-    Kind.STEP_DONE: "done",
-    Kind.STEP_WITHDRAWN: "withdrawn",
-    Kind.STEP_ENTERED: "entered",
-    Kind.STEP_REJECTED: "rejected",
-    Kind.PHASE_ENTERED: "phase",
-    Kind.VALUE_TAKEN: "value",
-    Kind.ENDED: "end",
-}
-VALUES = (Kind.VALUE_TAKEN, Kind.VALUE_REJECTED)
-TIMED = (Kind.TIMER_STARTED, Kind.TIMER_UP, Kind.DEADLINE_STARTED, Kind.DEADLINE_NEAR)
-TROUBLE_KINDS = {"raised": "trouble", "acknowledged": "acknowledged", "withdrawn": "called_off"}
 STYLES = {"step": "green", "alarm": "bold red", "mistake": "red", "agent": "bold cyan", "person": "bold", "end": "bold"}
 STYLES["trouble"] = "bold red"
 
@@ -37,22 +25,12 @@ class Report:
 
     def event(self, procedure: Procedure, event: Event, origin_s: float = 0.0) -> None:
         """Prints an event, with its time counted from `origin_s`."""
-        extra: dict[str, Any] = {}
-        if event.kind in (Kind.STEP_BEGUN, Kind.TAKEN_BACK, *VALUES):
-            extra["basis"] = event.basis.name.lower()
-        if event.kind in VALUES:
-            extra["value"] = event.text
-        if event.kind in TIMED:
-            extra["seconds"] = event.number
-        if event.kind is Kind.PHASE_ENTERED:
-            extra["phase"] = event.state.phase or None
-        if event.kind in (Kind.ALARM, Kind.MISTAKE, Kind.STILL_OPEN, Kind.ENDED):
-            extra["missing"] = list(dict.fromkeys(event.missing))
+        extra = details_of(event)
         if event.kind is Kind.ENDED:
             # A run that was taken up again began before this camera did.
             start_s = min([origin_s, *(record.began_s for record in event.report if record.began_s is not None)])
             extra["report"] = [_row(record, start_s) for record in event.report]
-        kind, t_s = RENAMED.get(event.kind, event.kind.name.lower()), max(0.0, event.state.t_s - origin_s)
+        kind, t_s = kind_name(event), max(0.0, event.state.t_s - origin_s)
         self._line(t_s, kind, event.step, event.state, extra, _describe(procedure, event))
         if not self._as_json:
             for row in extra.get("report", ()):

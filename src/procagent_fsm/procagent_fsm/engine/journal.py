@@ -14,6 +14,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from procagent_fsm.formats.task import Task
+from procagent_fsm.records.run_record import Entry
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.files import replace_whole
 from procagent_runtime.io.text import read_text
@@ -21,7 +22,7 @@ from procagent_runtime.io.text import read_text
 from .run import Run, SavedRun
 
 log = logging.getLogger(__name__)
-FORMAT = 2
+FORMAT = 3
 REFRESH_S = 5.0  # so a power cut sets a timer back by no more than this
 KEPT_S = 30 * 24 * 3600
 OUR_NAME = re.compile(r"[0-9a-f]{16}(\.\d+)?\.json")
@@ -50,6 +51,7 @@ class JournalFile(BaseModel):
     boot: str
     monotonic_s: float
     run: SavedRun
+    unrecorded: tuple[Entry, ...] = ()  # which may not have reached the run's record
 
     def restore(self, run: Run, task: Task) -> None:
         """Make a new run go on from the stored one. Raises InputError if that does not fit the task."""
@@ -74,6 +76,7 @@ class Journal:
         self.path = folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]}.json"
         self.problem = ""  # why the last write failed
         self._written: SavedRun | None = None
+        self._unrecorded: tuple[Entry, ...] = ()
         self._tried_s = 0.0
         for old in folder.glob("*.json"):
             if OUR_NAME.fullmatch(old.name) and _age_s(old) > KEPT_S:
@@ -85,11 +88,13 @@ class Journal:
             return None
         return read_journal(self.path)
 
-    def write(self, header: RunHeader, task: Task, run: Run) -> None:
+    def write(self, header: RunHeader, task: Task, run: Run, unrecorded: tuple[Entry, ...] = ()) -> None:
         """Store the run, if it has changed or it is time to. A failure leaves the last file as it was."""
         saved = run.saved()
-        if saved == self._written and time.monotonic() - self._tried_s < REFRESH_S:
+        is_known = saved == self._written and unrecorded in ((), self._unrecorded)
+        if is_known and time.monotonic() - self._tried_s < REFRESH_S:
             return
+        self._unrecorded = unrecorded
         self._written, self._tried_s = saved, time.monotonic()
         stored = JournalFile(
             format=FORMAT,
@@ -100,6 +105,7 @@ class Journal:
             boot=_boot(),
             monotonic_s=self._tried_s,
             run=saved,
+            unrecorded=unrecorded,
         )
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)

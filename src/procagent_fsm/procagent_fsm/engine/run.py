@@ -13,6 +13,7 @@ from procagent_fsm.evidence.visit import SavedVisit
 from procagent_fsm.formats.fit import Recognizer
 from procagent_fsm.formats.task import Task
 from procagent_fsm.history.attempts import Attempts
+from procagent_fsm.history.report import final_report
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.history.saved_state import SavedRunState
 from procagent_fsm.history.step_history import Entries
@@ -122,6 +123,10 @@ class Run:
 
     def state(self) -> State:
         return self._run_state.state()
+
+    def report(self) -> Outcome:
+        """The final report, or what it would be if the run were stopped now."""
+        return self.outcome or final_report(self._run_state.history, self._run_state.mistakes)
 
     def countdowns(self) -> tuple[Countdown, ...]:
         """The timers and deadlines that run beside the work, the soonest first."""

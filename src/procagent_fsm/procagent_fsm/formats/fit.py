@@ -90,6 +90,7 @@ class Fit(Strict):
     sequences: tuple[tuple[str, ...], ...] = ()  # the steps of each take in order, for a task that has rounds
     by_results: bool = False  # the proposer names a step once its result has appeared
     sight: dict[str, Sight] = Field(default_factory=dict)
+    runs: tuple[str, ...] = ()  # the ids of the kept runs that it was learnt from
 
     @classmethod
     def read(cls, path: Path) -> "Fit":
@@ -98,7 +99,7 @@ class Fit(Strict):
         return document.validate(cls)
 
     def write(self, path: Path) -> None:
-        empty = {name for name in ("credit", "sequences", "by_results", "sight") if not getattr(self, name)}
+        empty = {name for name in ("credit", "sequences", "by_results", "sight", "runs") if not getattr(self, name)}
         data = self.model_dump(mode="json", exclude_none=True, exclude=empty) | {"format": FORMAT}
         text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
         path.write_text(f"# Written by `procagent train`.\n{text}", encoding="utf-8")

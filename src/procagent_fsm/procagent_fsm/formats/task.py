@@ -8,6 +8,7 @@ from procagent_fsm.model.evidence_spec import Timer
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_fsm.model.variants import without_camera
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.swaps import settled
 from procagent_runtime.io.text import decode, hint, read_bytes
 from procagent_runtime.language import sentence
 from procagent_runtime.manuals.reading import is_document
@@ -19,6 +20,7 @@ from .parsing import parse_procedure
 TASK_FILE = "task.yaml"
 FIT_FILE = "fit.yaml"
 WEIGHTS_FILE = "proposer.safetensors"
+TASK_FILES = (TASK_FILE, FIT_FILE, WEIGHTS_FILE)
 IMAGES_FOLDER = "images"
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png")
 LARGEST_TASK = 1_000_000
@@ -111,6 +113,13 @@ def picture_of(task_file: Path, step: Step) -> Path | None:
 
 
 def read_task(path: Path) -> Task:
+    if path.name != TASK_FILE or not path.parent.is_dir():
+        return _read(path)
+    with settled(path.parent):
+        return _read(path)
+
+
+def _read(path: Path) -> Task:
     data = read_bytes(path, LARGEST_TASK)
     source = decode(data, path)
     procedure = parse_procedure(source, path)

@@ -149,5 +149,6 @@ class TaskEntry(Named):
     document: str = ""
     version: Annotated[StrictInt, Field(ge=1)] = 1
     coaching: Coaching | None = None
+    keep: tuple[Literal["pictures", "sound"], ...] = ()
     watch: WatchEntry = WatchEntry()
     phases: tuple[PhaseEntry, ...] = Field(min_length=1)

@@ -45,6 +45,7 @@ class _Builder:
             tuple(field for entry in self._entries if entry.evidence for field in entry.evidence.fields(entry.id)),
             approved=task.status == "approved",
             coaching=task.coaching,
+            keep=task.keep,
             document=task.document,
             version=task.version,
             conditions=tuple(dict.fromkeys(conditions)),

@@ -155,6 +155,7 @@ class Procedure:
     approved: bool = True
     has_camera: bool = True
     coaching: Coaching | None = None  # None: only steps with evidence of their own are announced
+    keep: tuple[str, ...] = ()  # pictures or sound, of each of its runs
     document: str = ""  # the name of the file that it was taught from
     version: int = 1
     conditions: tuple[Condition, ...] = ()  # all that its guards hold

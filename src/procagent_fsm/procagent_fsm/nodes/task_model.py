@@ -1,14 +1,14 @@
 """The task_model node: runs one procedure at a time, as an action.
 
 Action      task/run
-Services    task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
+Services    task/answer, task/correct, task/give_value, task/take_back, task/set_timer, task/identify,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
-Publishes   task/procedure, task/state, task/events, task/gate, task/timers
+Publishes   task/procedure, task/state, task/events, task/gate, task/timers, task/record
 Subscribes  proposer/candidates, proposer/scene, proposer/status, camera/status, /diagnostics,
             the topics that a task names
 Calls       verifier/verify, verifier/read, agent/observe
 Parameters  task, guides, allow_draft, tracker, strictness (can be set while it runs), variant, camera_off, plays,
-            profile
+            operator, serial, keep, keeps_records, profile
 """
 
 import time
@@ -28,6 +28,7 @@ from procagent_fsm.formats.task_lookup import load_task
 from procagent_fsm.model.events import Event, Gate, Kind, State
 from procagent_fsm.model.refusal import Refused
 from procagent_fsm.model.values import Value
+from procagent_fsm.records.run_record import Entry
 from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
 from procagent_msgs.srv import Control
@@ -46,6 +47,7 @@ from .bench_status import BenchStatus
 from .controls import CONTROLS, Act
 from .goal import Goal, Result
 from .model_requests import ModelRequests
+from .record_keeper import RecordKeeper
 from .tool_topics import ToolTopics
 
 # The goal's status, as task/state gives it. A run's own life cycle, within RUNNING, is in engine/life_cycle.py.
@@ -60,7 +62,7 @@ LOADING_S = 60.0
 
 
 class TaskModelNode(BaseNode):
-    """Feeds messages to a `Run`, publishes its state and events, and keeps its journal."""
+    """Feeds messages to a `Run`, publishes its state and events, and keeps its journal and its record."""
 
     def __init__(self) -> None:
         super().__init__("task_model")
@@ -83,7 +85,9 @@ class TaskModelNode(BaseNode):
             self._pinned = task  # what was approved at start is what runs, whatever happens to its file
         self._plays = self.text("plays", "", "What the camera plays, which has its own journal", "A path")
         station = f"{self.context.get_domain_id()}{self.get_namespace()}"
-        self._journal = Journal(journals_dir(), (station, str(task.path) if task else "", self._plays))
+        self._record = RecordKeeper(self, profile.records, self._plays)
+        unit = (self._record.serial,) if self._record.serial else ()  # another unit is never the same run
+        self._journal = Journal(journals_dir(), (station, str(task.path) if task else "", self._plays, *unit))
         self._status: Any = Machine(states=["IDLE", "STARTING", "RUNNING", "FINISHED"], initial="IDLE")
         self._status.add_transitions(STATUS_TRANSITIONS)
         self._goal: Goal | None = None
@@ -110,18 +114,20 @@ class TaskModelNode(BaseNode):
         self.create_timer(0.2, self._on_tick)
         self._started_s = time.monotonic()
         if recovered := self._recover():
-            self._begin(recovered)
+            self._begin(*recovered)
             return
+        self._record.flush()
         self._states.publish(TaskState(status=TaskState.IDLE))
         if self._pinned:
             self._procedures.publish(convert.procedure_message(self._pinned, ""))
 
     def concern(self) -> str:
-        if not self._journal.problem:
-            return ""
-        return f"cannot write to {self._journal.path}: {self._journal.problem}"
+        if self._journal.problem:
+            return f"cannot write to {self._journal.path}: {self._journal.problem}"
+        return f"cannot write the run's record: {self._record.problem}" if self._record.problem else ""
 
     def on_stop(self, interrupted: bool) -> None:
+        self._record.interrupt()
         if interrupted and self._plays:
             self._journal.forget()  # whoever stops a recording expects it to start from the top
 
@@ -156,24 +162,31 @@ class TaskModelNode(BaseNode):
         return await result
 
     def _new_run(self, task: Task) -> Run:
-        return Run(task, self._tracking, task.trust(self._profile.verifier), variants=self._variant.split(","))
+        trust, variants = task.trust(self._profile.verifier), self._variant.split(",")
+        return Run(self._record.as_corrected(task), self._tracking, trust, variants=variants)
 
-    def _recover(self) -> Goal | None:
+    def _recover(self) -> tuple[Goal, tuple[Entry, ...]] | None:
+        """The journal's run, and those of its entries that may not have reached its record."""
         try:
             if not (stored := self._journal.read(self._profile.tracking.resume_within_s)):
+                return None
+            if self._record.is_closed(stored):
+                self._journal.forget()
                 return None
             task = self._load(stored.task)
             stored.restore(run := self._new_run(task), task)
         except InputError as error:
             self._journal.set_aside(error)
             return None
-        return Goal(task, run, replace(stored.heading, recoveries=stored.heading.recoveries + 1))
+        return Goal(task, run, replace(stored.heading, recoveries=stored.heading.recoveries + 1)), stored.unrecorded
 
-    def _begin(self, goal: Goal) -> None:
+    def _begin(self, goal: Goal, unrecorded: tuple[Entry, ...] | None = None) -> None:
         self._goal = goal
         self._status.start()
         self._tools.open(goal.task.procedure)
-        self._journal.write(goal.header, goal.task, goal.run)
+        self._record.begin(goal, unrecorded)
+        self._journal.write(goal.header, goal.task, goal.run, self._record.unrecorded)
+        self._record.flush(at_once=True)
         self._procedures.publish(convert.procedure_message(goal.task, goal.id))
         if goal.task.procedure.needs_proposer or goal.header.recoveries:
             self._publish_state(goal)
@@ -194,6 +207,7 @@ class TaskModelNode(BaseNode):
             self._journal.set_aside(InputError(cause))
         else:
             self._journal.forget()
+        self._record.end(cause)
         if self._default_task and not goal.client:
             raise InputError(cause)  # nobody else would say so
         self._finish(goal, cause)
@@ -245,7 +259,7 @@ class TaskModelNode(BaseNode):
                 response.code, response.message = response.REFUSED, sentence("run_refusals.step_changed")
                 return response
             try:
-                self._apply(self._goal, act(self._goal.run, request))
+                self._apply(self._goal, act(self._goal.run, request), by_person=True)
             except Refused as refusal:
                 response.code, response.message = response.REFUSED, str(refusal)
             return response
@@ -289,15 +303,19 @@ class TaskModelNode(BaseNode):
         self._bench.show_gate(goal.id, gate)
         self._apply(goal, events)
 
-    def _apply(self, goal: Goal, events: list[Event]) -> None:
+    def _apply(self, goal: Goal, events: list[Event], by_person: bool = False) -> None:
         if goal is not self._goal:
             return
         run, state = goal.run, goal.run.state()
         if goal.origin_s is not None:
             played_s = max(goal.header.played_s, state.t_s - goal.origin_s)
             goal.header = replace(goal.header, played_s=played_s)
-        if not run.outcome:
-            self._journal.write(goal.header, goal.task, run)  # before anyone is told
+        self._record.note(goal, events, by_person)
+        if run.outcome:
+            self._record.end()
+        else:
+            self._journal.write(goal.header, goal.task, run, self._record.unrecorded)
+            self._record.flush()  # both before anyone is told
         if events:
             self._bench.show_gate(goal.id, run.gate())
         self._bench.show_timers(goal.id, run.countdowns())

@@ -31,14 +31,19 @@ def replace_whole(path: Path, data: bytes) -> None:
     with suppress(OSError):  # it may be new, or on a disk without permissions
         shutil.copymode(path, aside)
     aside.replace(path)
-    # Until its folder is on the disk too, a power cut brings the old file back.
-    folder = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
+    sync(path.parent)  # until its folder is on the disk too, a power cut brings the old file back
+
+
+def sync(path: Path) -> None:
+    """Writes a file or a folder through to the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(descriptor)
     except OSError:
-        pass  # some file systems cannot
+        if not path.is_dir():  # some file systems cannot do so for a folder
+            raise
     finally:
-        os.close(folder)
+        os.close(descriptor)
 
 
 def write_cache(path: Path, write: Callable[[BinaryIO], object]) -> None:

@@ -138,12 +138,12 @@ class ConsoleSettings(Strict):
 class RecordSettings(Strict):
     """The `records` section: what a station keeps of its runs, and for how long."""
 
-    station: str = Field("", max_length=100)  # empty: the host's name and the namespace
+    station: str = Field(default="", max_length=100)  # empty: the host's name and the namespace
     pictures: bool = False
     sound: bool = False
-    media_days: float = Field(30, ge=0)  # for pictures and sound. Here and below, 0 is no limit
-    media_gb: float = Field(5, ge=0)
-    record_days: float = Field(0, ge=0)
+    media_days: float = Field(default=30, ge=0)  # for pictures and sound. Here and below, 0 is no limit
+    media_gb: float = Field(default=5, ge=0)
+    record_days: float = Field(default=0, ge=0)
     learn_when_idle: bool = True
 
 

@@ -49,10 +49,7 @@ def give_to_the_camera(task: EditableTask, matched: Matched) -> None:
         if matched.labels.get(name):
             step["aliases"] = [*step.get("aliases", ()), *matched.labels[name]]
         if name in filmed and step.get("evidence") == {"word": True}:
-            del step["evidence"]
-            step["repeatable"] = True  # takes cannot show that going back to a step does harm
-            if "coaching" not in task.top:
-                task.top.insert(len(task.top) - 1, "coaching", "each_step")
+            task.give_to_the_camera(step)
 
 
 def _owners(findings: Findings, procedure: Procedure, models: TeachingModels) -> dict[str, str]:

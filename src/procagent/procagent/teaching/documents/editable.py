@@ -37,6 +37,13 @@ class EditableTask:
             self.top["phases"].remove(phase)
         return step
 
+    def give_to_the_camera(self, step: Mapping) -> None:
+        """Has a step that waits for the person's word watched instead, and still announced."""
+        del step["evidence"]
+        step["repeatable"] = True  # pictures cannot show that going back to a step does harm
+        if "coaching" not in self.top:
+            self.top.insert(list(self.top).index("phases"), "coaching", "each_step")
+
     def text(self) -> str:
         self._yaml.dump(self.top, written := io.StringIO())
         text = written.getvalue()

@@ -15,7 +15,16 @@ from procagent.training import trainer
 from procagent.training.demonstrations import demonstration
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
-from procagent_fsm.formats.task import FIT_FILE, IMAGES_FOLDER, REVIEW_FILE, TASK_FILE, WEIGHTS_FILE, Task, read_task
+from procagent_fsm.formats.task import (
+    FIT_FILE,
+    IMAGES_FOLDER,
+    REVIEW_FILE,
+    TASK_FILE,
+    TASK_FILES,
+    WEIGHTS_FILE,
+    Task,
+    read_task,
+)
 from procagent_fsm.model.procedure import MAX_STEPS
 from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
@@ -164,7 +173,7 @@ def _install(made: Path, out: Path, steps: Sequence[DraftStep]) -> None:
     for name in (name for name in pictures if not (out / IMAGES_FOLDER / name).exists()):
         (out / IMAGES_FOLDER).mkdir(exist_ok=True)
         replace_whole(out / IMAGES_FOLDER / name, pictures[name])
-    for name in versions.TASK_FILES:
+    for name in TASK_FILES:
         if (made / name).exists():
             replace_whole(out / name, (made / name).read_bytes())
         else:

@@ -4,13 +4,12 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.formats.task import FIT_FILE, TASK_FILE, WEIGHTS_FILE, Task, read_task
+from procagent_fsm.formats.task import TASK_FILE, TASK_FILES, Task, read_task
 from procagent_runtime.io.files import replace_whole, unused
 from procagent_runtime.io.text import read_bytes, read_text
 from procagent_runtime.manuals.reading import is_document
 
 VERSIONS_FOLDER, DRAFT_FILE = "versions", "draft.yaml"
-TASK_FILES = (TASK_FILE, FIT_FILE, WEIGHTS_FILE)
 
 
 @dataclass(frozen=True)

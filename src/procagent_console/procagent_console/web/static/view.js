@@ -15,6 +15,9 @@ export function showStatus({ connected, run, station }) {
   write($("status"), text);
   $("status").className = `pill ${tone}`;
   write($("task"), [station?.name, run?.task || "ProcAgent"].filter(Boolean).join(" \u00b7 "));
+  const kept = Object.keys(station?.keeps ?? {}).filter((kind) => station.keeps[kind]);
+  $("keeps").hidden = !(connected && kept.length);
+  write($("keeps"), `Keeping ${kept.join(" and ")}`);
   $("stop").hidden = $("controls").hidden = !(running && connected);
   $("ask").lastElementChild.disabled = !connected;
   $("choose").hidden = !(connected && station?.tasks.length);

@@ -1,0 +1,1 @@
+"""Learning from kept runs: the work of `procagent train --from-runs`."""

@@ -9,12 +9,13 @@ import pytest
 from sensor_msgs.msg import Image
 from std_msgs.msg import Empty
 
-from procagent_agent.speech.audio import RATE, silence
-from procagent_msgs.msg import CaptureStatus, Utterance
+from procagent_agent.speech.audio import RATE, silence, to_pcm
+from procagent_msgs.msg import CaptureStatus, ListenerStatus, Sound, Utterance
 from procagent_msgs.srv import Control
 from procagent_perception.capture import reader
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import to_image
+from procagent_runtime.ros.sounds import to_sound
 from tests.helpers.peer import graph
 from tests.helpers.room import spoken
 from tests.helpers.support import Live, draw, film, json_lines, procagent, write_video, write_wav
@@ -44,6 +45,7 @@ def test_stills_on_demand_are_captioned_and_leaving_seals_the_packet(tmp_path):
         peer.wait(lambda: statuses[-1].status == CaptureStatus.WAITING)
         packet = verified(folder)
         assert "red" in packet.captions.rows[0].caption and not packet.transcript.rows and not peer.speech
+        assert packet.errors.rows[-1].message.startswith("it was not stopped: ") and not statuses[-1].problem
         assert packet.manifest.participant_id == peer.node.get_namespace()[1:]
 
         peer.call(Control, names.CAPTURE_START)
@@ -68,6 +70,7 @@ def test_it_goes_on_without_a_camera_and_ctrl_c_seals_the_packet(tmp_path):
     assert run.process.returncode == 130 and "going on without pictures" in errors
     assert [verified(line["path"]).counts.transcripts for line in (first, last)] == [1, 0]
     assert (last["status"], verified(last["path"]).manifest.stop_command) == ("complete", None)
+    assert verified(last["path"]).errors.rows[-1].message == "it was not stopped: the station was shut down"
 
 
 @pytest.mark.realtime
@@ -93,3 +96,20 @@ def test_a_folder_that_cannot_be_written_is_refused_before_anything_is_recorded(
     (tmp_path / "file").touch()
     done = procagent("capture", "--output-root", tmp_path / "file")
     assert done.returncode == 2 and "cannot write to" in done.stderr
+
+
+@pytest.mark.realtime
+def test_a_sentence_that_is_still_on_its_way_from_the_browser_at_stop_reaches_the_packet(tmp_path, voices):
+    pcm = to_pcm(spoken(voices[1], "Last of all, I hold up the red disc."))
+    with graph(capture={"output_root": tmp_path}, listener={"microphone": "browser"}) as peer:
+        statuses = peer.hear(CaptureStatus, names.CAPTURE_STATUS, qos.TRANSCRIPT)
+        listener = peer.hear(ListenerStatus, names.LISTENER_STATUS, qos.LATCHED)
+        browser = peer.node.create_publisher(Sound, names.BROWSER_SOUND, qos.EVENTS)
+        peer.wait(lambda: listener and listener[-1].status == ListenerStatus.LISTENING)
+        peer.heard("Say start capture")
+        peer.say("Start capture.", "Capture started.")
+        peer.call(Control, names.CAPTURE_STOP)
+        browser.publish(to_sound(pcm, RATE))  # and then no more, as when the microphone is switched off
+        peer.heard("Capture stopped.")
+        peer.wait(lambda: statuses[-1].status == CaptureStatus.WAITING)
+    assert ["hold up" in row.text for row in verified(statuses[-1].packet).transcript.rows] == [True]

@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from procagent_fsm.engine.journal import Journal, RunHeader
+from procagent_fsm.records.outbox import Outbox
 from procagent_fsm.records.store import StationRecords
-from procagent_fsm.records.writer import Outbox, RunWriter
+from procagent_fsm.records.writer import RunWriter
 from procagent_perception.capture import reader
 from procagent_perception.capture.recorder import Recorder
 from procagent_runtime.models.profiles import CaptureSettings

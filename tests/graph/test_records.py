@@ -147,6 +147,27 @@ def test_a_full_disk_is_said_once_and_the_record_catches_up(tmp_path, monkeypatc
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+def test_an_ending_that_could_not_be_written_and_a_change_of_shift_outlast_the_node(tmp_path, records):
+    task = write_task(tmp_path, {"id": "lid", **WORD})
+    with graph(task_model={"operator": "Early", "serial": "A-1"}) as peer:
+        peer.send(str(task))
+        first = running(peer)
+        peer.call(Identify, names.IDENTIFY, operator_name="Late")
+        with records.database.transaction(writes=True):
+            peer.call(Control, names.NEXT)
+            peer.wait(lambda: peer.states[-1].status == TaskState.FINISHED)
+            peer.crash("task_model")
+        peer.wait(lambda: peer.states[-1].status == TaskState.IDLE)
+        peer.linger(1)  # for the action's new server
+        peer.send(str(task))
+        second = running(peer)
+    rows = [records.row(run_id) for run_id in (first, second)]
+    assert [(row.outcome, row.operator, row.serial) for row in rows] == [
+        ("completed", "Late", "A-1"),
+        ("interrupted", "Late", ""),
+    ]
+
+
 @pytest.mark.parametrize("kills", [2, pytest.param(100, marks=[pytest.mark.soak, pytest.mark.timeout(1800)])])
 def test_every_announced_event_is_in_the_record_once(tmp_path, records, kills):
     steps = [{"id": f"step_{i}", "count": 100, **WORD} for i in range(20)]

@@ -24,7 +24,7 @@ from procagent_msgs.srv import Control
 from procagent_perception.capture import reader
 from procagent_runtime.host.paths import config_dir
 from procagent_runtime.ros import names, qos
-from tests.helpers.browser import chromium, visit, write_mjpeg
+from tests.helpers.browser import PHONE, check_screen, chromium, visit, write_mjpeg
 from tests.helpers.guides import write_guide
 from tests.helpers.peer import graph
 from tests.helpers.room import spoken
@@ -32,7 +32,6 @@ from tests.helpers.support import Live, film, write_wav
 
 pytestmark = pytest.mark.realtime
 NODES = [spec.executable for spec in describe_graph(GraphOptions(mode=STATION))]
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 MARKUP = '<img src=x onerror="throw 1">'
 # As in plugins_description.xml and each plugin.xml upstream, for Humble and Jazzy.
 DISPLAYS = {"rviz_default_plugins/Image": Image, "rviz_default_plugins/MarkerArray": MarkerArray}
@@ -75,39 +74,47 @@ def test_a_task_is_chosen_and_done_with_the_browsers_devices_and_the_keyboard(st
     with visit(station.browser, station.url) as page:
         page.evaluate(COUNT_SOUNDS)
         expect(page.get_by_role("button", name="Start capture")).to_be_enabled(timeout=120_000)
-        expect(page.get_by_role("status")).to_have_text("Ready")
-        page.get_by_role("button", name=re.compile(r"^Sample Task . 3 steps$")).press("Enter")
+        expect(page.locator("#status")).to_have_text("Ready")
+        page.get_by_role("switch", name="Microphone").press("Space")
+        said(page, "How many steps are left")
+        page.get_by_role("switch", name="Microphone").press("Space")
+        page.get_by_label("Your name or badge").fill("Shift B")
+        page.get_by_role("button", name=re.compile(r"^Sample 3 steps . 3 by sight$")).press("Enter")
         expect(page.locator("#title")).to_have_text("Do disc")
         expect(page.locator("#reference img")).to_have_js_property("naturalWidth", 320)
 
-        page.get_by_role("switch", name="Microphone").press("Space")
-        said(page, "3 steps are left")
-        page.get_by_role("switch", name="Microphone").press("Space")
         page.get_by_role("switch", name="Speech").press("Space")
-        page.locator("#lend-camera select").select_option("live")
         expect(page.locator("#picture")).to_have_js_property("naturalWidth", 320)
         expect(page.locator("#question")).to_contain_text("I have not seen you do square")
         expect(page.locator("#lead")).to_have_text("Too early?")
         page.keyboard.press("y")
         said(page, "You still need to do square")
+        expect(page.locator("#advice")).to_contain_text("You still need to do square")
         expect(page.locator("#question")).to_be_hidden()
         expect(page.locator("#steps li").nth(1)).to_contain_text("Can begin")
         page.keyboard.press("p")
-        expect(page.get_by_role("status")).to_have_text("Paused")
+        expect(page.locator("#status")).to_have_text("Paused")
+        page.wait_for_timeout(700)
         page.get_by_role("button", name="Resume").click()
-        expect(page.get_by_role("status")).to_have_text("Watching")
+        expect(page.locator("#status")).to_have_text("Watching")
         page.keyboard.press("/")
         page.keyboard.type("start capture\n")
         said(page, "I cannot capture while a task is running")
         page.wait_for_function("() => sounded > 1")
-        page.keyboard.type("please get my supervisor\n")
+        page.reload()
+        expect(page.locator("#status")).to_have_text("No picture")
+        page.get_by_role("button", name="Switch it on").click()
+        expect(page.locator("#status")).to_have_text("Watching")
+        page.get_by_role("button", name="Help").click()
         expect(page.locator("#trouble")).to_contain_text("Someone is wanted here")
         page.get_by_role("button", name="I have seen this").click()
         said(page, "Someone has seen your call")
         expect(page.locator("#trouble")).to_be_hidden()
 
         end_run(page)
-        expect(page.locator("#report")).to_contain_text("Short of: Do square")
+        expect(page.locator("#report")).to_contain_text("Not done: Do square")
+        expect(page.locator("#report")).to_contain_text("By Shift B")
+        check_screen(page, "run_report")
         expect(page.locator("#report .track rect.seen")).to_have_count(1)
         expect(page.locator("#report figure.alarm img")).to_have_js_property("naturalWidth", 320)
         with page.expect_download() as saving:
@@ -123,9 +130,9 @@ def test_a_phone_captures_with_stills_and_closing_its_page_seals_the_packet(stat
         page.wait_for_timeout(1000)
         expect(page.locator("#picture")).to_be_hidden()
         page.get_by_role("button", name="Start capture").tap()
-        expect(page.get_by_role("status")).to_have_text("Capturing")
+        expect(page.locator("#status")).to_have_text("Capturing")
         expect(page.locator("#picture")).to_be_visible()
-        page.get_by_role("textbox").fill(f"What is next? {MARKUP}")
+        page.locator("#words").fill(f"What is next? {MARKUP}")
         page.get_by_role("button", name="Send").tap()
         said(page, MARKUP)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -136,24 +143,25 @@ def test_a_phone_captures_with_stills_and_closing_its_page_seals_the_packet(stat
     assert peer.speech[-1].text == "Capture started."  # the agent did not answer the narration
 
 
-def test_a_guide_shows_its_timer_outlasts_a_reload_and_is_released_when_the_page_is_closed(station):
+def test_a_guide_shows_its_timer_and_outlasts_a_closed_page(station):
     peer = station.peer
     with visit(station.browser, station.url, **PHONE) as page:
         page.get_by_role("button", name=f"Lamp {MARKUP}").tap()
         expect(page.locator("#title")).to_have_text("Light the lamp")
         said(page, "Switch the lamp on")
-        page.get_by_role("button", name="Next").tap()
+        page.get_by_role("button", name="Done").tap()
         said(page, "not complete")
-        page.get_by_role("textbox").fill("Skip this step")
-        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Skip").tap()
         expect(page.get_by_role("timer")).to_contain_text("9:5")
-        page.reload()
+    peer.wait(lambda: peer.states[-1].paused)  # its camera has gone
+    with visit(station.browser, station.url, **PHONE) as page:
+        page.get_by_role("button", name="Resume").tap()
         expect(page.get_by_role("timer")).to_contain_text("9:4")
         for button in page.locator("#controls button").all():
             expect(button).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name="Undo").tap()
         expect(page.locator("#title")).to_have_text("Light the lamp")
-        peer.wait(lambda: (peer.states[-1].task_id, peer.states[-1].status) == ("lamp-check", TaskState.RUNNING))
+        end_run(page)
     peer.wait(lambda: peer.states[-1].status == TaskState.FINISHED)
 
 

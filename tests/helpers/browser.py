@@ -1,14 +1,19 @@
 """Real Chromium, whose camera and microphone play files."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from procagent_runtime.io.images import encode_jpeg
 
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+REFUSED = "Failed to load resource"  # which the page then has to explain
+DESK = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 FAKE = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 
 
@@ -38,7 +43,7 @@ def visit(browser, url, **options):
     """No script may fail, and the page may ask for nothing from elsewhere."""
     page, problems = browser.new_page(**options), []
     page.on("pageerror", lambda error: problems.append(error.message))
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    page.on("console", lambda line: line.type == "error" and REFUSED not in line.text and problems.append(line.text))
     page.on("request", lambda sent: sent.url.startswith((url, "blob:", "data:")) or problems.append(sent.url))
     page.goto(url)
     try:
@@ -46,3 +51,13 @@ def visit(browser, url, **options):
     finally:
         page.context.close()
     assert problems == []
+
+
+def check_screen(page, name):
+    """It passes axe-core's rules and needs no sideways scrolling. PROCAGENT_TEST_SCREENS names a folder for pictures."""
+    width = page.viewport_size["width"]
+    if folder := os.environ.get("PROCAGENT_TEST_SCREENS"):
+        page.screenshot(path=f"{folder}/{name}_{width}.png")
+    found = Axe().run(page)
+    assert not found.violations_count, found.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

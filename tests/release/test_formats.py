@@ -1,5 +1,6 @@
 """What users stored with a release opens in every later one. Add samples for a new format; never change the old."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import read_image
 from procagent_runtime.models.catalog import load_model_spec
 from procagent_runtime.models.profiles import load_profile
+from tests.helpers.support import json_lines
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -166,3 +168,20 @@ def test_the_inputs_of_evaluation():
     assert len(opened("1/scenario.yaml").manifest.actions) == 4
     assert [(case.id, len(case.images)) for case in opened("1/captions.yaml")] == [("swap", 2)]
     assert opened("1/gt_segments.json")[0].labels == (Span(0, 1, ""), Span(1, 4, "disc"))
+
+
+def test_run_records_of_schema_1_with_a_journal_of_format_3(tmp_path):
+    folder = shutil.copytree(FORMATS / "records_1", tmp_path / "records")
+    env = os.environ | {"PROCAGENT_RECORDS": str(folder)}
+    cut_off, whole = json_lines("runs", "list", env=env)
+    assert [(row["serial"], row["outcome"]) for row in (whole, cut_off)] == [
+        ("P-1042", "incomplete"),
+        ("P-1043", "interrupted"),
+    ]
+    [record] = json_lines("runs", "show", whole["id"], env=env)
+    assert ("tighten_bolt", "rejected", "12 Nm") in [
+        (row["step"], row["basis"], row["value"]) for row in record["steps"]
+    ]
+    assert {"question", "trouble", "taken_back"} <= {entry["kind"] for entry in record["entries"]}
+    journal = read_journal(folder / "journal.json")
+    assert journal.heading.run_id == cut_off["id"] and journal.unrecorded[0].kind == "value"

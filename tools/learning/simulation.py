@@ -21,8 +21,9 @@ from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import Kind
 from procagent_fsm.records.folders import PICTURES, media_path
 from procagent_fsm.records.media import PictureWriter
+from procagent_fsm.records.outbox import Outbox
 from procagent_fsm.records.store import StationRecords
-from procagent_fsm.records.writer import Outbox, RunWriter
+from procagent_fsm.records.writer import RunWriter
 from procagent_perception.sources.source import Source
 from procagent_runtime.models.profiles import Profile
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from procagent_agent.dialogue.effects import Act, Claim, Command, Heard, Reply, Retract, Say, Tone, Understand
+from procagent_agent.dialogue.effects import Act, Claim, Command, Heard, Question, Reply, Retract, Say, Tone, Understand
 from procagent_agent.dialogue.session_summary import SessionSummary
 from procagent_agent.dialogue.task_dialogue import Dialogue
 from procagent_agent.routing.intents import Intent, Route
@@ -30,7 +30,7 @@ class Talk:
         if effects and isinstance(effects[-1], Act | Reply):
             effects += self.dialogue.on_acted()
         self.retracted = retracted(effects)
-        return [effect for effect in effects if not isinstance(effect, Retract)]
+        return [effect for effect in effects if not isinstance(effect, Retract | Question)]
 
     def _catch_up(self):
         events, self._told = self.bench.events[self._told :], len(self.bench.events)

@@ -18,7 +18,7 @@ def test_the_task_list_says_why_a_task_cannot_be_started(tmp_path):
     entries = list(task_list.find_tasks(tmp_path, "", str(tmp_path / "mine/task.yaml")).values())
     mine, draft, torn = (task_list.obstacle(entry, True, False) for entry in entries[:3])
     assert not mine and "approve" in draft and "torn/task.yaml" in torn
-    assert "proposer" in task_list.obstacle(entries[0], False, False)
+    assert "camera" in task_list.obstacle(entries[0], False, False)
     assert not task_list.obstacle(entries[-1], False, False) and entries[-1].procedure.guide
 
 

@@ -17,6 +17,7 @@ from procagent_console.web import presence, server, tls
 from procagent_console.web.address import Address
 from procagent_console.web.pages import Pages
 from procagent_console.web.protocol import Say, Sound
+from procagent_console.web.station import Station
 from procagent_runtime.errors import InputError
 from procagent_runtime.host import console_token
 from procagent_runtime.models.profiles import ConsoleSettings
@@ -28,8 +29,11 @@ def serve(settings):
     requests = queue.Queue()
     handler = SimpleNamespace(connect=lambda *_: None, disconnect=lambda _: None, receive=lambda _, r: requests.put(r))
     pages = Pages(handler, lambda call: call())
-    running = server.Server(Address(port=0), settings, pages)
-    return SimpleNamespace(url=urlsplit(running.urls[0]), pages=pages, requests=requests, close=running.close)
+    running = server.Server(Address(port=0), settings, pages, Station(*[Path("/nonexistent")] * 3))
+    operators = urlsplit(running.operators_urls[0]).path
+    return SimpleNamespace(
+        url=urlsplit(running.urls[0]), operators=operators, pages=pages, requests=requests, close=running.close
+    )
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +56,7 @@ def open_socket(site, path=None, **options):
 
 
 def test_every_file_and_the_socket_need_the_token(site):
-    files = ["", *(path.name for path in Path(server.__file__).with_name("static").iterdir())]
+    files = ["", *(path.name for path in Path(server.__file__).with_name("static").glob("*.*"))]
     assert site.url.hostname == "127.0.0.1" and len(files) > 5
     for name in files:
         assert get(site, site.url.path + name).status == 200
@@ -82,6 +86,23 @@ def test_a_late_page_gets_the_newest_of_each_part_and_is_heard(site):
         assert [site.requests.get(timeout=10) for _ in range(2)] == [Say(type="say", text="Tür"), Sound(48000, b"\1\0")]
 
 
+def test_the_operators_address_runs_tasks_and_nothing_else(site):
+    site.pages.show("run", 2)
+    assert get(site, site.operators).status == 200 and site.url.path.strip("/") not in site.operators
+    for path in ("api/tasks/", "api/history/runs", "api/", f"..{site.url.path[:-2]}/api/tasks/"):
+        assert get(site, site.operators + path).status in (403, 404)
+    assert get(site, site.operators + "api/tasks/").status == 403
+    with open_socket(site, site.operators) as page:
+        for request in ({"type": "start_capture"}, {"type": "say", "text": "Start capture."}, {"type": "stop"}):
+            page.send(json.dumps(request))
+        assert site.requests.get(timeout=10).type == "stop"
+        heard = [json.loads(page.recv(10)) for _ in range(4)]
+    assert heard[1:] == [
+        {"access": {"is_operator": True, "operators_path": None}},
+        *[{"refused": "This address only runs tasks."}] * 2,
+    ]
+
+
 @pytest.mark.parametrize(
     "nonsense",
     ["{", '{"type": "run"}', json.dumps({"type": "say", "text": "x" * 501}), b"\2", b"\1" * 5_000_000],
@@ -101,7 +122,8 @@ def test_a_flood_of_requests_closes_that_socket_with_the_cause(sent):
     with open_socket(site) as link, pytest.raises(ConnectionClosed, match="more than 20 requests"):
         for _ in range(30):
             link.send(json.dumps(sent))
-        link.recv(10)
+        while True:
+            link.recv(10)
     site.close()
     assert site.requests.qsize() == 20
 

@@ -197,3 +197,11 @@ def test_skip_leaves_out_what_is_owed_and_a_later_count_keeps_the_skip(tracker):
 
 def test_undo_after_next_only_takes_the_step_up_again(tracker):
     assert Bench("lack_side_table", tracker).show(*LEG).do("next").do("undo").run.state().in_hand == "align_and_spin"
+
+
+def test_a_step_stays_done_once_they_have_said_so_or_been_told_to_do_the_next(tracker):
+    told = Bench(make_task(*chain("a", "b")), tracker).show(("a", 8)).do("next").show(("a", 8))
+    word = {"id": "b", "after": ["a"], "evidence": {"word": True}}
+    moved_on = Bench(make_task({"id": "a"}, word), tracker).show(("a", 8), ("", 5), ("a", 8)).do("next")
+    assert [event.step for event in told.of(Kind.STEP_DONE)] == ["a"]
+    assert [event.step for event in moved_on.of(Kind.STEP_DONE)] == ["a", "b"]

@@ -114,7 +114,7 @@ def test_old_journals_are_deleted_and_nothing_else_in_their_folder(tmp_path):
     ("spoil", "cause"),
     [
         (lambda text: text[:100], "damaged"),
-        (lambda text: json.dumps(json.loads(text) | {"format": 3}), "has format 3"),
+        (lambda text: json.dumps(json.loads(text) | {"format": 4}), "has format 4"),
         (lambda text: text.replace('"a"', '"z"'), "steps of task.yaml have changed"),
         (lambda text: text.replace('"step": 0', '"step": 9'), "does not fit"),
     ],
@@ -136,13 +136,13 @@ def keys(data, path=""):
     return [found for item in data for found in keys(item, path)] if isinstance(data, list) else []
 
 
-def test_a_journal_is_written_with_the_keys_of_format_2(tmp_path):
+def test_a_journal_is_written_with_the_keys_of_format_3(tmp_path):
     sample = ROOT / "tests/formats/3/journal.json"
     task, stored = read_task(sample.parent / "task/task.yaml").without_camera(), read_journal(sample)
     stored.restore(run := Run(task, Tracking(), (0.0,) * len(task.procedure.steps), clock=lambda: 0.0), task)
     (journal := Journal(tmp_path, [])).write(stored.heading, task, run)
     written, expected = json.loads(journal.path.read_text()), json.loads(sample.read_text())
-    assert keys(written) == keys(expected) and {"/run/ledger", "/run/visit/go"} <= set(keys(written))
+    assert keys(written) == [*keys(expected), "/unrecorded"] and {"/run/ledger", "/run/visit/go"} <= set(keys(written))
     expected["run"]["ledger"]["revision"] += 1
     assert (written["heading"], written["run"]["ledger"]) == (expected["heading"], expected["run"]["ledger"])
 

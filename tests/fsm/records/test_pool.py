@@ -22,7 +22,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.models.profiles import RecordSettings
 from tests.helpers.postgres import PASSWORD, postgres
 from tests.helpers.records import REPORT, add_run, mistake, question
-from tests.helpers.support import json_lines
+from tests.helpers.support import json_lines, procagent
 
 
 class Killed(BaseException):
@@ -230,3 +230,14 @@ def test_the_command_syncs_and_deletes_on_both_sides(station, url, pool, monkeyp
     assert json_lines("runs", "sync") == [{"sent": 2}]
     assert json_lines("runs", "delete", "a", "--pool") == [{"deleted": ["a"]}]
     assert list(contents(station)) == list(contents(pool)) == ["b"]
+
+
+def test_deleting_by_filter_says_what_stays_in_the_pool(station, url, pool, monkeypatch):
+    monkeypatch.setenv("PROCAGENT_POOL", url)
+    monkeypatch.setenv("PROCAGENT_RECORDS", str(station.folder))
+    add_run(station, "expired", at=1000.0, operator="Ann")
+    add_run(station, "recent", operator="Ann")
+    pool.sync(station)
+    enforce_limits(station, RecordSettings(record_days=1), pooled=True)
+    said = procagent("runs", "delete", "--operator", "Ann", "--yes").stderr
+    assert "still holds 1 run" in said and "--pool" in said and list(contents(pool)) == ["expired"]

@@ -9,9 +9,10 @@ from procagent.learning.alignment import align
 from procagent.learning.labels import Piece, pieces_of
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.records.corrections import corrected_steps, recent_runs, steps_to_move_back
+from procagent_fsm.records.outbox import Outbox
 from procagent_fsm.records.run_record import Entry
 from procagent_fsm.records.store import StationRecords
-from procagent_fsm.records.writer import Outbox, RunWriter
+from procagent_fsm.records.writer import RunWriter
 from procagent_perception.proposer.motion_head import EncodedTake
 from tests.helpers.support import Bench, chain, make_task
 
@@ -62,6 +63,11 @@ def test_the_camera_s_own_guesses_teach_nothing_and_what_the_person_finished_doe
     run = Recorded(make_task(*chain("a", "b", "c")), tmp_path).show(("a", 8), ("b", 8)).say("next").show(("", 9))
     run.say("correct", "c", 1)
     assert [(one.step, one.is_confirmed) for one in run.pieces()] == [("a", False), ("b", True), ("c", True)]
+
+
+def test_speaking_of_a_later_step_confirms_nothing_about_the_one_in_hand(tmp_path):
+    run = Recorded(make_task(*chain("a", "b", "c")), tmp_path).show(("a", 8)).say("correct", "b", 1).say("stop")
+    assert not any(one.is_confirmed for one in run.pieces() if one.step == "a")
 
 
 def test_steps_that_are_claimed_together_or_were_part_of_a_mistake_teach_nothing(tmp_path):

@@ -102,7 +102,11 @@ NODES = (
     ("procagent_agent", "listener", ("profile", "microphone")),
     ("procagent_agent", "speaker", ("profile", "loudspeaker")),
     ("procagent_console", "viewer", ()),
-    ("procagent_console", "console", ("profile", "console", "tasks", "guides", "allow_draft", "camera_off")),
+    (
+        "procagent_console",
+        "console",
+        ("profile", "console", "tasks", "guides", "allow_draft", "camera_off", "output_root"),
+    ),
     ("procagent_console", "recorder", ("record_to",)),
     ("procagent_console", "archive", ("profile",)),
 )

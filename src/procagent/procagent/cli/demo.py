@@ -24,7 +24,7 @@ def demo(
 
     folder = config_dir() / "demo"
     note("This video is 3D-rendered, not filmed. It plays for about a minute once the models have loaded.")
-    note("Say or type a question at any time. If you do not answer the agent's own, the demo says yes for you.")
+    note("Say or type a question at any time. If no page is open and you do not answer its own, the demo says yes.")
     options = GraphOptions(str(folder / "task"), video=str(folder / "rendered_lack.mp4"), profile=profile)
     options = prepare(replace(options, microphone=microphone, loudspeaker=loudspeaker, console=console))
     run_with_terminal(options, namespace, as_json, one_run=True, scripted_answer="yes")

@@ -43,7 +43,7 @@ def learn(task: Task, profile: Profile, wanted: Wanted, shots: int | None, clips
         line = proposal.model_dump(mode="json", include={"runs", "refusal", "steps"})
         print(json.dumps(line | {"offered": not proposal.refusal, "out": out}))
         return
-    print(f"Learnt from {len(proposal.runs)} runs. Each figure is from runs that the fit had not seen.")
+    print(f"Learnt from {len(proposal.runs)} runs. Each was followed with what the others taught.")
     for one in proposal.steps:
         print(printable(f"  {one.title}"), f"    now {one.before}; then {one.after}. {one.advice}".rstrip(), sep="\n")
     if proposal.refusal:

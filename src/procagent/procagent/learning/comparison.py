@@ -11,6 +11,7 @@ from procagent_fsm.formats.task import Task
 from procagent_fsm.model.events import Basis, Event
 from procagent_fsm.model.observations import Observation
 from procagent_fsm.model.procedure import Procedure
+from procagent_runtime.models.profiles import Profile
 
 from .labels import Piece
 from .person import Person
@@ -35,9 +36,9 @@ class Tally:
         return 2 * self.found / max(1, self.done + self.reported)
 
 
-def tallies_of(task: Task, pieces: Sequence[Piece], frames: Iterable[Scored]) -> dict[str, Tally]:
-    """By step, for one run."""
-    run = Run(task, Tracking(), (0.0,) * len(task.procedure.steps))
+def tallies_of(task: Task, pieces: Sequence[Piece], frames: Iterable[Scored], profile: Profile) -> dict[str, Tally]:
+    """By step, for one run, with no verifier."""
+    run = Run(task, Tracking.of(profile), (0.0,) * len(task.procedure.steps))
     played = play(run, task.procedure, Person(run, task.procedure, pieces), frames)
     return tally(task.procedure, pieces, [event for events, _ in played for event in events])
 

@@ -10,6 +10,7 @@ from procagent_fsm.records.run_record import ReportRow, RunRecord
 VOUCHED_FOR = ("told", "signalled")
 # After one of these, nobody knows what the person has been doing since their last "done".
 DISTURBANCES = ("paused", "resumed", "mistake", "taken_back", "withdrawn", "undone", "restarted", "trouble", "retry")
+ABOUT_ANOTHER_STEP = ("step", "withdrawn", "step_skipped", "taken_back", "undone", "mistake", "dismissed")
 SHORTEST_S = 0.3
 
 
@@ -27,8 +28,7 @@ class Piece:
 def pieces_of(record: RunRecord, origin_s: float, steps: Collection[str]) -> list[Piece]:
     """The repetitions that stood at the run's end, in order. Only those of `steps` can be confirmed."""
     disturbed = [one for one in _stamped(record) if one[1] in DISTURBANCES]
-    # A step that the camera began, and the person finished, keeps the basis `seen`.
-    finished = {(one.step, one.details.get("number")): one.by_person for one in record.entries if one.kind == "done"}
+    finished = _finished_by_their_word(record)
     faulty = {step for one in record.entries if one.kind == "mistake" for step in (one.step, *one.details["missing"])}
     rows, numbers, pieces, last_s = _counted(record), Counter[str](), [], origin_s
     for place, row in enumerate(rows):
@@ -36,7 +36,7 @@ def pieces_of(record: RunRecord, origin_s: float, steps: Collection[str]) -> lis
         if row.began_s is None or row.done_s is None or row.basis == "timed":
             continue  # a timer runs beside other work
         start_s, end_s, is_claim = max(row.began_s, last_s), row.done_s, row.began_s == row.done_s
-        is_confirmed = row.basis in VOUCHED_FOR or finished.get((row.step, numbers[row.step]), False)
+        is_confirmed = row.basis in VOUCHED_FOR or (row.step, numbers[row.step]) in finished
         if is_claim:
             # It was done at some time since the step before. That says little, if another was claimed with it.
             later = [one for one in rows[place + 1 :] if one.began_s is not None]
@@ -48,6 +48,16 @@ def pieces_of(record: RunRecord, origin_s: float, steps: Collection[str]) -> lis
         is_whole = not (cuts or is_claim)
         pieces.append(Piece(row.step, start_s - origin_s, max(start_s, end_s) - origin_s, is_confirmed, is_whole))
     return pieces
+
+
+def _finished_by_their_word(record: RunRecord) -> set[tuple[str, int]]:
+    """The repetitions that the camera began, and whose end the person told. They keep the basis `seen`.
+
+    One that merely ended because they spoke of another step is not among them.
+    """
+    about_others = {one.at for one in record.entries if one.kind in ABOUT_ANOTHER_STEP}
+    endings = {(one.step, one.details["number"]): one for one in record.entries if one.kind == "done"}
+    return {repetition for repetition, one in endings.items() if one.by_person and one.at not in about_others}
 
 
 def _counted(record: RunRecord) -> list[ReportRow]:

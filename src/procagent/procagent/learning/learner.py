@@ -10,13 +10,13 @@ import numpy as np
 from procagent.jobs.cache import Memo
 from procagent.jobs.progress import note
 from procagent.offline.models import Models
-from procagent.teaching.documents.editable import EditableTask
 from procagent.training import confusions
 from procagent.training.demonstrations import Demonstration
 from procagent.training.durations import fit_durations
 from procagent.training.heads import MOTION_SHOTS, HeldOut, MotionFitter, Trained
 from procagent.training.sight import BY_SIGHT, stands_out
 from procagent.training.trainer import with_verifier
+from procagent_fsm.formats.editable import EditableTask
 from procagent_fsm.formats.fit import Fit, Sight
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import Task
@@ -42,12 +42,17 @@ class Learnt:
     head: Head
     before: dict[str, Tally]
     after: dict[str, Tally]
+    examples: dict[str, int]  # by step, how many runs confirm it
     trained: Trained
     demos: list[Demonstration]
 
 
 def can_earn_sight(step: Step) -> bool:
     return step.is_watched or (step.evidence is not None and step.evidence.is_word)
+
+
+def goes_by_sight(task: Task, step: Step) -> bool:
+    return step.is_watched and task.weights is not None and not task.fit.needs_word(step.id)
 
 
 def learn(task: Task, runs: Sequence[KeptRun], profile: Profile, shots: int | None) -> Learnt:
@@ -69,7 +74,9 @@ def learn(task: Task, runs: Sequence[KeptRun], profile: Profile, shots: int | No
     tried: dict[str, Tally] = {}
     while True:
         proposed = _with_sight(task, by_sight)
-        after = summed((_held_out(proposed, runs, trained, number) for number in range(len(runs))), procedure.ids)
+        after = summed(
+            (_held_out(proposed, runs, trained, number, profile) for number in range(len(runs))), procedure.ids
+        )
         tried |= {step: after[step] for step in by_sight}
         if not (failing := {step for step in by_sight if after[step].f1 < BY_SIGHT}):
             break
@@ -80,7 +87,7 @@ def learn(task: Task, runs: Sequence[KeptRun], profile: Profile, shots: int | No
     fit = _fit(proposed.procedure, runs, trained.held_out, trained.by_results, task.fit)
     fit = fit.model_copy(update={"sight": sight, "footage": "real", "runs": tuple(run.id for run in runs)})
     after = {step: tally if step in by_sight else Tally(tally.done) for step, tally in after.items()}
-    return Learnt(proposed.source, fit, trained.head, _before(task, runs, profile), after, trained, demos)
+    return Learnt(proposed.source, fit, trained.head, _before(task, runs, profile), after, shown, trained, demos)
 
 
 def with_second_look(learnt: Learnt, task: Task, profile: Profile, clips: int) -> Learnt:
@@ -118,7 +125,7 @@ def _fit(procedure: Procedure, runs: Sequence[KeptRun], held_out: Sequence[HeldO
     return fit.model_copy(update=changes | {"verifier": None})
 
 
-def _held_out(task: Task, runs: Sequence[KeptRun], trained: Trained, number: int) -> dict[str, Tally]:
+def _held_out(task: Task, runs: Sequence[KeptRun], trained: Trained, number: int, profile: Profile) -> dict[str, Tally]:
     if number >= len(trained.held_out):
         return dict.fromkeys(task.procedure.ids, Tally())
     others = [run for i, run in enumerate(runs) if i != number]
@@ -126,7 +133,7 @@ def _held_out(task: Task, runs: Sequence[KeptRun], trained: Trained, number: int
     assert own.times_s is not None
     fit = _fit(task.procedure, others, scores, trained.by_results, Fit(sight=task.fit.sight))
     frames = ((t_s, row, True) for t_s, row in zip(own.times_s.tolist(), own.scores.tolist(), strict=True))
-    return tallies_of(replace(task, fit=fit), runs[number].pieces, frames)
+    return tallies_of(replace(task, fit=fit), runs[number].pieces, frames, profile)
 
 
 def _before(task: Task, runs: Sequence[KeptRun], profile: Profile) -> dict[str, Tally]:
@@ -136,13 +143,13 @@ def _before(task: Task, runs: Sequence[KeptRun], profile: Profile) -> dict[str, 
         step: sum(piece.is_confirmed and piece.step == step for run in runs for piece in run.pieces)
         for step in procedure.ids
     }
-    by_sight = [step.id for step in procedure.steps if step.is_watched and task.weights and not old.needs_word(step.id)]
+    by_sight = [step.id for step in procedure.steps if goes_by_sight(task, step)]
     before = {step: Tally(count) for step, count in done.items()}
     if not by_sight:
         return before
     with closing(Models(task, profile)) as models:
         new = [run for run in runs if run.id not in old.runs]
-        fresh = summed((tallies_of(task, run.pieces, _scored(models, run)) for run in new), procedure.ids)
+        fresh = summed((tallies_of(task, run.pieces, _scored(models, run), profile) for run in new), procedure.ids)
     for step in by_sight:
         kept = old.sight.get(step) if len(new) < len(runs) else None
         before[step] = fresh[step] + (Tally(kept.done, kept.found, kept.reported) if kept else Tally())

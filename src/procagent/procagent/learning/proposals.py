@@ -14,11 +14,12 @@ from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
 from procagent_runtime.io.swaps import swapping
+from procagent_runtime.io.text import listed
 from procagent_runtime.models.profiles import Profile
 
 from .comparison import Tally
 from .kept_runs import kept_runs
-from .learner import LEAST_RUNS, Learnt, can_earn_sight, learn, with_second_look
+from .learner import LEAST_RUNS, Learnt, can_earn_sight, goes_by_sight, learn, with_second_look
 
 EARLIER_FITS, ACCEPTED_FILE = "earlier_fits", "accepted.sha256"
 
@@ -38,7 +39,9 @@ def propose(records: StationRecords, task: Task, profile: Profile, shots: int | 
         )
     ids = tuple(run.id for run in runs)
     learnt = learn(task, runs, profile, shots)
-    refusal = "No run has been kept since the present fit." if set(ids) <= set(task.fit.runs) else _refusal(learnt)
+    refusal = (
+        "No run has been kept since the present fit." if set(ids) <= set(task.fit.runs) else _refusal(task, learnt)
+    )
     if not refusal:
         learnt = with_second_look(learnt, task, profile, clips)
     proposal = Proposal(
@@ -118,7 +121,11 @@ def _earlier_numbers(folder: Path) -> list[int]:
     return [int(name) for name in names if name.isdecimal()]
 
 
-def _refusal(learnt: Learnt) -> str:
+def _refusal(task: Task, learnt: Learnt) -> str:
+    # Nobody confirms a step that the camera follows well, so no figure would show this loss.
+    seen = [step for step in task.procedure.steps if goes_by_sight(task, step)]
+    if lost := [step.title for step in seen if learnt.examples[step.id] < LEAST_RUNS]:
+        return f"It is worse than the present one: too few kept runs confirm {listed(lost)}, so it would lose sight of that."
     before, after = (sum(tallies.values(), Tally()) for tallies in (learnt.before, learnt.after))
     if not after.found:
         return "No step is yet followed well enough to go by sight."
@@ -130,8 +137,7 @@ def _refusal(learnt: Learnt) -> str:
 def _changes(task: Task, learnt: Learnt) -> tuple[StepChange, ...]:
     changes = []
     for step in filter(can_earn_sight, task.procedure.steps):
-        was_seen = step.is_watched and task.weights is not None and not task.fit.needs_word(step.id)
-        before = Figures(by_sight=was_seen, **vars(learnt.before[step.id]))
+        before = Figures(by_sight=goes_by_sight(task, step), **vars(learnt.before[step.id]))
         after = Figures(by_sight=learnt.fit.is_seen(step.id), **vars(learnt.after[step.id]))
         advice = learnt.fit.sight[step.id].advice
         changes.append(StepChange(step=step.id, title=step.title, before=before, after=after, advice=advice))

@@ -7,11 +7,10 @@ from typing import Any
 from transitions import Machine
 
 from procagent_agent.routing.intents import TROUBLE, Clause, Intent
-from procagent_fsm.model.events import Event, Kind
+from procagent_fsm.model.events import OWN_QUESTION_S, Event, Kind
 
 from .effects import Act, Claim, Command, Heard, Reply, TakeBack
 
-CONFIRM_WAIT_S = 30.0
 MODES = [["ask", "*", "asking"], ["confirm", "*", "confirming"], ["settle", "*", "watching"]]
 Request = Clause | Act | Reply  # something that is still to be done for the person
 
@@ -111,8 +110,8 @@ class OpenQuestion:
         """Lets the agent's own question lapse. A clock that was set back must not make all speech seem too early."""
         now_s = self._clock()
         if self._asked.at_s > now_s:
-            self._asked = replace(self._asked, at_s=now_s - CONFIRM_WAIT_S / 2)
-        if now_s - self._asked.at_s > CONFIRM_WAIT_S:
+            self._asked = replace(self._asked, at_s=now_s - OWN_QUESTION_S / 2)
+        if now_s - self._asked.at_s > OWN_QUESTION_S:
             self.lapse(question_id)
 
     def awaiting(self, heard: Heard) -> Asked | None:

@@ -42,6 +42,7 @@ from .trouble import Troubles
 
 LONGEST_UTTERANCE = 500
 SHORT_WORDS = 5
+AGREEING_S = 3.0  # people say "done" up to this late
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 WHAT_NOW = (Intent.UPCOMING, Intent.CURRENT, Intent.THEN)
 
@@ -72,6 +73,7 @@ class Dialogue:
         self._acts = RecentActs(clock)
         self._started_s: float | None = None
         self._changed_s = 0.0
+        self._seen_done_s: float | None = None  # when the camera last finished a step, until they say so too
         self._answering = self._is_over = self._is_stopping_for_trouble = False
 
     # The run
@@ -143,6 +145,8 @@ class Dialogue:
     def on_event(self, event: Event) -> list[Effect]:
         effects = self._take_state(event.state)
         self._is_over |= event.kind is Kind.ENDED
+        if event.kind is Kind.STEP_DONE and (step := self.context.procedure.step(event.step)).is_watched:
+            self._seen_done_s = None if self._acting or step.minor else self._clock()
         if event.kind in QUESTIONS and self._question.is_of_injury:
             self._question.postpone(announcements.question(self.context.progress, event), event)
             return effects
@@ -318,7 +322,8 @@ class Dialogue:
             return Response((Command(Intent.RESUME),), question=sentence("trouble.resume_anyway"))
         if intent in COMMANDS:
             is_certain = self._attention.is_certain(heard, request)
-            return commands.response_to(request, heard, context, heard.began_s < self._changed_s, is_certain)
+            is_outdated = heard.began_s < self._changed_s or (intent is Intent.NEXT and self._agrees_with_camera(heard))
+            return commands.response_to(request, heard, context, is_outdated, is_certain)
         if intent in LEVELS and request.route.confirm:
             return Response(reply=sentence("coaching.how_to_change"))
         if intent in LEVELS:
@@ -335,6 +340,11 @@ class Dialogue:
         if intent in WHAT_NOW and has_just_been_told and not mentioned(request.text, context.procedure):
             return Response()
         return responses.to_question(request, context, self._attention.is_doubtful(heard, request))
+
+    def _agrees_with_camera(self, heard: Heard) -> bool:
+        """Whether their "done" is about the step that the camera has only just finished, and not about the next."""
+        seen_s, self._seen_done_s = self._seen_done_s, None
+        return seen_s is not None and heard.began_s - seen_s < AGREEING_S
 
     def _carry_out(self, response: Response) -> list[Effect]:
         if response.question:

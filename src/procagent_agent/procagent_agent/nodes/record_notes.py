@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from procagent_agent.dialogue.effects import Question, Trouble
 from procagent_fsm.model.event_lines import TROUBLE_KINDS
+from procagent_fsm.records.outbox import PATIENCE_S, Outbox
 from procagent_fsm.records.run_record import Entry
 from procagent_fsm.records.store import StationRecords
-from procagent_fsm.records.writer import PATIENCE_S, Outbox
 from procagent_msgs.msg import ArchiveStatus, RecordStatus
 from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
@@ -25,7 +25,7 @@ class RecordNotes:
         self.record_problem = self.media_problem = ""
         node.create_subscription(RecordStatus, names.RECORD, self._on_record, qos.LATCHED)
         node.create_subscription(ArchiveStatus, names.ARCHIVE_STATUS, self._on_archive, qos.LATCHED)
-        node.create_timer(1.0, self._flush)
+        node.create_timer(1.0, self._outbox.flush)
 
     def question(self, run_id: str, question: Question) -> None:
         details = {"text": printable(question.text), "intent": question.intent.name.lower()}
@@ -38,10 +38,6 @@ class RecordNotes:
     def _add(self, run_id: str, entry: Entry) -> None:
         if run_id in self._recorded:
             self._outbox.put(run_id, [entry])
-            self._flush()
-
-    def _flush(self) -> None:
-        if not self.record_problem:  # or the record may not have been opened yet
             self._outbox.flush()
 
     def _on_record(self, status: RecordStatus) -> None:

@@ -23,6 +23,7 @@ from procagent_fsm.records.pool import pool_from_environment
 from procagent_fsm.records.removal import enforce_limits
 from procagent_fsm.records.store import StationRecords
 from procagent_msgs.msg import ArchiveStatus, CaptureStatus, Procedure, RecordStatus, Sound, TaskState
+from procagent_runtime.errors import InputError
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import pixels_or_warning
 from procagent_runtime.ros.node import BaseNode
@@ -133,9 +134,9 @@ class ArchiveNode(BaseNode):
                 if self._pool:
                     self._pool.sync(self._records)
                 self._pool_problem = ""
-            except RecordsError as error:
-                self._pool_problem = error.cause
-            with suppress(RecordsError, OSError):
+            except (InputError, OSError) as error:  # the latter from deleting what the pool has deleted
+                self._pool_problem = error.cause if isinstance(error, RecordsError) else str(error)
+            with suppress(InputError, OSError):
                 enforce_limits(self._records, self._settings, pooled=self._pool is not None)
 
 

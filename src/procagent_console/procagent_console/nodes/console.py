@@ -1,40 +1,44 @@
 """The console node: serves the web console, and is the graph's link to its pages.
 
-Publishes   dialogue/utterance, participant/left, listener/talk, console/image/compressed, console/sound
+Publishes   dialogue/utterance, participant/left, listener/talk, console/pages, console/image/compressed, console/sound
 Subscribes  camera/image, camera/still_wanted, task/procedure, task/state, task/events, task/timers,
             proposer/candidates, verifier/verdicts, verifier/readings, dialogue/speech, dialogue/retractions,
-            dialogue/citations, dialogue/utterance, dialogue/trouble, capture/status, archive/status,
+            dialogue/citations, dialogue/utterance, dialogue/trouble, capture/status, archive/status, task/record,
             speaker/sound, /diagnostics
-Calls       task/run (action), task/stop, task/pause, capture/start, capture/stop, dialogue/acknowledge
-Parameters  console, tasks, guides, allow_draft, camera_off, profile
+Calls       task/run (action), task/identify, task/give_value, task/stop, task/pause, capture/start, capture/stop,
+            dialogue/acknowledge
+Parameters  console, tasks, guides, allow_draft, camera_off, output_root, profile
 """
 
 import sys
-import time
 from functools import partial
+from pathlib import Path
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from std_msgs.msg import Bool, Empty
+from std_msgs.msg import Bool, Empty, UInt32
 
 from procagent_console.web.address import FORMS, Address
 from procagent_console.web.pages import Pages
 from procagent_console.web.presence import Presence
-from procagent_console.web.protocol import Lend, Picture, Press, Request, Say, Sound, Start, Talk
+from procagent_console.web.protocol import Control, GiveValue, Lend, Picture, Press, Request, Say, Sound, Start, Talk
 from procagent_console.web.server import Server
+from procagent_console.web.station import Station
 from procagent_msgs.msg import ArchiveStatus, Utterance
+from procagent_runtime.host.paths import records_dir
 from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
-from procagent_runtime.ros.node import LOADING, BaseNode
+from procagent_runtime.ros.node import BaseNode
 from procagent_runtime.ros.process import run_node
 from procagent_runtime.ros.worker import Mailbox
 
 from .browser_devices import BrowserDevices
 from .page_updates import PageUpdates
+from .run_buttons import RunButtons
 from .run_client import RunClient
+from .station_health import StationHealth
 from .trouble_banner import TroubleBanner
 
 TICK_S, LINGER_S = 0.25, 0.2
-SILENT_S = 10.0
+NODE_OF = {"camera": "camera", "microphone": "listener", "loudspeaker": "speaker"}
 
 
 class ConsoleNode(BaseNode):
@@ -46,7 +50,8 @@ class ConsoleNode(BaseNode):
         address = Address.parse(
             self.text("console", "", "Where it listens", f"{FORMS.removeprefix('off, ')}; empty: loopback")
         )
-        self._pages, self._presence = Pages(self, Mailbox(self).post), Presence()
+        mailbox = Mailbox(self)
+        self._pages, self._presence = Pages(self, mailbox.post), Presence()
         self._updates = PageUpdates(self, self._pages)
         self._devices = BrowserDevices(self, self._pages, self._presence)
         self._runs = RunClient(self, self._updates.subscriber, profile.replay.guides)
@@ -56,14 +61,25 @@ class ConsoleNode(BaseNode):
         self._has_talk_button = profile.listener.push_to_talk
         self._talking: int | None = None  # the page that holds the button
         self._trouble = TroubleBanner(self, self._pages)
-        self._health: dict[str, tuple[float, str]] = {}
+        self._health, self._buttons = StationHealth(self), RunButtons(self, self._updates.subscriber.scene, self._say)
+        self._open_pages = self.create_publisher(UInt32, names.OPEN_PAGES, qos.LATCHED)
         self._was_busy, self._archive = False, ArchiveStatus()
         self.create_subscription(ArchiveStatus, names.ARCHIVE_STATUS, partial(setattr, self, "_archive"), qos.LATCHED)
-        self.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._on_diagnostics, qos.EVENTS)
         self.create_timer(TICK_S, self._on_tick)
-        self._server = Server(address, profile.console, self._pages)
+        root = self.text("output_root", "", "Takes are in its sessions/ folder", "A folder; empty: the profile's")
+        station = Station(
+            tasks=self._runs.folder,
+            captures=Path(profile.capture.with_root(root).output_root, "sessions"),
+            records=records_dir(),
+            guides=self._runs.guides,
+            profile=self.get_parameter("profile").value,
+            running_task=self._runs.running_task,
+            tasks_changed=partial(mailbox.post, self._runs.look_for_tasks),
+        )
+        self._server = Server(address, profile.console, self._pages, station)
         # Not through the logger, whose lines go out on /rosout.
         lines = [f"console: {url}" for url in self._server.urls]
+        lines += [f"console: for operators, {url}" for url in self._server.operators_urls]
         if self._server.identity:
             lines.append(f"console: its certificate's SHA-256 is {self._server.identity.fingerprint}")
         print("".join(f"{line}\n" for line in lines), end="", file=sys.stderr, flush=True)
@@ -74,12 +90,14 @@ class ConsoleNode(BaseNode):
 
     def connect(self, page: int, tab: str) -> None:
         self._presence.connect(page, tab)
+        self._open_pages.publish(UInt32(data=self._presence.pages))
         self._pages.send(page, {"page": page})
         self._updates.show_clock()
         self._runs.look_for_tasks()
 
     def disconnect(self, page: int) -> None:
         self._presence.disconnect(page)
+        self._open_pages.publish(UInt32(data=self._presence.pages))
         self._devices.follow_lenders()
         self._updates.wanting_picture.discard(page)
         if page == self._talking:
@@ -89,9 +107,11 @@ class ConsoleNode(BaseNode):
         refuse = partial(self._refuse, page)
         match request:
             case Say():
-                message = Utterance(text=printable(request.text).strip())
-                message.header.stamp = self.get_clock().now().to_msg()
-                self._utterances.publish(message)
+                self._say(request.text)
+            case Control():
+                self._buttons.press(request, refuse)
+            case GiveValue():
+                self._buttons.give(request, refuse)
             case Lend():
                 self._presence.lend(page, request.device, request.on)
                 self._devices.follow_lenders()
@@ -104,11 +124,13 @@ class ConsoleNode(BaseNode):
             case Picture() | Sound():
                 self._devices.take(page, request)
             case Start():
-                self._runs.start(request.task, refuse)
-                self._started(page)
+                self._runs.start(request, refuse)
+            case Press(type="tasks"):
+                self._runs.look_for_tasks()
             case Press(type="start_capture"):
                 self._runs.control(names.CAPTURE_START, refuse)
-                self._started(page)
+                if not self._runs.busy:
+                    self._presence.started(page)
             case Press(type="stop_capture"):
                 self._runs.control(names.CAPTURE_STOP, refuse)
             case Press(type="stop"):
@@ -116,18 +138,13 @@ class ConsoleNode(BaseNode):
             case Press(type="picture"):
                 self._updates.wanting_picture.add(page)
 
-    def _started(self, page: int) -> None:
-        if not self._runs.busy:
-            self._presence.started(page)
+    def _say(self, text: str) -> None:
+        message = Utterance(text=printable(text).strip())
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._utterances.publish(message)
 
     def _refuse(self, page: int, reason: str) -> None:
         self._pages.send(page, {"refused": reason})
-
-    def _on_diagnostics(self, message: DiagnosticArray) -> None:
-        for status in message.status:
-            if status.hardware_id == self.get_namespace():
-                concern = "" if status.level == DiagnosticStatus.OK else status.message
-                self._health[status.name.rpartition("/")[2]] = (time.monotonic(), concern)
 
     def _on_tick(self) -> None:
         if self._was_busy and not self._runs.busy:
@@ -135,22 +152,28 @@ class ConsoleNode(BaseNode):
             self._runs.look_for_tasks()
         self._was_busy = self._runs.busy
         if self._presence.has_left():
-            self._left.publish(Empty())
-            self._runs.pause_task()
+            if self._runs.is_capturing:
+                self._left.publish(Empty())
+            self._runs.pause()
         self._show_station()
 
     def _show_station(self) -> None:
-        now_s = time.monotonic()
-        health = {
-            name: text if now_s - t_s < SILENT_S else "not answering" for name, (t_s, text) in self._health.items()
-        }
+        devices, scene = self._devices.view(), self._updates.subscriber.scene
+        unlent = {NODE_OF[device] for device, page in devices.items() if page is None}
+        # Stills come only when they are asked for, which is enough for a step's own question.
+        by_stills = devices.get("camera") and scene.procedure and not scene.procedure.needs_proposer
         station = {
             "name": self.get_namespace().strip("/"),
-            "loading": sorted(name for name, text in health.items() if text == LOADING),
-            "concerns": {name: text for name, text in sorted(health.items()) if text not in ("", LOADING)},
+            "loading": self._health.loading,
+            "concerns": self._health.concerns(unlent),
             "has_talk_button": self._has_talk_button,
-            "keeps": {"pictures": self._archive.keeps_pictures, "sound": self._archive.keeps_sound},
-            "devices": self._devices.view(),
+            "sees": "camera" not in unlent and bool(self._updates.has_pictures or by_stills),
+            "wants_pictures": self._updates.record.wants_pictures,
+            "keeps": {
+                "pictures": self._archive.keeps_pictures and "camera" not in unlent,
+                "sound": self._archive.keeps_sound,
+            },
+            "devices": devices,
         }
         self._pages.show("station", station | self._runs.view())
 

@@ -13,6 +13,8 @@ from procagent_runtime.io.text import printable
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.worker import Mailbox
 
+SCRIPTED = "demo_script"  # the frame_id of an utterance that nobody said
+
 
 class Keyboard:
     """Reads lines from standard input on a thread of its own.
@@ -32,8 +34,9 @@ class Keyboard:
             if text := printable(self._typed.popleft()).strip():
                 yield text
 
-    def send(self, text: str) -> None:
+    def send(self, text: str, is_scripted: bool = False) -> None:
         message = Utterance(text=text)
+        message.header.frame_id = SCRIPTED if is_scripted else ""
         message.header.stamp = self._node.get_clock().now().to_msg()
         self._utterances.publish(message)
 

@@ -2,11 +2,14 @@
 
 Publishes   dialogue/utterance
 Subscribes  dialogue/speech, dialogue/utterance, dialogue/trouble, task/procedure, task/state, task/events,
-            camera/status, proposer/candidates, speaker/status
+            camera/status, proposer/candidates, speaker/status, console/pages
 """
 
 import time
 from dataclasses import replace
+from functools import partial
+
+from std_msgs.msg import UInt32
 
 from procagent_console.views.report import Report
 from procagent_fsm.model.event_lines import TROUBLE_KINDS
@@ -40,7 +43,8 @@ LAST_WORDS_S, UNSPOKEN_S = 30.0, 150.0
 class TerminalNode(BaseNode):
     """Prints events and speech through a `Report`.
 
-    With `one_run` it stops when that run ends. A `scripted_answer` is given to an alarm that nobody answers.
+    With `one_run` it stops when that run ends. A `scripted_answer` is given to an alarm that nobody answers,
+    unless a page of the console is open.
     """
 
     def __init__(self, report: Report, one_run: bool = False, scripted_answer: str = "") -> None:
@@ -68,6 +72,8 @@ class TerminalNode(BaseNode):
         self.create_subscription(Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
         self.create_subscription(Trouble, names.TROUBLE, self._on_trouble, qos.TRANSCRIPT)
         self.create_subscription(SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
+        self._pages = UInt32()
+        self.create_subscription(UInt32, names.OPEN_PAGES, partial(setattr, self, "_pages"), qos.LATCHED)
         self.create_timer(0.1, self._on_tick)
 
     def report_end(self) -> None:
@@ -143,10 +149,10 @@ class TerminalNode(BaseNode):
                 self._send(text, text)
         if self._asked_s is not None and self._state and not self._state.question_id:
             self._asked_s = None
-        if self._asked_s is not None and self._speaker.status == SpeakerStatus.SPEAKING:
+        if self._asked_s is not None and (self._speaker.status == SpeakerStatus.SPEAKING or self._pages.data):
             self._asked_s = self._now_s
         if self._asked_s is not None and self._now_s - self._asked_s > SCRIPT_DELAY_S:
-            self._send(self._scripted_answer, f"{self._scripted_answer} (scripted)")
+            self._send(self._scripted_answer, f"{self._scripted_answer} (scripted)", is_scripted=True)
         if self._end and self._is_all_said():
             self.report_end()
             if self._one_run:
@@ -160,10 +166,10 @@ class TerminalNode(BaseNode):
             return True
         return bool(self._speaker.finished_id >= speech_id) or time.monotonic() - since_s > LAST_WORDS_S
 
-    def _send(self, text: str, shown: str) -> None:
+    def _send(self, text: str, shown: str, is_scripted: bool = False) -> None:
         self._asked_s = None
         self._report.utterance("person", shown, self._state, self._elapsed(self._now_s))
-        self._keyboard.send(text)
+        self._keyboard.send(text, is_scripted)
 
     def _elapsed(self, stamp_s: float) -> float:
         return 0.0 if self._origin_s is None else max(0.0, stamp_s - self._origin_s)

@@ -32,7 +32,7 @@ class TroubleBanner:
 
         def on_response(response: Acknowledge.Response | None) -> None:
             if response is None:
-                refuse(sentence("console.no_service", service=names.ACKNOWLEDGE))
+                refuse(sentence("console.no_service"))
             else:
                 self._close(shown)  # an agent that was started again no longer knows them
 

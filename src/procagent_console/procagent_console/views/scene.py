@@ -1,5 +1,7 @@
 """The model of a run for display. The overlay, the markers and the web console all draw from it."""
 
+import itertools
+import time
 from collections import deque
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +13,8 @@ from procagent_fsm.model.variants import given
 
 Status = Literal["idle", "starting", "running", "finished"]
 Mark = Literal["waiting", "allowed", "now", "done", "owed", "left_out", "not_needed"]
+Speaker = Literal["agent", "person", "script"]
+OVERTAKEN_S = 2.0  # what a person says and the reply come on two topics, so the reply may come first
 LINES_KEPT, LONGEST_LINE = 100, 2000
 
 
@@ -19,10 +23,18 @@ class Line:
     """One line of the conversation."""
 
     number: int
-    who: Literal["agent", "person"]
+    who: Speaker
     text: str
     kind: str = ""  # of the agent's speech
     source: str = ""  # where it is written, if it is quoted
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Speech that stays on show while it holds: a question, or the advice after a mistake."""
+
+    id: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,10 @@ class Scene:
         self.scores: dict[str, float] = {}
         self.verdict = ""
         self.countdowns: tuple[Countdown, ...] = ()
-        self.question = ""  # the one that awaits a yes or a no
+        self.question: Remark | None = None  # the one that awaits a yes or a no
+        self.advice: Remark | None = None
+        self._numbers = itertools.count(1)
+        self._times: deque[tuple[float, float]] = deque(maxlen=LINES_KEPT)  # each line's stamp, and when it came
         self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
 
     def begin(self, procedure: Procedure) -> None:
@@ -64,10 +79,16 @@ class Scene:
         self.procedure, self.state, self.scores, self.verdict = procedure, None, {}, ""
         self.countdowns = ()
 
-    def add(self, who: Literal["agent", "person"], text: str, kind: str = "", source: str = "") -> None:
-        """Adds a line to the conversation."""
-        number = self.lines[-1].number + 1 if self.lines else 1
-        self.lines.append(Line(number, who, text[:LONGEST_LINE], kind, source))
+    def add(self, who: Speaker, text: str, kind: str = "", source: str = "", stamp_s: float = 0.0) -> None:
+        """Adds a line to the conversation, ahead of any that have just overtaken it."""
+        if len(self.lines) == LINES_KEPT:
+            self.lines.popleft()
+            self._times.popleft()
+        place, now_s = len(self.lines), time.monotonic()
+        while place and 0 < self._times[place - 1][0] - stamp_s < OVERTAKEN_S > now_s - self._times[place - 1][1]:
+            place -= 1
+        self.lines.insert(place, Line(next(self._numbers), who, text[:LONGEST_LINE], kind, source))
+        self._times.insert(place, (stamp_s, now_s))
 
     def rows(self) -> list[Row]:
         steps = [step for step in (self.procedure.steps if self.procedure else ()) if not step.is_removal]

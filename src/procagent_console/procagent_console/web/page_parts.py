@@ -5,12 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from procagent_console.views.scene import Scene, title_of
+from procagent_console.views.scene import Remark, Scene, title_of
 from procagent_fsm.formats.task import Task, picture_of
 from procagent_fsm.model.events import Countdown, Purpose
-from procagent_fsm.model.procedure import Step
-from procagent_fsm.model.values import Bounds, Choice, written
+from procagent_fsm.model.evidence_spec import Timer
+from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.values import Bounds, Choice, ValueSpec, written
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.paths import config_dir
 from procagent_runtime.io.images import data_url, encode_jpeg, fit_within, read_image
 from procagent_runtime.io.text import listed
 
@@ -36,6 +38,8 @@ def run_view(scene: Scene) -> dict[str, Any]:
         "then": title_of(upcoming) if upcoming and busy and not headline.doubted else "",
         "seen": (checking.problem or ("" if checking.timer else checking.answer)) if checking else "",
         "timer": vars(checking.timer) if checking and checking.timer else None,
+        "needs_camera": bool(scene.procedure and needs_camera(scene.procedure)),
+        "value": _value_field(scene, step) if step and checking and not checking.complete else None,
         "briefing": _briefing(step) if step and not headline.doubted else {},
         "countdowns": [
             _countdown(scene, one) for one in scene.countdowns if not (checking and _is_shown(one, checking.step))
@@ -48,16 +52,52 @@ def run_view(scene: Scene) -> dict[str, Any]:
     }
 
 
+def needs_camera(procedure: Procedure) -> bool:
+    """Whether any step is followed by pictures. A code can be typed instead."""
+    asks = any(
+        step.evidence and step.evidence.trigger and not isinstance(step.evidence.trigger, Timer)
+        for step in procedure.steps
+    )
+    return procedure.needs_proposer or asks
+
+
 def _briefing(step: Step) -> dict[str, Any]:
     """What is shown beside a step's instruction."""
-    briefing, value = step.briefing, step.evidence.value if step.evidence else None
-    wanted = []
-    if isinstance(value, Bounds) and value.can_fail:
-        least, most = (written(limit, value) if math.isfinite(limit) else "" for limit in (value.least, value.most))
-        wanted = [f"{words} {limit}" for words, limit in (("at least", least), ("at most", most)) if limit]
-    elif isinstance(value, Choice):
-        wanted = [listed(value.options, "or")]
-    return {"warnings": briefing.warnings, "Parts": briefing.parts, "Tools": briefing.tools, "Value": wanted}
+    briefing, evidence = step.briefing, step.evidence
+    wanted = [_limits(evidence.value)] if evidence and evidence.value and not evidence.by_hand else []
+    return {
+        "warnings": briefing.warnings,
+        "Parts": briefing.parts,
+        "Tools": briefing.tools,
+        "Value": [*filter(None, wanted)],
+    }
+
+
+def _value_field(scene: Scene, step: Step) -> dict[str, Any] | None:
+    """The field or the buttons with which the person gives the step's value, if they may."""
+    if not (scene.state and step.evidence and step.evidence.by_hand and (value := step.evidence.value)):
+        return None
+    label = "Type or scan the code"
+    if isinstance(value, Bounds):
+        label = f"Value: {_limits(value)}" if value.can_fail else f"Value in {value.unit}" if value.unit else "Value"
+    options = value.options if isinstance(value, Choice) else ()
+    is_unsigned = isinstance(value, Bounds) and value.least >= 0  # a phone's number pad has no minus
+    return {"step": step.id, "visit": scene.state.visit, "label": label, "options": options, "is_unsigned": is_unsigned}
+
+
+def _limits(value: ValueSpec) -> str:
+    if isinstance(value, Choice):
+        return listed(value.options, "or")
+    if not isinstance(value, Bounds):
+        return ""
+    least, most = (written(limit, value) if math.isfinite(limit) else "" for limit in (value.least, value.most))
+    if least and most:
+        return f"from {least} to {most}"
+    return f"at least {least}" if least else f"at most {most}" if most else ""
+
+
+def remark_view(remark: Remark | None) -> dict[str, str] | None:
+    return {"id": str(remark.id), "text": remark.text} if remark else None
 
 
 def _is_shown(countdown: Countdown, checked: str) -> bool:
@@ -79,13 +119,26 @@ def talk_view(scene: Scene) -> list[dict[str, Any]]:
 def task_view(key: str, entry: Task | str, obstacle: str) -> dict[str, Any]:
     """One entry in the list of tasks."""
     if isinstance(entry, str):
-        return {"key": key, "name": "Cannot be read", "about": "", "obstacle": obstacle}
+        return {"key": key, "name": "A task that cannot be read", "about": "", "obstacle": obstacle}
     procedure = entry.procedure
     count = sum(not step.is_removal for step in procedure.steps)
-    facts = ["Guide" if procedure.guide else "Task", f"{count} steps" if count > 1 else f"{count} step"]
-    if entry.warning:
-        facts.append("not trained on your camera")
-    return {"key": key, "name": procedure.name, "about": " \u00b7 ".join(facts), "obstacle": obstacle}
+    facts = [f"{count} steps" if count > 1 else f"{count} step", _how_it_is_followed(entry)]
+    if procedure.version > 1:
+        facts.append(f"version {procedure.version}")
+    if config_dir() in entry.path.parents:
+        facts.append("an example")
+    view = {"key": key, "name": procedure.name, "about": " \u00b7 ".join(facts), "obstacle": obstacle}
+    return view | {"needs_camera": needs_camera(procedure) or bool(procedure.keep)}
+
+
+def _how_it_is_followed(task: Task) -> str:
+    procedure = task.procedure
+    if not procedure.needs_proposer:
+        return "checked by the camera" if needs_camera(procedure) else "on your word"
+    seen = sum(step.is_watched and not task.fit.needs_word(step.id) for step in procedure.steps) if task.weights else 0
+    if seen and task.warning:
+        return "taught from drawn video"
+    return f"{seen} by sight" if seen else "it asks about each"
 
 
 @lru_cache(maxsize=8)

@@ -17,7 +17,9 @@ from typing import Protocol
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from .protocol import Picture, Request, Sound, parse
+from procagent_runtime.language import sentence
+
+from .protocol import Picture, Request, Sound, is_for_operators, parse
 
 MOST_PAGES, MOST_WAITING = 16, 50
 MOST_EACH_SECOND = 20  # of a person's requests; pictures and sound are paced by being waited for
@@ -82,8 +84,8 @@ class Pages:
                 outbox.queue.append(content if isinstance(content, bytes) else json.dumps(content))
                 outbox.wake()
 
-    async def serve(self, socket: WebSocket) -> None:
-        """Serves one page until its socket closes."""
+    async def serve(self, socket: WebSocket, operators_path: str | None) -> None:
+        """Serves one page until its socket closes. With no `operators_path` to tell it of, it is an operator's own."""
         await socket.accept()
         if len(self._outboxes) >= MOST_PAGES:
             await socket.close(TRY_LATER, f"{MOST_PAGES} pages are open already")
@@ -91,17 +93,18 @@ class Pages:
         page = next(self._numbers)
         with self._lock:
             outbox = self._outboxes[page] = Outbox(self._parts)
+        self.send(page, {"access": {"is_operator": operators_path is None, "operators_path": operators_path}})
         writer = asyncio.create_task(self._write(socket, outbox))
         try:
             await self._call(lambda: self._handler.connect(page, socket.query_params.get("tab", str(page))[:64]))
-            await self._read(socket, page)
+            await self._read(socket, page, operators_path is None)
         finally:
             writer.cancel()
             with self._lock:
                 del self._outboxes[page]
             self._post(lambda: self._handler.disconnect(page))
 
-    async def _read(self, socket: WebSocket, page: int) -> None:
+    async def _read(self, socket: WebSocket, page: int, is_operator: bool) -> None:
         recent_s = deque[float](maxlen=MOST_EACH_SECOND)
         while (message := await socket.receive())["type"] == "websocket.receive":
             try:
@@ -114,7 +117,10 @@ class Pages:
                     await socket.close(TRY_LATER, f"more than {MOST_EACH_SECOND} requests came in a second")
                     return
                 recent_s.append(time.monotonic())
-            await self._call(partial(self._handler.receive, page, request))
+            if is_operator and not is_for_operators(request):
+                self.send(page, {"refused": sentence("console.operators_only")})
+            else:
+                await self._call(partial(self._handler.receive, page, request))
 
     async def _write(self, socket: WebSocket, outbox: Outbox) -> None:
         # RuntimeError is what sending on a socket that has just closed raises.

@@ -9,7 +9,7 @@ GRACE_S = 5.0  # for a reload, or a gap in the Wi-Fi
 
 
 class Presence:
-    """Tracks the pages that take part, by starting a run or by lending a device.
+    """Tracks the pages that take part, by starting a capture or by lending a device.
 
     A page is one socket. Its tab is the same after a reload.
     """
@@ -21,6 +21,10 @@ class Presence:
         self._have_lent: set[str] = set()  # a reload switches a page's devices off, but it is still the person's
         self._gone: dict[str, float] = {}
         self.lenders: dict[Device, int] = {}
+
+    @property
+    def pages(self) -> int:
+        return len(self._tabs)
 
     def connect(self, page: int, tab: str) -> None:
         self._tabs[page] = tab
@@ -44,7 +48,7 @@ class Presence:
                 self._have_lent.discard(self._tabs[page])
 
     def started(self, page: int) -> None:
-        """Records that this page started the run or the capture."""
+        """Records that this page started the capture."""
         self._starter = self._tabs[page]
 
     def work_ended(self) -> None:

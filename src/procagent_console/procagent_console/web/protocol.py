@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from procagent_runtime.capture_commands import capture_command
 from procagent_runtime.io.documents import Strict
+from procagent_runtime.io.text import printable
 
 PICTURE, SOUND = b"\x01", b"\x02"
 SOUND_HEAD = struct.Struct("<c3xI")  # then 16-bit samples
@@ -25,6 +27,24 @@ class Start(Strict):
 
     type: Literal["start"]
     task: str  # a key of the list that the page was sent, never a path
+    operator: str = Field(default="", max_length=100)
+    serial: str = Field(default="", max_length=100)
+
+
+class Control(Strict):
+    """One of a run's buttons was pressed."""
+
+    type: Literal["control"]
+    control: Literal["yes", "no", "done", "skip", "undo", "pause", "resume", "help"]
+    question: str = Field(default="", max_length=30)  # the id of the one that the page showed
+
+
+class GiveValue(Strict):
+    """A value that was typed, scanned or chosen for a step."""
+
+    type: Literal["value"]
+    step: str = Field(max_length=200)
+    text: str = Field(min_length=1, max_length=200)
 
 
 class Lend(Strict):
@@ -43,9 +63,9 @@ class Talk(Strict):
 
 
 class Press(Strict):
-    """A button was pressed, or with `picture` the page is ready for the next frame."""
+    """A button was pressed, or with `picture` the page is ready for the next frame, or with `tasks` the list."""
 
-    type: Literal["stop", "start_capture", "stop_capture", "picture", "acknowledge"]
+    type: Literal["stop", "start_capture", "stop_capture", "picture", "acknowledge", "tasks"]
 
 
 @dataclass(frozen=True)
@@ -66,10 +86,16 @@ class Sound:
         return SOUND_HEAD.pack(SOUND, self.rate_hz) + self.pcm
 
 
-Request = Say | Start | Lend | Talk | Press | Picture | Sound
-TEXT: TypeAdapter[Say | Start | Lend | Talk | Press] = TypeAdapter(
-    Annotated[Say | Start | Lend | Talk | Press, Field(discriminator="type")]
-)
+TextRequest = Say | Start | Control | GiveValue | Lend | Talk | Press
+Request = TextRequest | Picture | Sound
+TEXT: TypeAdapter[TextRequest] = TypeAdapter(Annotated[TextRequest, Field(discriminator="type")])
+
+
+def is_for_operators(request: Request) -> bool:
+    """Whether the operators' address may ask for it. It cannot record takes, nor have that done by the words for it."""
+    if isinstance(request, Say):
+        return not capture_command(printable(request.text).strip())
+    return not (isinstance(request, Press) and request.type in ("start_capture", "stop_capture"))
 
 
 def parse(data: str | bytes) -> Request:

@@ -51,6 +51,7 @@ class Corrections:
             raise Refused(sentence("run_refusals.nothing_in_hand"))
         self._undo.mark()
         self._history.finish()
+        self._history.close()
         self._tracker.adopt()
         self._events.emit(Kind.CORRECTED)
 

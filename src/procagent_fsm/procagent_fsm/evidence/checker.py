@@ -247,6 +247,8 @@ class EvidenceChecker:
         history, evidence = self._history, self._procedure.steps[repetition[0]].evidence
         assert evidence is not None
         self.visits += 1
+        if not self._procedure.steps[repetition[0]].is_background_timer:
+            history.close()
         visit = Visit(self.visits, repetition, evidence, history.now_s, self._clock(), dict(evidence.on_enter))
         kind_of(visit.evidence).enter(visit, self._run_state)
         self._visit = visit

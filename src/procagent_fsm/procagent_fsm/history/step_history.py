@@ -57,6 +57,7 @@ class StepHistory:
         self._events, self.clock = events, clock
         self._on_change, self._on_rewritten = on_change, on_rewritten
         self.entries: Entries = ()
+        self._closed: Entry | None = None
         self.attempts: Attempts = ()
         self.started_s = clock()  # or restarted, on the steady clock
         self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
@@ -123,10 +124,14 @@ class StepHistory:
         if self.in_hand is not None:
             self.rewrite((*self.entries[:-1], replace(self.entries[-1], done_s=self.now_s)))
 
+    def close(self) -> None:
+        """Keep the last step done, whatever the camera sees: they have said so, or been told to do another."""
+        self._closed = self.entries[-1] if self.entries else None
+
     def resume(self) -> None:
-        """Put the last step back in hand: the person had only paused in it."""
+        """Put the last step back in hand, unless it has been closed: the person had only paused in it."""
         last = self.entries[-1]
-        if last.basis is not Basis.SKIPPED and not self.procedure.steps[last.step].evidence:
+        if last.basis is not Basis.SKIPPED and not self.procedure.steps[last.step].evidence and last != self._closed:
             self.rewrite((*self.entries[:-1], replace(last, done_s=None)))
 
     def withdraw(self) -> None:

@@ -59,6 +59,7 @@ class Kind(Named):
     FINISH = auto()
 
 
+OWN_QUESTION_S = 30.0  # how long the agent waits for the answer to a question that is not one of these
 QUESTIONS = (Kind.ALARM, Kind.CHECK_IN, Kind.REVIEW, Kind.CONFIRM, Kind.REWORK, Kind.ACKNOWLEDGE, Kind.FINISH)
 
 

@@ -10,9 +10,11 @@ from procagent_fsm.records.corrections import MOVED_TO_WORD, on_their_word, rece
 from procagent_fsm.records.database import RecordsError
 from procagent_fsm.records.folders import PICTURES, SOUND
 from procagent_fsm.records.identity import clean_name, kept_media, station_name
+from procagent_fsm.records.next_run import NextRun
+from procagent_fsm.records.outbox import PATIENCE_S, Outbox, add_leftovers
 from procagent_fsm.records.run_record import Entry
 from procagent_fsm.records.store import StationRecords
-from procagent_fsm.records.writer import PATIENCE_S, Outbox, RunWriter
+from procagent_fsm.records.writer import RunWriter
 from procagent_msgs.msg import RecordStatus
 from procagent_msgs.srv import Identify
 from procagent_runtime.errors import InputError
@@ -32,8 +34,9 @@ class RecordKeeper:
     """
 
     def __init__(self, node: BaseNode, settings: RecordSettings, played: str) -> None:
-        self._operator = clean_name(node.text("operator", "", "Who does the runs", "Any name"), "operator's name")
-        self.serial = clean_name(node.text("serial", "", "The unit of the first run", "Any text"), "serial number")
+        operator = clean_name(node.text("operator", "", "Who does the runs", "Any name"), "operator's name")
+        self.first_serial = clean_name(node.text("serial", "", "The first run's unit", "Any text"), "serial number")
+        self._next = NextRun(f"{node.context.get_domain_id()}{node.get_namespace()}", operator, self.first_serial)
         self._media = kept_media(settings, node.text("keep", "", "What is kept of runs", "pictures, sound or both"))
         self._is_on = node.switch("keeps_records", True, "Record runs. Evaluations and benchmarks do not")
         self._station, self._played = station_name(settings, node.get_namespace()), played
@@ -48,6 +51,7 @@ class RecordKeeper:
         node.create_timer(1.0, self.flush)
         with suppress(RecordsError):  # the first run will say why
             if self._is_on:
+                add_leftovers(self._records)
                 self._records.close_abandoned()
 
     @property
@@ -85,9 +89,8 @@ class RecordKeeper:
             with suppress(RecordsError):
                 if row := self._records.row(goal.id):
                     writer.operator, writer.serial = row.operator, row.serial
-        is_respawned = unrecorded is not None and writer.operator
-        writer.identify("" if is_respawned else self._operator, "" if writer.serial else self.serial)
-        self._operator, self.serial = writer.operator, ""
+        writer.identify(self._next.operator, "" if writer.serial else self._next.serial)
+        self._next.set(writer.operator, "")
         for step in self._moved_back:
             writer.note(Entry(MOVED_TO_WORD, step, key=f"{MOVED_TO_WORD} {step}"))
 
@@ -104,12 +107,13 @@ class RecordKeeper:
         """The node is stopping. Its run may be taken up again later."""
         if self._writer:
             self._writer.note(Entry("interrupted"))
+        self._next.forget()
         self._close()
 
     def flush(self, at_once: bool = False) -> None:
         self._outbox.flush(at_once)
-        status = RecordStatus(run_id=self._run_id, operator_name=self._operator, problem=self.problem)
-        status.serial = self._writer.serial if self._writer else self.serial
+        status = RecordStatus(run_id=self._run_id, operator_name=self._next.operator, problem=self.problem)
+        status.serial = self._writer.serial if self._writer else self._next.serial
         status.wants_pictures, status.wants_sound = (kind in self._wanted | self._media for kind in (PICTURES, SOUND))
         if status != self._published:
             self._published = status
@@ -128,10 +132,10 @@ class RecordKeeper:
         except InputError as error:
             response.code, response.message = response.REFUSED, str(error)
             return response
-        self._operator = operator or self._operator
         if self._writer:
             self._writer.identify(operator, serial)
+            self._next.set(self._writer.operator, "")
         else:
-            self.serial = serial or self.serial
+            self._next.set(operator, serial)
         self.flush()
         return response

@@ -86,7 +86,7 @@ class TaskModelNode(BaseNode):
         self._plays = self.text("plays", "", "What the camera plays, which has its own journal", "A path")
         station = f"{self.context.get_domain_id()}{self.get_namespace()}"
         self._record = RecordKeeper(self, profile.records, self._plays)
-        unit = (self._record.serial,) if self._record.serial else ()  # another unit is never the same run
+        unit = (self._record.first_serial,) if self._record.first_serial else ()  # another unit is never the same run
         self._journal = Journal(journals_dir(), (station, str(task.path) if task else "", self._plays, *unit))
         self._status: Any = Machine(states=["IDLE", "STARTING", "RUNNING", "FINISHED"], initial="IDLE")
         self._status.add_transitions(STATUS_TRANSITIONS)

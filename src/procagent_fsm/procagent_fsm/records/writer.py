@@ -1,8 +1,8 @@
-"""Writes a run's record as it goes. A failure never reaches the run: the entries wait, and are tried again."""
+"""Writes a run's record as it goes."""
 
 import hashlib
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,52 +13,10 @@ from procagent_fsm.model.event_lines import TIMED, details_of, kind_name
 from procagent_fsm.model.events import Event, Kind, Outcome
 from procagent_fsm.model.values import Serial
 
-from .database import RecordsError
 from .folders import LiveMark
-from .run_record import CANCELLED, COMPLETED, FAILED, INCOMPLETE, Entry, ReportRow
+from .outbox import Outbox
+from .run_record import CANCELLED, COMPLETED, FAILED, INCOMPLETE, Entry
 from .store import StationRecords
-
-PATIENCE_S = 1.0  # for another writer. The run waits meanwhile
-RETRY_S = 5.0
-
-
-class Outbox:
-    """The entries that wait to be added to records, by run."""
-
-    def __init__(self, records: StationRecords) -> None:
-        self._records = records
-        self._waiting: dict[str, list[Entry]] = {}
-        self._reports: dict[str, tuple[ReportRow, ...]] = {}
-        self._task_files: dict[str, dict[str, str]] = {}
-        self._failed_s = 0.0
-        self.problem = ""  # why the last write failed
-
-    def waiting(self, run_id: str) -> tuple[Entry, ...]:
-        return tuple(self._waiting.get(run_id, ()))
-
-    def put(
-        self, run_id: str, entries: Iterable[Entry], report: Outcome | None = None, task: Task | None = None
-    ) -> None:
-        self._waiting.setdefault(run_id, []).extend(entries)
-        if report:
-            rows = (ReportRow(one.step, one.basis.value, one.began_s, one.done_s, one.value) for one in report.report)
-            self._reports[run_id] = tuple(rows)
-        if task:
-            self._task_files[run_id] = {task.sha256: task.source}
-
-    def flush(self, at_once: bool = False) -> None:
-        """Writes what waits. After a failure it does so only now and then, unless told `at_once`."""
-        if self.problem and not at_once and time.monotonic() - self._failed_s < RETRY_S:
-            return
-        for run_id, entries in list(self._waiting.items()):
-            try:
-                self._records.add(run_id, entries, self._reports.get(run_id), self._task_files.get(run_id))
-            except RecordsError as error:
-                self.problem, self._failed_s = error.cause, time.monotonic()
-                return
-            self.problem = ""
-            for held in (self._waiting, self._reports, self._task_files):
-                held.pop(run_id, None)
 
 
 class RunWriter:
@@ -96,9 +54,14 @@ class RunWriter:
     def note_events(self, events: Sequence[Event], by_person: bool, report: Outcome, cancelled: bool = False) -> None:
         """Notes events that have one cause, and so one time. `report` is as it stands after them."""
         at = time.time()
+        changed = [event.step for event in events if event.kind in (Kind.STEP_BEGUN, Kind.STEP_WITHDRAWN)]
+        finished = [event.step for event in events if event.kind is Kind.STEP_DONE]
         for event in events:
             details = _details(event) | (_ending(report, cancelled) if event.kind is Kind.ENDED else {})
-            entry = Entry(kind_name(event), event.step, details, event.state.t_s or None, by_person)
+            step = event.step
+            if event.kind in (Kind.CORRECTED, Kind.UNDONE):
+                step, details["changed"] = step or next(iter(changed + finished), ""), bool(changed)
+            entry = Entry(kind_name(event), step, details, event.state.t_s or None, by_person)
             self._outbox.put(self._run_id, [replace(entry, at=at)], report)
             if event.kind is Kind.VALUE_TAKEN and event.step == self._serial_step():
                 self.identify("", event.text)

@@ -11,7 +11,9 @@ PRELUDE = (
 )
 
 
-def start_command(words: list[str], output: int | IO[bytes], errors: int | IO[bytes]) -> subprocess.Popen[bytes]:
-    """Call it from a thread that outlives the command."""
+def start_command(
+    words: list[str], output: int | IO[bytes], errors: int | IO[bytes], given: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
+    """Call it from a thread that outlives the command. `given` is its standard input."""
     command = [sys.executable, "-c", PRELUDE, *words]
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+    return subprocess.Popen(command, stdin=given, stdout=output, stderr=errors)

@@ -34,6 +34,7 @@ export class Lending {
 
   async apply(name) {
     const mode = this.mode(name);
+    sessionStorage[name] = mode || "";
     this.devices[name].stop();
     this.held.delete(name);
     this.link.send({ type: "lend", device: name, on: Boolean(mode) });
@@ -42,6 +43,17 @@ export class Lending {
     } catch (error) {
       if (error.name !== "AbortError") this.giveUp(name, `The ${name} cannot be used: ${CAUSES[error.name] ?? error.message}.`);
     }
+  }
+
+  switchOn(name) {
+    if ($(`lend-${name}`).hidden || this.mode(name)) return;
+    this.set(name, name === "camera" ? sessionStorage.camera || "live" : true);
+    this.apply(name);
+  }
+
+  // The camera, and whatever else this tab had lent before it was reloaded.
+  offerAccepted() {
+    for (const name in this.devices) if (name === "camera" || sessionStorage[name]) this.switchOn(name);
   }
 
   giveUp(name, why) {

@@ -1,55 +1,72 @@
-// Joins the socket, the view and the person's input.
+// Joins the socket, the places and the person's input.
 
+import { Controls } from "./controls.js";
 import { $, clock, write } from "./dom.js";
 import { Lending } from "./lending.js";
 import { Link } from "./link.js";
+import { Places } from "./places.js";
 import { showReport } from "./report.js";
+import { confirm, notice } from "./shell.js";
 import * as view from "./view.js";
 
-const NOTICE_MS = 10000, STALE_MS = 4000, GIVE_UP_MS = 30000;
+const STALE_MS = 4000, GIVE_UP_MS = 30000;
 const known = { connected: false };
-let noticeTimer, staleTimer, giveUpTimer, began, wakeLock;
-
-function showNotice(text, lasting = false) {
-  clearTimeout(noticeTimer);
-  $("notice").hidden = !text;
-  write($("notice"), text);
-  if (!lasting) noticeTimer = setTimeout(() => ($("notice").hidden = true), NOTICE_MS);
-}
+const watchers = new Map();
+let staleTimer, giveUpTimer, began, wakeLock;
 
 const parts = {
   page() {
     known.connected = true;
     clearTimeout(giveUpTimer);
-    showNotice("");
+    notice("");
     lending.connected();
     link.send({ type: "picture" });
   },
+  access({ is_operator, operators_path }) {
+    places.setOperator(is_operator);
+    $("operators").hidden = is_operator;
+    if (operators_path) $("operators").firstElementChild.href = operators_path;
+  },
   run(run) {
-    view.showRun(run);
+    view.showRun(run, (text) => controls.giveValue(run.value.step, text));
     keepAwake();
   },
   station(station) {
-    view.showStation(station, (task) => link.send({ type: "start", task }));
     lending.show(station.devices, known.page);
     write($("blind"), station.devices.camera === null ? "Switch the camera on below" : "No picture");
   },
   elapsed_s: (seconds) => (began = seconds === null ? null : performance.now() - 1000 * seconds),
+  identity: view.showIdentity,
   reference: view.showReference,
   talk: view.showTalk,
-  question: view.showQuestion,
+  advice: view.showAdvice,
+  question(question) {
+    view.showQuestion(question);
+    controls.questionChanged();
+  },
   trouble: view.showTrouble,
   report: (report) => showReport($("report"), report),
   still: () => lending.devices.camera.shoot(),
-  refused: (text) => showNotice(text),
+  refused: (text) => notice(text),
 };
+
+function start(task) {
+  if (known.station.devices.camera === null && task.needs_camera) lending.offerAccepted();
+  link.send({ type: "start", task: task.key, operator: $("operator").value, serial: $("serial").value });
+}
+
+function redraw() {
+  view.showStatus(known, places.current);
+  if (known.station) view.showStation(known.station, places.isOperator, start);
+  for (const [root, watch] of watchers) root.isConnected ? watch(known) : watchers.delete(root);
+}
 
 const link = new Link({
   opened: () => $("lines").replaceChildren(), // a station that was started again numbers its lines anew
   part(name, content) {
     known[name] = content;
     parts[name]?.(content);
-    view.showStatus(known);
+    redraw();
   },
   picture(jpeg) {
     view.showPicture(jpeg);
@@ -63,11 +80,29 @@ const link = new Link({
     if (known.connected) giveUpTimer = setTimeout(() => lending.switchOff(), GIVE_UP_MS);
     known.connected = false;
     began = null;
-    view.showStatus(known);
-    showNotice(reason || "ProcAgent has stopped, or cannot be reached. After a new start, open the address that it prints.", true);
+    redraw();
+    notice(reason || "The station has stopped, or cannot be reached. This page keeps trying. If the station was started anew, open its new address.", true);
   },
 });
-const lending = new Lending(link, showNotice);
+const lending = new Lending(link, notice);
+const controls = new Controls(link, known, () => places.current === "run");
+
+// What the Tasks and History places can do with the live station.
+const station = {
+  send: (request) => link.send(request),
+  // Calls `watch` with all that the console node has sent, now and on each change, while `root` is in the page.
+  watch(root, watch) {
+    watchers.set(root, watch);
+    watch(known);
+  },
+  // The picture and the devices' switches. They go back to the Run place by themselves.
+  borrowCamera: (parent) => parent.append($("camera")),
+  switchOn: (device) => lending.switchOn(device),
+};
+const places = new Places(station, () => {
+  if (places.current === "run") link.send({ type: "tasks" });
+  redraw();
+});
 
 // The person's hands are busy, so nothing else would keep a phone's screen on.
 async function keepAwake() {
@@ -81,44 +116,21 @@ document.onvisibilitychange = () => {
 
 setInterval(() => write($("elapsed"), began == null ? "" : clock((performance.now() - began) / 1000)), 500);
 
-for (const button of document.querySelectorAll("[data-say]")) {
-  button.onclick = () => link.send({ type: "say", text: button.dataset.say });
-}
-$("record").onclick = () => link.send({ type: known.station.capture.status === "recording" ? "stop_capture" : "start_capture" });
+$("record").onclick = (event) => {
+  if (event.detail < 2) link.send({ type: known.station.capture.status === "recording" ? "stop_capture" : "start_capture" });
+};
 $("acknowledge").onclick = () => link.send({ type: "acknowledge" });
-$("stop").onclick = () => {
-  $("confirm").returnValue = "";
-  $("confirm").showModal();
+$("offer").lastElementChild.onclick = () => lending.offerAccepted();
+$("stop").onclick = async () => {
+  const words = "Its record will list the steps that are not done, and you cannot carry on from here.";
+  if (await confirm("End this run?", words, "End it", "Keep going")) link.send({ type: "stop" });
 };
-$("confirm").onclose = () => $("confirm").returnValue === "end" && link.send({ type: "stop" });
-$("ask").onsubmit = (event) => {
+// A scanner ends what it has read with Enter.
+$("operator").onkeydown = (event) => {
+  if (event.key === "Enter") $("serial").select();
+};
+$("serial").onkeydown = (event) => {
+  if (event.key !== "Enter") return;
   event.preventDefault();
-  const text = $("words").value.trim().toWellFormed?.() ?? $("words").value.trim();
-  if (!text || !link.open) return;
-  link.send({ type: "say", text });
-  $("words").value = "";
-};
-
-function holdTalk(on) {
-  if ($("talk-button").hidden || $("talk-button").classList.contains("danger") === on) return;
-  $("talk-button").className = on ? "danger" : "primary";
-  link.send({ type: "talk", on });
-}
-$("talk-button").onpointerdown = () => holdTalk(true);
-window.onpointerup = window.onpointercancel = window.onblur = () => holdTalk(false);
-document.onkeyup = (event) => {
-  if (event.key.toLowerCase() === "t") holdTalk(false);
-};
-
-document.onkeydown = (event) => {
-  if (event.key === "Escape" && event.target === $("words")) $("words").blur();
-  const busy = event.target.matches("#words, select") || $("confirm").open;
-  if (busy || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key.toLowerCase() === "t") holdTalk(true);
-  const shortcuts = [...document.querySelectorAll("[aria-keyshortcuts]")];
-  const target = shortcuts.find((one) => one.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());
-  if (target && !target.closest("[hidden]")) {
-    event.preventDefault();
-    target === $("words") ? target.focus() : target.click();
-  }
+  $("tasks").querySelector("button:enabled")?.focus();
 };

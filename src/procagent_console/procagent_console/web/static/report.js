@@ -3,7 +3,7 @@
 import { clock, element } from "./dom.js";
 
 const BASES = {
-  seen: "Seen", verified: "Verified", inferred: "Inferred", told: "On your word", timed: "Timed",
+  seen: "Seen by the camera", verified: "Seen, and checked again", inferred: "Not seen, but follows from later steps", told: "On your word", timed: "Timed",
   skipped: "Skipped", missing: "Not reached", signalled: "By its tool", late: "Too late", unfinished: "Not finished",
   taken_back: "Taken back", rejected: "Rejected", acknowledged: "Warning acknowledged",
 };
@@ -27,12 +27,12 @@ function timeline({ repetitions, incidents, duration_s }) {
   });
   const marks = incidents.map(({ kind, t_s, title }) => span(["alarm", "mistake"].includes(kind) ? kind : "incident", t_s, t_s, whole, title));
   const axis = element("small", { class: "spread" }, element("span", {}, clock(0)), element("span", {}, clock(duration_s)));
-  return [...tracks, ...(marks.length ? [track("Interruptions", marks)] : []), element("div", { class: "track" }, element("span"), axis)];
+  return [...tracks, ...(marks.length ? [track("Events", marks)] : []), element("div", { class: "track" }, element("span"), axis)];
 }
 
 function figure(kind, frame, title, text) {
-  const picture = frame ? element("img", { src: frame, alt: `The camera at: ${title}` }) : element("div", { class: "blank" }, "No frame");
-  return element("figure", { class: kind }, picture, element("figcaption", {}, element("b", {}, title), text));
+  const picture = frame ? [element("img", { src: frame, alt: `The camera at: ${title}` })] : [];
+  return element("figure", { class: kind }, ...picture, element("figcaption", {}, element("b", {}, title), text));
 }
 
 function body(report) {
@@ -45,17 +45,18 @@ function body(report) {
   ];
   return [
     element("h3", {}, missing.length ? "Some steps were not done" : late ? "A step was done too late" : "Every step was done"),
-    element("p", { class: "aside" }, missing.length ? `Short of: ${missing.join("; ")}.` : ""),
+    element("p", { class: "aside" }, [report.operator && `By ${report.operator}`, report.serial && `Serial number ${report.serial}`].filter(Boolean).join(" \u00b7 ")),
+    element("p", { class: "aside" }, missing.length ? `Not done: ${missing.join("; ")}.` : ""),
     element("h4", { class: "label" }, "Timeline"), ...timeline(report),
-    ...(asked.length ? [element("h4", { class: "label" }, "Interruptions"), element("ol", { class: "incidents" }, ...asked)] : []),
-    element("h4", { class: "label" }, "Evidence"), element("div", { class: "evidence" }, ...frames),
+    ...(asked.length ? [element("h4", { class: "label" }, "What happened"), element("ol", { class: "incidents" }, ...asked)] : []),
+    element("h4", { class: "label" }, "Each step"), element("div", { class: "evidence" }, ...frames),
   ];
 }
 
 // One file with its frames and styles inside. It is made here, so it works after the station has stopped.
 function save(report) {
   const page = document.implementation.createHTMLDocument(`${report.task}: report`);
-  const styles = [...document.styleSheets[0].cssRules].map((rule) => rule.cssText).join("\n");
+  const styles = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText).join("\n");
   page.head.prepend(element("meta", { charset: "utf-8" }));
   page.body.append(element("section", { id: "report", class: "card" }, element("h2", { class: "label" }, report.task), ...body(report)));
   const html = `<!doctype html>${page.documentElement.outerHTML.replace("</head>", () => `<style>${styles}</style></head>`)}`;
@@ -68,6 +69,6 @@ export function showReport(section, report) {
   if (!report) return section.replaceChildren();
   const button = element("button", {}, "Save report");
   button.onclick = () => save(report);
-  const head = element("div", { class: "spread" }, element("h2", { class: "label" }, `Report \u00b7 ${clock(report.duration_s)}`), button);
+  const head = element("div", { class: "spread" }, element("h2", { class: "label" }, `${report.task} \u00b7 ${clock(report.duration_s)}`), button);
   section.replaceChildren(head, ...body(report));
 }

@@ -1,33 +1,45 @@
 // Draws what the console node sends.
 
 import { $, clock, element, write } from "./dom.js";
+import { button } from "./shell.js";
 
 const MARKS = { now: "In hand", allowed: "Can begin", done: "Done", owed: "Missed", left_out: "Left out", not_needed: "Only if needed", waiting: "" };
 
-export function showStatus({ connected, run, station }) {
-  const running = run?.status === "running";
-  const [text, tone] =
-    !connected ? ["Not connected", "bad"]
-    : station?.capture?.status === "recording" ? ["Capturing", "bad"]
-    : running ? (run.paused ? ["Paused", ""] : ["Watching", "good"])
-    : !station || station.loading.length || run?.status === "starting" ? ["Loading models", ""]
-    : ["Ready", "good"];
-  write($("status"), text);
-  $("status").className = `pill ${tone}`;
-  write($("task"), [station?.name, run?.task || "ProcAgent"].filter(Boolean).join(" \u00b7 "));
-  const kept = Object.keys(station?.keeps ?? {}).filter((kind) => station.keeps[kind]);
-  $("keeps").hidden = !(connected && kept.length);
-  write($("keeps"), `Keeping ${kept.join(" and ")}`);
-  $("stop").hidden = $("controls").hidden = !(running && connected);
-  $("ask").lastElementChild.disabled = !connected;
-  $("choose").hidden = !(connected && station?.tasks.length);
-  $("capture").hidden = !(connected && station?.capture) || !$("step").hidden;
+const isUnderWay = (run) => ["starting", "running"].includes(run?.status);
+
+function statusOf({ connected, run, station }) {
+  if (!connected) return ["Not connected", "bad"];
+  if (station?.capture?.status === "recording") return ["Capturing", "bad"];
+  if (run?.status !== "running") return !station || station.loading.length || isUnderWay(run) ? ["Getting ready", ""] : ["Ready", "good"];
+  if (run.paused) return ["Paused", ""];
+  if (!run.needs_camera) return ["On your word", "good"];
+  return station?.sees ? ["Watching", "good"] : ["No picture", "bad"];
 }
 
-export function showRun(run) {
-  $("step").hidden = $("progress").hidden = !["starting", "running"].includes(run.status);
+export function showStatus(known, place) {
+  const { connected, run, station } = known, running = connected && run?.status === "running";
+  const [text, tone] = statusOf(known), kept = Object.keys(station?.keeps ?? {}).filter((kind) => station.keeps[kind]);
+  write($("status"), text);
+  $("status").className = `pill ${tone}`;
+  $("keeps").hidden = !(connected && kept.length);
+  write($("keeps"), `Keeping ${kept.join(" and ")}`);
+  write($("task"), [station?.name, isUnderWay(run) ? run.task : "ProcAgent"].filter(Boolean).join(" \u00b7 "));
+  if (place === "run") document.title = isUnderWay(run) ? `${run.title} \u00b7 ProcAgent` : "ProcAgent";
+  $("stop").hidden = $("controls").hidden = !running;
+  $("asking").hidden = !(connected && known.question);
+  $("ask").lastElementChild.disabled = !connected;
+  $("choose").hidden = !(connected && station?.tasks);
+  $("capture").hidden = !(connected && station?.capture && !known.access?.is_operator) || isUnderWay(run);
+  $("waiting").hidden = ["step", "choose", "capture", "report"].some((id) => !$(id).hidden);
+  write($("waiting"), connected ? "The station is getting ready\u2026" : "Not connected to the station.");
+  $("offer").hidden = !(running && station?.devices.camera === null && (run.needs_camera || station.wants_pictures));
+  write($("offer").firstElementChild, run?.needs_camera ? "The camera is off, so your work is not being watched." : "The camera is off, so no pictures are being kept.");
+}
+
+export function showRun(run, onOption) {
+  $("step").hidden = $("progress").hidden = !isUnderWay(run);
   for (const name of ["lead", "count", "title", "how"]) write($(name), run[name]);
-  document.title = $("step").hidden ? "ProcAgent" : `${run.title} \u00b7 ProcAgent`;
+  showValue(run.value, onOption);
   write($("then"), run.then && `Then: ${run.then}`);
   write($("seen"), run.seen && `Last check: ${run.seen}`);
   $("timer").hidden = !run.timer;
@@ -36,17 +48,48 @@ export function showRun(run) {
     write($("timer").firstChild, clock(remaining_s));
     Object.assign($("timer").lastChild, { max: elapsed_s + remaining_s || 1, value: elapsed_s });
   }
-  write($("pause").firstChild, ($("pause").dataset.say = run.paused ? "Resume" : "Pause"));
+  $("pause").dataset.control = run.paused ? "resume" : "pause";
+  write($("pause").firstChild, run.paused ? "Resume" : "Pause");
   $("countdowns").replaceChildren(...run.countdowns.map(({ title, remaining_s }) =>
     element("li", { class: "spread" }, element("span", {}, title), element("span", { class: "clock" }, clock(remaining_s)))));
   showBriefing(run.briefing);
   showProgress(run.steps);
 }
 
+// Whether that differs from what `target` was last drawn from. Redrawing would lose the keyboard's place.
+function isNew(target, content) {
+  const before = target.dataset.shown;
+  return (target.dataset.shown = JSON.stringify(content)) !== before;
+}
+
+function showValue(value, onOption) {
+  if (!isNew($("value"), value)) return;
+  if (document.activeElement === $("value-text") && !value?.label) $("value-text").blur();
+  $("value").hidden = !value || value.options.length > 0;
+  $("options").hidden = !value?.options.length;
+  $("options").replaceChildren(...(value?.options ?? []).map((option) => button(option, () => onOption(option))));
+  write($("value").firstElementChild, value?.label ?? "");
+  Object.assign($("value-text"), { value: "", inputMode: value?.is_unsigned ? "decimal" : "text" });
+  // On a phone, the keyboard would cover the step.
+  const isFree = !document.activeElement.matches("input, select, textarea") && matchMedia("(pointer: fine)").matches;
+  if (!$("value").hidden && isFree) $("value-text").focus({ preventScroll: true });
+}
+
+export function showAdvice(text) {
+  const isNews = text && text !== $("advice").textContent;
+  $("advice").hidden = !text;
+  write($("advice"), text);
+  if (isNews) $("advice").scrollIntoView({ block: "nearest" });
+}
+
+// What they are typing stays, unless a run has just used it up.
+export function showIdentity({ operator, run_id }) {
+  if (run_id || !$("operator").value) $("operator").value = operator;
+  if (run_id) $("serial").value = "";
+}
+
 function showBriefing(briefing) {
-  const shown = JSON.stringify(briefing);
-  if ($("needs").dataset.shown === shown) return; // a screen reader would read it again
-  $("needs").dataset.shown = shown;
+  if (!isNew($("needs"), briefing)) return; // a screen reader would read it again
   const { warnings = [], ...needs } = briefing;
   $("warnings").replaceChildren(...warnings.map((text) => element("li", {}, text)));
   $("needs").replaceChildren(...Object.entries(needs).filter(([, things]) => things.length)
@@ -72,11 +115,17 @@ export function showReference(url) {
 // Only new lines are added, so that a screen reader reads only those.
 export function showTalk(lines) {
   const log = $("lines"), atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-  const last = Number(log.lastChild?.dataset.number ?? 0);
-  for (const { number, who, kind, text, source } of lines.filter((line) => line.number > last)) {
-    log.append(element("p", { class: `${who} ${kind}`, "data-number": number }, text, ...(source ? [element("cite", {}, source)] : [])));
+  const shown = new Map([...log.children].map((line) => [Number(line.dataset.number), line]));
+  let before = null;
+  for (const { number, who, kind, text, source } of lines) {
+    let line = shown.get(number);
+    if (!shown.delete(number)) {
+      line = element("p", { class: `${who} ${kind}`, "data-number": number }, who === "script" ? `The demo's script, not you: ${text}` : text, ...(source ? [element("cite", {}, source)] : []));
+      before ? before.after(line) : log.prepend(line);
+    }
+    before = line;
   }
-  while (log.children.length > lines.length) log.firstChild.remove();
+  for (const line of shown.values()) line.remove();
   if (atEnd) log.scrollTop = log.scrollHeight;
 }
 
@@ -87,35 +136,34 @@ export function showTrouble(calls) {
     element("li", {}, element("b", {}, urgent ? "Urgent, someone may be hurt: " : "Someone is wanted here: "), `\u201c${text}\u201d`)));
 }
 
-export function showQuestion(text) {
-  $("question").hidden = !text;
-  write($("question"), text);
-  for (const id of ["yes", "no"]) $(id).classList.toggle("primary", Boolean(text));
+export function showQuestion(question) {
+  write($("question"), question?.text ?? "");
 }
 
-export function showStation({ tasks, capture, concerns, has_talk_button }, onChoice) {
+export function showStation({ tasks, capture, concerns, has_talk_button }, isOperator, onChoice) {
   $("talk-button").hidden = !has_talk_button;
-  const listed = JSON.stringify(tasks);
-  if ($("tasks").dataset.listed !== listed) { // redrawing would lose the keyboard's place
-    $("tasks").dataset.listed = listed;
-    $("tasks").replaceChildren(...tasks.map(({ key, name, about, obstacle }) => {
-      const button = element("button", {}, name, element("small", {}, obstacle || about));
-      return element("li", {}, Object.assign(button, { disabled: Boolean(obstacle), onclick: () => onChoice(key) }));
+  const offered = (tasks ?? []).filter(({ obstacle }) => !(obstacle && isOperator));
+  $("no-tasks").hidden = offered.length > 0;
+  if (isNew($("tasks"), offered)) {
+    $("tasks").replaceChildren(...offered.map((task) => {
+      const choice = button(task.name, () => onChoice(task));
+      choice.append(element("small", {}, task.obstacle || task.about));
+      return element("li", {}, Object.assign(choice, { disabled: Boolean(task.obstacle) }));
     }));
   }
-  $("concerns").replaceChildren(...Object.entries(concerns).map(([node, text]) => element("li", {}, `${node}: ${text}`)));
+  if (isNew($("concerns"), concerns)) $("concerns").replaceChildren(...concerns.map((text) => element("li", {}, text)));
   if (capture) showCapture(capture);
 }
 
 function showCapture({ status, packet, problem }) {
   const recording = status === "recording";
   write($("record"), recording ? "Stop capture" : "Start capture");
-  Object.assign($("record"), { className: recording ? "danger" : "primary", disabled: status === "loading" });
+  Object.assign($("record"), { className: recording ? "danger" : "", disabled: status === "loading" });
   write($("packet"),
     recording ? "Do the procedure, and say each step as you begin it."
-    : problem ? `${packet} is incomplete: ${problem}`
-    : packet ? `Saved ${packet}`
-    : "Record a narrated demonstration for procagent teach.");
+    : problem ? `The take is not whole: ${problem}.`
+    : packet ? "The take is saved. Use it under Tasks."
+    : "Record a take, to make a task from under Tasks.");
 }
 
 export function showPicture(jpeg) {

@@ -1,10 +1,12 @@
 """Decides when a recording starts and stops, and what goes into it."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -17,10 +19,14 @@ from procagent_runtime.models.profiles import CaptureSettings
 from .captioning import Caption
 from .records import ErrorKind, FrameRow, Rates, StopCommand
 from .salvage import take_up
+from .stopping import Stopping
 from .writer import PacketWriter
 
 NO_FRAME_S = 3.0
 FRAME_LAG_S, SPEECH_LAG_S = 5.0, 120.0  # a stamp that is further from now is on another clock
+LAST_CLAUSE = re.compile(r"(.*[.!?,;])\s+(.+)")
+NOT_STOPPED = "it was not stopped: "  # the console marks a take by this beginning
+LEFT, SHUT_DOWN = "the person left, or closed the page", "the station was shut down"
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Sealed:
 
     folder: Path
     problem: str = ""  # why it is incomplete
+    is_empty: bool = False  # it has neither pictures nor narration
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,7 @@ class _Recording:
     caption_due_s: float = -math.inf
     blind: bool = False
     narrated: bool = True
+    stopping: Stopping | None = None
 
 
 class Recorder:
@@ -81,24 +89,47 @@ class Recorder:
         self._settings, self._participant, self._listener = settings, participant, listener
         self._wall, self._clock = wall, clock
         self._recording: _Recording | None = None
+        self._is_listening, self._quiet_since_s = False, -math.inf
 
     @property
     def recording(self) -> bool:
         return self._recording is not None
 
-    def hear(self, text: str, t_s: float) -> None:
+    @property
+    def stopping(self) -> bool:
+        """Whether the take has ended, and its packet waits for the last words."""
+        recording = self._recording
+        return recording is not None and recording.stopping is not None
+
+    def note_microphone(self, is_listening: bool, is_hearing: bool) -> None:
+        """`is_hearing`: someone is speaking, or their words are not yet known."""
+        self._is_listening = is_listening
+        self._quiet_since_s = math.inf if is_hearing else min(self._quiet_since_s, self._clock())
+
+    def hear(self, text: str, t_s: float, spoken: bool = False) -> None:
         """Obeys a capture command, or saves any other utterance as narration."""
-        text = text.strip()
-        if command := capture_command(text):
-            if command == "start":
-                self.start(t_s)
-            else:
-                self.stop(StopCommand(text=text, timestamp_us=self._on_our_clock(t_s, SPEECH_LAG_S)))
-        elif text and (recording := self._recording):
-            self._save(recording.packet.add_transcript, self._on_our_clock(t_s, SPEECH_LAG_S), text)
+        text, t_us = text.strip(), self._on_our_clock(t_s, SPEECH_LAG_S)
+        recording, command = self._recording, capture_command(text)
+        if recording and recording.stopping and not (spoken and recording.stopping.includes(t_us)):
+            recording.stopping.afterwards.append(partial(self.hear, text, t_s, spoken))
+            if spoken:  # speech comes in order, so none of the take's is still to come
+                self._finish()
+        elif command == "start":
+            self.start(t_s)
+        elif command == "stop":
+            self.stop(StopCommand(text=text, timestamp_us=t_us), spoken)
+        elif spoken and (parts := LAST_CLAUSE.fullmatch(text)) and capture_command(parts[2]) == "stop":
+            # Without a pause before the command, the recognizer gives both as one utterance.
+            self.hear(parts[1], t_s, spoken)
+            self.stop(StopCommand(text=parts[2], timestamp_us=self._now_us()), spoken)
+        elif text and recording:
+            dated_us = min(t_us, recording.stopping.ended_us) if recording.stopping else t_us
+            self._save(recording.packet.add_transcript, dated_us, text)
 
     def start(self, t_s: float) -> None:
-        if self._recording:
+        if recording := self._recording:
+            if recording.stopping:
+                recording.stopping.afterwards.append(lambda: self.start(self._wall()))
             return
         settings, started_us = self._settings, self._on_our_clock(t_s, SPEECH_LAG_S)
         rates = Rates(target_fps=settings.fps, caption_interval_s=settings.caption_interval_s)
@@ -114,30 +145,71 @@ class Recorder:
             self._recording = _Recording(packet, Thinner(self._settings.fps), self._clock())
             self._listener.opened(packet.folder)
 
-    def stop(self, command: StopCommand | None = None) -> None:
-        if self._recording:
-            self._listener.say(sentence("capture.stopped"))
-            self.close(command)
+    def stop(self, command: StopCommand | None = None, spoken: bool = False) -> None:
+        """Ends the take. Unless the command was spoken, words from before it may still come, so `settle` seals it."""
+        if recording := self._recording:
+            recording.stopping = recording.stopping or Stopping(self._clock(), self._now_us(), command)
+            recording.stopping.unstopped = ""
+            if spoken or not self._is_listening:
+                self._finish()
 
-    def close(self, command: StopCommand | None = None, problem: str = "") -> None:
-        """Seal the packet without a word, as when the person has gone."""
+    def leave(self) -> None:
+        """Ends the take of someone who has gone without stopping it."""
+        if (recording := self._recording) and not recording.stopping:
+            recording.stopping = Stopping(self._clock(), self._now_us(), unstopped=LEFT)
+            if not self._is_listening:
+                self._finish()
+
+    def settle(self) -> None:
+        """Seals a take that has ended, once its last words are in. Call it a few times a second."""
+        recording = self._recording
+        if recording is None or recording.stopping is None:
+            return
+        if recording.stopping.is_settled(self._clock(), self._quiet_since_s):
+            self._finish()
+        elif recording.stopping.is_overdue(self._clock()):
+            self._note(recording, "capture_error", "the speech at its end was not recognised in time")
+            self._finish()
+
+    def shut_down(self, has_played_out: bool) -> None:
+        """Seals the packet at once, without a word. A recording that has played to its end needed no stopping."""
+        if (recording := self._recording) and not recording.stopping and not has_played_out:
+            recording.stopping = Stopping(self._clock(), self._now_us(), unstopped=SHUT_DOWN)
+        self._seal()
+
+    def _finish(self) -> None:
+        recording = self._recording
+        if recording is None or recording.stopping is None:
+            return
+        # Not sooner: the microphone is shut while the assistant speaks, which would cut the last words off.
+        if not recording.stopping.unstopped:
+            self._listener.say(sentence("capture.stopped"))
+            if not (counts := recording.packet.counts).frames:
+                self._listener.say(sentence("capture.no_pictures" if counts.transcripts else "capture.empty"))
+        self._seal()
+        for call in recording.stopping.afterwards:
+            call()
+
+    def _seal(self, problem: str = "") -> None:
         recording, self._recording = self._recording, None
-        if recording:
+        if recording is None:
+            return
+        packet, ending = recording.packet, recording.stopping or Stopping(self._clock(), self._now_us())
+        with suppress(OSError):
             if recording.asked and not recording.captioned:
-                with suppress(OSError):
-                    recording.packet.add_error(
-                        self._now_us(), "caption_error", "it ended before the first caption was ready"
-                    )
-            try:
-                recording.packet.seal(self._now_us(), command, not problem, recording.narrated)
-            except OSError as error:
-                problem = problem or error.strerror or str(error)
-            self._listener.sealed(Sealed(recording.packet.folder, problem))
+                packet.add_error(self._now_us(), "caption_error", "it ended before the first caption was ready")
+            if ending.unstopped:
+                packet.add_error(ending.ended_us, "capture_error", NOT_STOPPED + ending.unstopped)
+        try:
+            packet.seal(ending.ended_us, ending.command, not problem, recording.narrated)
+        except OSError as error:
+            problem = problem or error.strerror or str(error)
+        self._listener.sealed(Sealed(packet.folder, problem, not (packet.counts.frames or packet.counts.transcripts)))
 
     def see(self, t_s: float, sequence: int, pixels: Pixels) -> None:
         """Saves a frame if one is due. It must not be a repeat of the last."""
         recording = self._recording
-        if recording is None:
+        if recording is None or recording.stopping:
             return
         recording.frame_s, recording.blind = self._clock(), False
         t_us = self._on_our_clock(t_s, FRAME_LAG_S)
@@ -151,7 +223,7 @@ class Recorder:
     def tick(self) -> CaptionRequest | None:
         """What to caption next, if anything. Call it a few times a second, and answer through `captioned`."""
         recording = self._recording
-        if recording is None:
+        if recording is None or recording.stopping:
             return None
         if not recording.blind and self._clock() - recording.frame_s > NO_FRAME_S:
             recording.blind = True
@@ -198,7 +270,7 @@ class Recorder:
                 recording.packet.add_error(self._now_us(), "capture_error", f"a write failed: {cause}")
             # Silence would let them go on demonstrating to nothing.
             self._listener.say(sentence("capture.cannot_save", cause=cause))
-            self.close(problem=cause)
+            self._seal(cause)
             return False
         return True
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from std_msgs.msg import Empty
 
-from procagent_msgs.msg import CaptureStatus, Speech, TaskState, Utterance
+from procagent_msgs.msg import CameraStatus, CaptureStatus, ListenerStatus, Speech, TaskState, Utterance
 from procagent_msgs.srv import Control
 from procagent_perception.capture import captioning
 from procagent_perception.capture.recorder import CaptionRequest, Recorder, Sealed
@@ -48,7 +48,7 @@ class CaptureNode(BaseNode):
         self._autostart = self.switch("autostart", False, "Start a packet as soon as the models are loaded")
         self._recorder = Recorder(self._settings, self.get_namespace().strip("/") or "participant", self)
         self._model: ChatModel | None = None
-        self._ready = self._task_runs = False
+        self._ready = self._task_runs = self._has_played_out = False
         self._ids = itertools.count(time.time_ns() // 1000)
         self._mailbox = Mailbox(self)
         self._captions = Worker(self, "model", capacity=1, background=True, deadline_s=2 * profile.verifier.deadline_s)
@@ -60,7 +60,9 @@ class CaptureNode(BaseNode):
         self._status.publish(CaptureStatus(status=CaptureStatus.LOADING))
         self._feed = FrameFeed(self, self._on_frame)
         self.create_subscription(Utterance, names.UTTERANCE, self._on_utterance, qos.EVENTS)
-        self.create_subscription(Empty, names.LEFT, lambda _: self._do(self._recorder.close), qos.EVENTS)
+        self.create_subscription(Empty, names.LEFT, lambda _: self._do(self._recorder.leave), qos.EVENTS)
+        self.create_subscription(ListenerStatus, names.LISTENER_STATUS, self._on_listener, qos.LATCHED)
+        self.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
         self._devices = DeviceWatch(self, self._say_outage)
         self.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_service(Control, names.CAPTURE_START, self._serve_start)
@@ -72,7 +74,7 @@ class CaptureNode(BaseNode):
         self.create_timer(0.2, self._on_tick)
 
     def on_stop(self, interrupted: bool) -> None:
-        self._do(self._recorder.close)
+        self._do(self._recorder.shut_down, self._has_played_out)
 
     def destroy_node(self) -> None:
         self._disk.shutdown()
@@ -88,7 +90,8 @@ class CaptureNode(BaseNode):
 
     def sealed(self, result: Sealed) -> None:
         folder, problem = str(result.folder), result.problem
-        self._status.publish(CaptureStatus(status=CaptureStatus.WAITING, packet=folder, problem=problem))
+        shown = problem or (sentence("capture.nothing_recorded") if result.is_empty else "")
+        self._status.publish(CaptureStatus(status=CaptureStatus.WAITING, packet=folder, problem=shown))
         if problem:
             self.get_logger().error(f"{folder} is incomplete: {problem}")
         else:
@@ -117,6 +120,13 @@ class CaptureNode(BaseNode):
     def _on_state(self, state: TaskState) -> None:
         self._task_runs = state.status in (TaskState.STARTING, TaskState.RUNNING)
 
+    def _on_listener(self, message: ListenerStatus) -> None:
+        is_hearing = message.status == ListenerStatus.HEARING
+        self._do(self._recorder.note_microphone, is_hearing or message.status == ListenerStatus.LISTENING, is_hearing)
+
+    def _on_camera(self, message: CameraStatus) -> None:
+        self._has_played_out = message.status == CameraStatus.ENDED
+
     def _on_loaded(self, loaded: Future[ChatModel]) -> None:
         self._model = loaded.result()
 
@@ -130,7 +140,8 @@ class CaptureNode(BaseNode):
                 self.say(sentence("capture.task_is_running"))
         elif not message.indistinct:
             # Narration is dated by its first word, which is what lines up with the picture.
-            self._do(self._recorder.hear, message.text, to_seconds(message.header.stamp) - message.duration_s)
+            began_s = to_seconds(message.header.stamp) - message.duration_s
+            self._do(self._recorder.hear, message.text, began_s, message.spoken)
 
     def _on_frame(self, frame: Frame) -> None:
         if self._recorder.recording and self._is_keeping_up():
@@ -146,7 +157,9 @@ class CaptureNode(BaseNode):
             for problem in self._devices.outages.problems:
                 self._say_outage(problem)
             self._do(self._announce)
-        if self._ready and self._recorder.recording and self._is_keeping_up():
+        if self._recorder.stopping:
+            self._do(self._recorder.settle)
+        elif self._ready and self._recorder.recording and self._is_keeping_up():
             self._feed.keep_up(1 / self._settings.fps)
             self._do(self._look_for_work)
 

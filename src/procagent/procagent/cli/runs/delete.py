@@ -3,7 +3,7 @@
 import json
 import sys
 from dataclasses import replace
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,10 @@ from procagent.jobs.progress import note
 from procagent_runtime.errors import InputError
 
 from . import options
+
+if TYPE_CHECKING:
+    from procagent_fsm.records.pool import Pool
+    from procagent_fsm.records.store import RunFilter
 
 
 def delete(
@@ -36,7 +40,11 @@ def delete(
     wanted = options.run_filter(task, since, until, operator, serial, outcome, station)
     if not runs and wanted == RunFilter():
         raise InputError("give the ids of the runs to delete, or a filter such as --until 2025-03-14")
-    records, local, server = options.require_records(pool), StationRecords(), pool_from_environment()
+    local, server = StationRecords(), pool_from_environment()
+    only_matches_here = server and not pool and not runs
+    if server and only_matches_here and not local.exists():
+        _warn_of_pooled(server, wanted, [])
+    records = options.require_records(pool)
     run_ids = records.ids(replace(wanted, ids=tuple(records.find(run).id for run in runs or ())))
     counted = f"{len(run_ids)} {'run' if len(run_ids) == 1 else 'runs'}"
     if run_ids and not runs and not yes:
@@ -56,3 +64,20 @@ def delete(
             server.sync(local)
         except RecordsError as error:
             note(f"warning: {error}. The other copy goes at the next sync")
+    if server and only_matches_here:
+        _warn_of_pooled(server, wanted, run_ids)
+
+
+def _warn_of_pooled(pool: "Pool", wanted: "RunFilter", deleted: list[str]) -> None:
+    """Other stations' runs are not among this one's, nor those that `record_days` has removed from it."""
+    from procagent_fsm.records.database import RecordsError
+
+    remedy = "give the same command with --pool"
+    try:
+        left = len(set(pool.ids(wanted)) - set(deleted))
+    except RecordsError as error:
+        note(f"warning: the pool may hold more runs that match ({error.cause}); when it is back, {remedy}")
+        return
+    if left:
+        counted = "1 run that matches" if left == 1 else f"{left} runs that match"
+        note(f"warning: the pool still holds {counted}, which this station does not have; to delete there, {remedy}")

@@ -1,6 +1,7 @@
 """Many records as CSV or JSON, written as they are read. docs/records/formats.md describes both."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -32,27 +33,38 @@ NUMERIC_LETTERS = re.compile(r"(?<=\d) ?([etz]|[ap]m?)|(jan|feb|mar|apr|may|jun|
 MEASUREMENT = re.compile(r"(-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]+)?)(?: (.+))?")
 
 
-def write_runs_csv(records: Records, wanted: RunFilter, out: TextIO) -> int:
-    """A line for each run. Like the others here, it returns the number of runs."""
+def runs_csv(records: Records, wanted: RunFilter) -> Iterator[str]:
+    """A line for each run. Like the next two, it yields a beginning, a piece for each run, and an end."""
     found = records.matching(wanted, (*TOPICS, "trouble", "amended"))
-    return _write_csv(RUN_COLUMNS, ([_run_line(record)] for record in found), out)
+    return _csv(RUN_COLUMNS, ([_run_line(record)] for record in found))
+
+
+def steps_csv(records: Records, wanted: RunFilter) -> Iterator[str]:
+    """A line for each row of each run's report."""
+    return _csv(STEP_COLUMNS, map(_step_lines, records.matching(wanted, ())))
+
+
+def records_json(records: Records, wanted: RunFilter) -> Iterator[str]:
+    """One document with the whole records, and the text of each task file that they name."""
+    yield f'{{"format": {JSON_FORMAT}, "runs": ['
+    versions: set[str] = set()
+    for number, record in enumerate(records.matching(wanted)):
+        yield (",\n" if number else "\n") + json.dumps(record_json(record))
+        versions |= task_versions(record.entries)
+    yield f'\n], "task_files": {json.dumps(records.task_files(versions), sort_keys=True)}}}\n'
+
+
+def write_runs_csv(records: Records, wanted: RunFilter, out: TextIO) -> int:
+    """Like the next two, it returns the number of runs."""
+    return _write(runs_csv(records, wanted), out)
 
 
 def write_steps_csv(records: Records, wanted: RunFilter, out: TextIO) -> int:
-    """A line for each row of each run's report."""
-    return _write_csv(STEP_COLUMNS, map(_step_lines, records.matching(wanted, ())), out)
+    return _write(steps_csv(records, wanted), out)
 
 
 def write_json(records: Records, wanted: RunFilter, out: TextIO) -> int:
-    """One document with the whole records, and the text of each task file that they name."""
-    out.write(f'{{"format": {JSON_FORMAT}, "runs": [')
-    count = 0
-    versions: set[str] = set()
-    for count, record in enumerate(records.matching(wanted), 1):
-        out.write(("\n" if count == 1 else ",\n") + json.dumps(record_json(record)))
-        versions |= task_versions(record.entries)
-    out.write(f'\n], "task_files": {json.dumps(records.task_files(versions), sort_keys=True)}}}\n')
-    return count
+    return _write(records_json(records, wanted), out)
 
 
 def row_json(row: RunRow) -> dict[str, Any]:
@@ -76,15 +88,21 @@ def as_text(text: str) -> str:
     return f"'{text}" if is_changed or re.match(f"{FORMULA_START}|['#]", text) else text
 
 
-def _write_csv(columns: tuple[str, ...], runs: Iterable[Iterable[list[Any]]], out: TextIO) -> int:
-    out.write(BYTE_ORDER_MARK)
-    writer = csv.writer(out)
-    writer.writerow(columns)
+def _write(pieces: Iterable[str], out: TextIO) -> int:
     count = 0
-    for lines in runs:
-        writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
+    for piece in pieces:
+        out.write(piece)
         count += 1
-    return count
+    return count - 2  # the beginning and the end
+
+
+def _csv(columns: tuple[str, ...], runs: Iterable[Iterable[list[Any]]]) -> Iterator[str]:
+    yield BYTE_ORDER_MARK + ",".join(columns) + csv.excel.lineterminator
+    for lines in runs:
+        out = io.StringIO()
+        csv.writer(out).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in line] for line in lines)
+        yield out.getvalue()
+    yield ""
 
 
 def _right_first_time(row: RunRow) -> bool | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -34,12 +34,15 @@ class RunFilter:
     since: float | None = None
     until: float | None = None
     ids: tuple[str, ...] = ()
+    serial_part: str = ""  # anywhere in the serial number
 
     def conditions(self) -> list[sa.ColumnElement[bool]]:
         found = [runs[name] == value for name in ("task", "outcome", "station") if (value := getattr(self, name))]
         for name in ("operator", "serial"):
             if value := getattr(self, name):
                 found.append(sa.func.lower(runs[name]) == sa.func.lower(sa.literal(value, runs[name].type)))
+        if self.serial_part:
+            found.append(runs.serial.icontains(self.serial_part, autoescape=True))
         if self.since is not None:
             found.append(runs.started_at >= self.since)
         if self.until is not None:
@@ -98,6 +101,21 @@ class Records:
     def ids(self, wanted: RunFilter) -> list[str]:
         with self.database.transaction() as connection:
             return list(connection.scalars(sa.select(runs.id).where(*wanted.conditions())))
+
+    def count(self, wanted: RunFilter) -> int:
+        with self.database.transaction() as connection:
+            return connection.scalar(sa.select(sa.func.count(runs.id)).where(*wanted.conditions())) or 0
+
+    def values_of(self, column: Literal["operator", "station"]) -> list[str]:
+        """Each one that some run has, in order."""
+        with self.database.transaction() as connection:
+            return sorted(filter(None, connection.scalars(sa.select(runs[column]).distinct())), key=str.casefold)
+
+    def task_names(self) -> dict[str, str]:
+        """The latest name of each task that has been run, by its id."""
+        pairs = sa.select(runs.task, runs.task_name).group_by(runs.task, runs.task_name)
+        with self.database.transaction() as connection:
+            return {one.task: one.task_name for one in connection.execute(pairs.order_by(sa.func.max(runs.started_at)))}
 
     def task_files(self, sha256s: Collection[str]) -> dict[str, str]:
         with self.database.transaction() as connection:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -48,6 +49,15 @@ class Common:
 
 
 @dataclass(frozen=True)
+class Day:
+    """How many of the runs that began on one local date were right first time."""
+
+    date: str
+    judged: int
+    right_first_time: int
+
+
+@dataclass(frozen=True)
 class TaskSummary:
     """The summary of one task's runs, over all its versions."""
 
@@ -63,6 +73,7 @@ class TaskSummary:
     mistakes: tuple[Common, ...]
     rework: tuple[Common, ...]
     questions: tuple[Common, ...]
+    days: tuple[Day, ...]  # oldest first
 
 
 def summarize(records: Records, wanted: RunFilter, most: int = 5) -> list[TaskSummary]:
@@ -81,7 +92,8 @@ class _Tally:
     def __init__(self, task: str, name: str) -> None:
         self._task, self._name = task, name
         self._outcomes: Counter[str] = Counter()
-        self._right = self._played = 0
+        self._played = 0
+        self._days: dict[date, list[bool]] = defaultdict(list)  # whether each judged run was right first time
         self._titles: dict[str, str] = {}
         self._durations: dict[str, list[float]] = defaultdict(list)
         self._texts: dict[tuple[str, ...], str] = {}
@@ -91,8 +103,8 @@ class _Tally:
     def add(self, record: RunRecord) -> None:
         row = record.row
         self._outcomes[row.outcome] += 1
-        if row.outcome in JUDGED and row.right_first_time:
-            self._right += 1
+        if row.outcome in JUDGED:
+            self._days[date.fromtimestamp(row.started_at)].append(row.right_first_time)
         if row.played:
             self._played += 1
         for step in timed_steps(record):
@@ -107,7 +119,8 @@ class _Tally:
                 self._texts[key] = _text(entry, record)
 
     def summary(self, most: int) -> TaskSummary:
-        judged = sum(self._outcomes[outcome] for outcome in JUDGED)
+        days = tuple(Day(day.isoformat(), len(each), sum(each)) for day, each in sorted(self._days.items()))
+        judged, right = sum(day.judged for day in days), sum(day.right_first_time for day in days)
         return TaskSummary(
             task=self._task,
             task_name=self._name,
@@ -115,12 +128,13 @@ class _Tally:
             played=self._played,
             outcomes=dict(self._outcomes.most_common()),
             judged=judged,
-            right_first_time=self._right,
-            share_right_first_time=round(self._right / judged, 4) if judged else None,
+            right_first_time=right,
+            share_right_first_time=round(right / judged, 4) if judged else None,
             steps=tuple(sorted(map(self._times, self._durations), key=lambda one: -one.median_s)),
             mistakes=self._commonest("mistakes", most),
             rework=self._commonest("rework", most),
             questions=self._commonest("questions", most),
+            days=days,
         )
 
     def _times(self, step: str) -> StepTimes:

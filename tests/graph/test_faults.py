@@ -34,7 +34,7 @@ from procagent_runtime.ros.stamps import to_stamp
 from tests.helpers.guides import write_guide
 from tests.helpers.peer import graph
 from tests.helpers.server import moody_server
-from tests.helpers.support import FLIP, LEG, draw, task_text
+from tests.helpers.support import FLIP, LEG, draw, noisy, task_text
 
 STARTS = ("what is", "what about", "tell me about", "which is", "where is", "how big is", "what is on")
 WAITING = {"autostart": "false"}
@@ -293,7 +293,7 @@ def test_a_picture_that_is_lost_frozen_black_or_corrupt_is_announced_once_and_wi
         said, images = peer.said, peer.hear(Image, names.IMAGE, qos.FRAMES_IN)
         driver = peer.node.create_publisher(Image, "driver", 2)
         sources = {
-            "I can see now": lambda: to_image(draw("disc", time.time()), 0, ""),
+            "I can see now": lambda: to_image(noisy(draw("disc", time.time())), 5, ""),  # its stamp is stuck too
             "has frozen": lambda: to_image(draw("disc"), 0, ""),
             "is black": lambda: to_image(draw("disc", time.time()) // 16, 0, ""),
             "cannot be read": lambda: Image(width=320, height=180, encoding="rgb8", data=array("B", b"torn")),

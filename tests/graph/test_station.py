@@ -80,10 +80,13 @@ def test_a_task_is_chosen_and_done_with_the_browsers_devices_and_the_keyboard(st
         page.get_by_role("switch", name="Microphone").press("Space")
         page.get_by_label("Your name or badge").fill("Shift B")
         page.get_by_role("button", name=re.compile(r"^Sample 3 steps . 3 by sight$")).press("Enter")
+        expect(page.locator("#lend-camera select")).to_have_value("live")
+        page.locator("#lend-camera select").select_option("off")  # so that its file plays from the start
         expect(page.locator("#title")).to_have_text("Do disc")
         expect(page.locator("#reference img")).to_have_js_property("naturalWidth", 320)
 
         page.get_by_role("switch", name="Speech").press("Space")
+        page.locator("#lend-camera select").select_option("live")
         expect(page.locator("#picture")).to_have_js_property("naturalWidth", 320)
         expect(page.locator("#question")).to_contain_text("I have not seen you do square")
         expect(page.locator("#lead")).to_have_text("Too early?")

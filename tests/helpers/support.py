@@ -163,6 +163,11 @@ def draw(shape, t_s=0.0):
     return pixels
 
 
+def noisy(pixels):
+    """As a sensor would give it."""
+    return np.clip(pixels + np.random.default_rng().normal(0, 2, pixels.shape), 0, 255).astype(np.uint8)
+
+
 def write_video(path, frames, rotation=0):
     """From (seconds, pixels) pairs, at any times."""
     with av.open(str(path), "w") as container:

@@ -30,6 +30,17 @@ def test_files_as_spreadsheets_save_them(tmp_path, content):
         ("start_s,end_s,step\n0,nan,a\n", "line 2: end_s is 'nan'"),
         ("start_s,end_s,step\n0,5,1,5,a\n", "line 2: this row has more cells"),
         ("start_s,end_s,step\n0,1700000000,a\n", "more than 24 hours"),
+        ("start_s,end_s,step\n0,1:75,a\n", "go up to 59"),
+        ('start_s,end_s,step\n0,1,"a\n1,2,b\n2,3,c\n', "line 2: a quote is opened here"),
+        ("start_s,end_s,step\n0,1,\n1,2,\n", "no row names a step"),
+        ("start_s,end_s,step\n1,1,a\n2,2,b\n", "marks with no length"),
+        ("time,label\n1,a\n", "needs the header"),
+        ("start,label\n1,a\n", "no column for the end"),
+        ("start_s,end_s,step\n2400,4520,a\n4800,173600,b\n", "look like milliseconds"),
+        ("start_frame,end_frame,step\n0,25,a\n", "no rate is known"),
+        ("Video;Start;End;Label\nx.mp4;0;2;a\ny.mp4;3;4;a\n", "several recordings, 'x.mp4' and 'y.mp4'"),
+        ("subject,start,end,label\n1,0,2,a\n1,2,4,b\n2,1,3,a\n", "several recordings, '1' and '2'"),
+        ("Behavior,Behavior type,Time\na,START,1\nb,START,2\nb,STOP,3\n", "line 2: 'a' starts here, and never stops"),
     ],
 )
 def test_a_bad_file_names_the_line_and_the_cause(tmp_path, text, message):

@@ -4,8 +4,10 @@ A verb only parses and prints. It imports heavy modules (ROS, torch, models) ins
 verbs and --help start quickly. What verbs share is in options, graph_options and launching.
 """
 
+import errno
 import io
 import logging
+import os
 import sys
 
 import typer
@@ -69,17 +71,22 @@ app.add_typer(eval_app, name="eval")
 def main() -> None:
     """Runs the verb, and turns the errors that a user can mend into one line and an exit status."""
     logging.basicConfig(format="warning: %(message)s", level=logging.WARNING)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # under systemd the locale may be ASCII
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # under systemd the locale may be ASCII, though its log is not
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="replace")
     try:
-        app(prog_name="procagent")
+        try:
+            app(prog_name="procagent")
+        finally:
+            sys.stdout.flush()  # or a failure would come at the exit, where nothing can explain it
     except (InputError, ModelError) as error:
         note(f"error: {error}")
         sys.exit(BAD_INPUT if isinstance(error, InputError) else 1)
     except OSError as error:
-        if error.filename is None:
+        if error.filename is None and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
             raise
-        note(f"error: {error.filename}: {error.strerror}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # what it still holds cannot be written either
+        note(f"error: {error.filename or 'cannot write the output'}: {error.strerror}")
         sys.exit(BAD_INPUT)
     except (MemoryError, RuntimeError) as error:
         if not is_out_of_memory(error):

@@ -5,7 +5,8 @@ A recording's step file is the first of these that exists:
 1. One that is given on the command line under the recording's take name, wherever it lies (see `take_name`).
 2. One beside the recording, under the recording's own name.
 
-Without either, a bag's labels are its `labels` topic. Where a folder of labels is given, both names are looked for in
+Without either, a bag's labels are its `labels` topic, and for `train` and `eval` a video's are its subtitles.
+ Where a folder of labels is given, both names are looked for in
 that folder alone. A name may differ in case, and may keep the recording's suffix, as in v.mp4.csv. Subtitles go by the
 same rule, and may add a language, as in v.en.srt.
 """
@@ -24,9 +25,8 @@ from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
 
+from .labels.subtitles import SUFFIXES as SUBTITLE_SUFFIXES
 from .step_files import COLUMNS, SUFFIXES, Span, is_step_file, read_step_file
-
-SUBTITLE_SUFFIXES = (".srt", ".vtt")
 
 
 class _Match(NamedTuple):
@@ -112,6 +112,8 @@ def labels_of(
         return path, read_step_file(path)
     if spans := labels_within(Source.recording(recording, topic)):
         return recording, spans
+    if not folder and (path := subtitles_of(recording, given)):
+        return path, read_step_file(path)
     place = f"in {folder}" if folder else "beside it"
     raise InputError(
         f"{recording} has no labels: put {stem_of(recording)}.csv {place}, with the header {','.join(COLUMNS)}"
@@ -137,9 +139,9 @@ def _named(name: str, recording: Path, suffixes: Sequence[str], candidates: Iter
     pattern = rf"{re.escape(name)}(?:{re.escape(recording.suffix)})?(?:\.(?P<language>[a-z]{{2,3}}(?:[-_]\w+)?))?"
     of_kind = (path for path in candidates if path.suffix.lower() in suffixes)
     found = []
-    for path in sorted(of_kind, key=lambda path: (path.stem != name, path)):
+    for path in sorted(of_kind, key=lambda path: (path.stem != name, suffixes.index(path.suffix.lower()), path)):
         match = re.fullmatch(pattern, path.stem, re.IGNORECASE)
-        if match and not (match["language"] and is_step_file(path)):
+        if match and (is_subtitles(path) or (is_step_file(path) and not match["language"])):
             found.append(_Match(path, not (match["language"] or "en").lower().startswith("en")))
     return found
 

@@ -1,44 +1,54 @@
-"""Reads step files: CSV with the columns start_s, end_s and step, as editors and spreadsheets save it."""
+"""Reads step files: a start, an end and a step for each stretch of time, as we or other tools write them."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 from procagent.jobs.progress import note
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.text.removals import step_removed_by
+from procagent_perception.capture.records import MANIFEST
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import listed
+from procagent_runtime.io.text import listed, read_bytes, read_text
 
-from .csv_tables import read_table
+from .csv_tables import DELIMITERS, LARGEST_TABLE, split_rows
+from .labels import spreadsheets, subtitles, tables
+from .labels.elan import read_elan
+from .labels.label_studio import read_label_studio
+from .labels.spans import Span as Span
+from .labels.spans import checked
 
 COLUMNS = ("start_s", "end_s", "step")
-SUFFIXES = (".csv", ".tsv")
+SUFFIXES = (".csv", ".tsv", *spreadsheets.SUFFIXES, ".eaf", ".json", ".txt")  # in the order in which they are preferred
 WRITTEN_ROW_S = 2.0
-LONGEST_S = 24 * 3600
-TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?\s*s?", re.ASCII)
+VIA_HEADER = "# CSV_HEADER = "
 
 
-@dataclass(frozen=True)
-class Span:
-    """One row of a step file: a labelled stretch of time."""
-
-    start_s: float
-    end_s: float
-    label: str
+def may_hold_labels(path: Path) -> bool:
+    """Whether it is no recording, by its name, and so can only be read as labels."""
+    return path.suffix.lower() in (*SUFFIXES, *subtitles.SUFFIXES) and not path.is_dir() and path.name != MANIFEST
 
 
 def is_step_file(path: Path) -> bool:
+    """Whether it holds labels. Text may as well be a document, JSON a camera's notes, and subtitles narration."""
+    try:
+        if path.suffix.lower() == ".json":
+            data = read_bytes(path, LARGEST_TABLE)
+            return b'"annotations"' in data and b'"result"' in data
+        if path.suffix.lower() == ".txt":
+            return tables.is_table(split_rows(path, read_text(path, LARGEST_TABLE), "\t")) or bool(_read_table(path))
+    except InputError:
+        return False
     return path.suffix.lower() in SUFFIXES
 
 
 def read_step_file(path: Path) -> list[Span]:
     """The rows, in order of time."""
-    spans = (_span(*row) for row in read_table(path, COLUMNS, "a step file"))
-    return sorted(spans, key=lambda span: (span.start_s, span.end_s))
+    readers = {".eaf": read_elan, ".json": read_label_studio}
+    readers |= dict.fromkeys(spreadsheets.SUFFIXES, spreadsheets.read_spreadsheet)
+    readers |= dict.fromkeys(subtitles.SUFFIXES, subtitles.read_cues)
+    return checked(path, readers.get(path.suffix.lower(), _read_table)(path))
 
 
 def looks_written(spans: Sequence[Span]) -> bool:
@@ -80,19 +90,14 @@ def note_unmatched(labels: Iterable[str]) -> None:
         note(f"note: these labels name no step, and count as nothing being done: {listed(found)}")
 
 
-def _span(place: str, cells: dict[str, str]) -> Span:
-    start_s, end_s = (_seconds(place, column, cells[column]) for column in COLUMNS[:2])
-    if end_s < start_s:
-        raise InputError(f"{place}: it ends at {end_s:g} s, before it starts at {start_s:g} s")
-    return Span(start_s, end_s, cells["step"])
-
-
-def _seconds(place: str, column: str, text: str) -> float:
-    match = TIME.fullmatch(text)
-    if not match:
-        raise InputError(f"{place}: {column} is '{text[:40]}'; write seconds, as in 12.5, or minutes, as in 1:05")
-    hours, minutes, seconds, exponent = match.groups()
-    total = float(hours or 0) * 3600 + float(minutes or 0) * 60 + float(seconds.replace(",", ".") + (exponent or ""))
-    if total > LONGEST_S:
-        raise InputError(f"{place}: {column} is '{text[:40]}', more than 24 hours; times count from the video's start")
-    return total
+def _read_table(path: Path) -> list[Span]:
+    text = read_text(path, LARGEST_TABLE).replace(VIA_HEADER, "", 1)
+    for delimiter in DELIMITERS:
+        rows = split_rows(path, text, delimiter)
+        if (place := tables.find_header(rows)) is not None:
+            return tables.spans_under_header(path, rows, place)
+    if spans := tables.spans_without_header(path, split_rows(path, text, "\t")):
+        return spans
+    raise InputError(
+        f"{path}, line 1: a step file needs the header {','.join(COLUMNS)}, or other names for those three"
+    )

@@ -1,9 +1,10 @@
 """Standard input, a line at a time."""
 
+import codecs
 import io
 from collections.abc import Iterator
 
-from procagent_runtime.io.text import UTF_16
+UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def input_lines() -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from procagent.datasets.pairing import is_subtitles, labels_of, note_lone_step_file, unpacked
-from procagent.datasets.step_files import Span, is_step_file, read_step_file, unmatched_labels
+from procagent.datasets.step_files import Span, is_step_file, may_hold_labels, read_step_file, unmatched_labels
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, Progress, advance, judge
 from procagent_perception.sources.source import Source
@@ -52,7 +52,7 @@ def load_demonstrations(procedure: Procedure, paths: list[Path], topic: str) -> 
     for path in sorted(paths, key=is_step_file):
         if path.resolve() in used:
             continue
-        if is_step_file(path):
+        if may_hold_labels(path):
             labels, spans, source = path, read_step_file(path), None
             note_lone_step_file(path, paths)
         else:

@@ -18,6 +18,7 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from procagent_msgs.msg import CameraStatus, CaptureStatus, TaskState
 from procagent_perception.frames import Frame, Thinner, after, as_published
+from procagent_perception.frames.stamps import StampRepair
 from procagent_perception.sources.liveness import Liveness
 from procagent_perception.sources.source import Source
 from procagent_perception.sources.webcam import through_replugging
@@ -67,6 +68,7 @@ class CameraNode(BaseNode):
         self._showing = 0  # tells a recovered run's frames from those before its crash, which have the same run id
         # A page's camera may be off, or send only stills, by the person's choice.
         is_watched = not self._source.is_recording and camera != BROWSER
+        self._stamps = StampRepair()
         self._liveness = Liveness(has_noise=not is_rtsp(camera)) if is_watched else None
         self.create_timer(0.5, self._report_problem)
         self._bag_clock: BagClock | None = None
@@ -190,8 +192,8 @@ class CameraNode(BaseNode):
 
     def _on_image(self, message: Image | CompressedImage) -> None:
         self._heard_s = time.monotonic()
-        stamp = message.header.stamp if to_seconds(message.header.stamp) else to_stamp(self.now_s())
-        t_s = to_seconds(stamp)
+        t_s = self._stamps.time_of(to_seconds(message.header.stamp), self.now_s())
+        stamp = message.header.stamp if t_s == to_seconds(message.header.stamp) else to_stamp(t_s)
         if self._thinner.admits(t_s):
             try:
                 pixels = fit_within(decode_image(message, self._decoder), self._settings.width)

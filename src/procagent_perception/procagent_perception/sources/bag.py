@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from procagent_perception.frames import RawFrame
+from procagent_perception.frames.stamps import StampRepair
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
 from procagent_runtime.io.images import Pixels, decode_image
@@ -21,19 +22,19 @@ from .whole_bag import WholeBag
 log = logging.getLogger(__name__)
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 LABELS, RENDERED, TEXT = "labels", "rendered", "std_msgs/msg/String"
-SUFFIXES = (".mcap", ".db3", ".bag")
+SUFFIXES = (".mcap", ".db3", ".bag", ".active")
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 Bag = WholeBag | BrokenBag
 
 
 def read_bag(path: Path, topic: str = "") -> Iterator[RawFrame]:
-    """A bag's frames. Times are the images' own stamps, or the time of recording where a driver left those at zero."""
-    count, decoder = 0, RawDecoder()
+    """A bag's frames. Times are the images' own stamps, as far as the driver has kept those going."""
+    clock, decoder = StampRepair(), RawDecoder()
     with _opened(path) as bag:
         for recorded_ns, message in _messages(path, bag, [_images(path, bag, topic)]):
             stamp_s = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
-            count += 1
-            yield stamp_s or recorded_ns / 1e9, partial(_decode, path, message, decoder)
-    if not count:
+            yield clock.time_of(stamp_s, recorded_ns / 1e9), partial(_decode, path, message, decoder)
+    if clock.is_unused:
         raise InputError(f"{path}: its image topic has no messages")
 
 
@@ -61,6 +62,7 @@ def _opened(path: Path) -> Iterator[Bag]:
     if not path.exists():
         raise InputError(f"{path}: No such file or directory")
     _require_known_format(path)
+    _require_no_pictures(path)
     with ExitStack() as stack:
         bag: Bag
         try:
@@ -76,6 +78,17 @@ def _require_known_format(path: Path) -> None:
         found = re.search(rf"{BAG_FORMAT_KEY}: ['\"]?(\d{{1,9}})", (path / "metadata.yaml").read_text("latin-1"))
         if found and int(found[1]) > BAG_FORMAT:
             raise InputError(f"{path}: format {found[1]} is unknown; this release reads up to format {BAG_FORMAT}")
+
+
+def _require_no_pictures(path: Path) -> None:
+    """Nothing in a folder of frames says how fast they were taken."""
+    suffixes = [file.suffix.lower() for file in path.iterdir()] if path.is_dir() else []
+    pictures = [suffix for suffix in suffixes if suffix in PICTURE_SUFFIXES]
+    if pictures and not {".yaml", ".zstd", *SUFFIXES} & set(suffixes):
+        raise InputError(
+            f"{path}: this is a folder of pictures, with no frame rate. Make a video of them, as with "
+            f"`ffmpeg -framerate 10 -i frame_%d{pictures[0]} take.mp4`"
+        )
 
 
 def _salvaged(path: Path, cause: Exception) -> BrokenBag:
@@ -114,10 +127,10 @@ def _choose(path: Path, topics: list[str], wanted: str) -> str:
     if not topics:
         raise InputError(f"{path}: this bag has no image topic")
     if wanted:
-        wanted = f"/{wanted.lstrip('/')}"
-        if wanted not in topics:
-            raise InputError(f"{path}: no image topic is called {wanted}; {hint(wanted, topics)}")
-        return wanted
+        alike = [topic for topic in topics if topic.lstrip("/") == wanted.lstrip("/")]  # ROS 1 may record either
+        if not alike:
+            raise InputError(f"{path}: no image topic is called /{wanted.lstrip('/')}; {hint(wanted, topics)}")
+        return wanted if wanted in alike else alike[0]
     if len(topics) > 1:
         raise InputError(f"{path}: this bag has the image topics {listed(topics)}; choose one with --topic")
     return topics[0]

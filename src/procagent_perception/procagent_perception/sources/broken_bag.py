@@ -17,10 +17,12 @@ from mcap.records import Channel, Message, Schema
 from mcap.stream_reader import StreamReader
 from rosbags.typesys import Stores, get_typestore
 
+from .ros1_records import read_ros1_records
 from .whole_bag import decompressed
 
 Record = tuple[str, str, int, bytes]  # topic, type, time in nanoseconds, and the serialized message
-PIECE = re.compile(r"(?:.*?_(\d+)|.*)\.(?:mcap|db3)(?:\.zstd)?", re.DOTALL)
+ROS1_SUFFIXES = (".bag", ".bag.active")  # the second is what a killed recorder leaves
+PIECE = re.compile(r"(?:.*?_(\d+)|.*)\.(?:mcap|db3|bag(?:\.active)?)(?:\.zstd)?", re.DOTALL)
 
 
 class BrokenBag:
@@ -30,7 +32,12 @@ class BrokenBag:
         files = [file for file in (path.iterdir() if path.is_dir() else [path]) if PIECE.fullmatch(file.name)]
         # A piece that was being compressed is still there whole.
         whole = (file for file in files if not (file.suffix == ".zstd" and file.with_suffix("") in files))
-        self._pieces, self._types = sorted(whole, key=_number), get_typestore(Stores.ROS2_HUMBLE)
+        self._pieces = sorted(whole, key=_number)
+        if path.is_file() and path.name.endswith(ROS1_SUFFIXES):
+            self._deserialize = get_typestore(Stores.ROS1_NOETIC).deserialize_ros1
+        else:
+            self._pieces = [piece for piece in self._pieces if not piece.name.endswith(ROS1_SUFFIXES)]
+            self._deserialize = get_typestore(Stores.ROS2_HUMBLE).deserialize_cdr
         self.end_ns = 0
 
     @cached_property
@@ -43,7 +50,7 @@ class BrokenBag:
     def messages(self, topics: Collection[str]) -> Iterator[tuple[int, Any]]:
         for topic, kind, t_ns, data in self._records():
             if topic in topics:
-                yield t_ns, self._types.deserialize_cdr(decompressed(data), kind)
+                yield t_ns, self._deserialize(decompressed(data), kind)
 
     def _records(self) -> Iterator[Record]:
         return (record for piece in self._pieces for record in _read(piece))
@@ -56,7 +63,7 @@ def _number(piece: Path) -> tuple[int, str]:
 
 def _read(piece: Path) -> Iterator[Record]:
     if piece.suffix != ".zstd":
-        yield from (_read_mcap if piece.suffix == ".mcap" else _read_sqlite)(piece)
+        yield from {".mcap": _read_mcap, ".db3": _read_sqlite}.get(piece.suffix, read_ros1_records)(piece)
         return
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder, piece.stem)

@@ -11,6 +11,7 @@ from procagent_runtime.language import sentence
 
 FROZEN_S, LOST_S, FIRST_FRAME_S = 3.0, 5.0, 10.0
 BLACK = 20  # no pixel is brighter
+NOISE_LEVELS, NOISY_SHARE = 12, 0.06
 STEADY_FRAMES = 3  # within LOST_S, so that a trickle of frames is not news each time
 
 
@@ -18,8 +19,12 @@ class Liveness:
     """Notices a camera that is absent, black or frozen, and that it has come back."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic, has_noise: bool = True) -> None:
-        """Without `has_noise`, as in a compressed stream, a still scene gives the same frame again and again."""
-        self._has_noise = has_noise
+        """Without noise, a still scene gives the same frame again and again.
+
+        That is so in a compressed stream, for which `has_noise` is False. Of any other source, such as a simulation
+        or a screen, it is taken to be so until its frames have shown noise.
+        """
+        self._can_have_noise, self._has_noise = has_noise, False
         self._clock, self._began_s = clock, clock()
         self._last: Pixels | None = None
         self._changed_s = 0.0
@@ -30,8 +35,8 @@ class Liveness:
     def admits(self, pixels: Pixels) -> bool:
         """Whether this picture is usable."""
         now_s = self._clock()
-        # A sensor's noise makes any two real frames differ.
         if self._last is None or not np.array_equal(pixels, self._last):
+            self._has_noise |= self._can_have_noise and self._last is not None and _is_noise(self._last, pixels)
             self._last, self._changed_s = pixels, now_s
         if pixels.max() <= BLACK:
             self.refuse(sentence("camera_faults.black"))
@@ -56,3 +61,13 @@ class Liveness:
         if not self._lost:
             return ""
         return self._flaw if now_s - self._flawed_s < LOST_S else sentence("camera_faults.absent")
+
+
+def _is_noise(before: Pixels, after: Pixels) -> bool:
+    """Whether most parts of the picture have changed a little, and both ways, as neither motion nor light does."""
+    if before.shape != after.shape or min(before.shape[:2]) < 16:
+        return False
+    change = after[::4, ::4, 1].astype(np.int16) - before[::4, ::4, 1]
+    parts = [part for rows in np.array_split(change, 4) for part in np.array_split(rows, 4, axis=1)]
+    slight = [min(((sign * part > 0) & (sign * part <= NOISE_LEVELS)).mean() for sign in (1, -1)) for part in parts]
+    return bool(np.median(slight) > NOISY_SHARE)

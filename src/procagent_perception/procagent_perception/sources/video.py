@@ -13,7 +13,11 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import MOST_PIXELS, Pixels, size_within
 from procagent_runtime.io.media import open_media
 
+from .hdr import TRANSFERS, tone_mapped
+
 log = logging.getLogger(__name__)
+STREAMS = ("mpegts", "mpeg")  # which can be joined end to end
+LONGEST_STEP_BACK_S, LONGEST_STREAM_GAP_S = 0.5, 10.0
 
 
 def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
@@ -28,7 +32,10 @@ def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
         try:
             for index, frame in enumerate(container.decode(stream)):
                 stamp_s = index / rate if frame.pts is None or frame.time is None else frame.time
-                origin_s = stamp_s if origin_s is None else origin_s
+                if origin_s is None:
+                    origin_s = stamp_s
+                elif _is_a_join(container, stamp_s - origin_s - t_s):
+                    origin_s = stamp_s - t_s - 1 / rate
                 t_s = max(t_s, stamp_s - origin_s)
                 yield t_s, partial(upright, frame, side)
         except av.FFmpegError as error:
@@ -36,6 +43,11 @@ def read_video(path: Path, side: int = MOST_PIXELS) -> Iterator[RawFrame]:
                 log.warning("%s is damaged after %.1f s (%s); the rest is left out", path, t_s, error.strerror)
     if origin_s is None:
         raise InputError(f"{path}: no frame of this video can be decoded")
+
+
+def _is_a_join(container: av.container.InputContainer, step_s: float) -> bool:
+    """Whether a step from one frame's time to the next is where another clip, with its own clock, begins."""
+    return step_s < -LONGEST_STEP_BACK_S or (step_s > LONGEST_STREAM_GAP_S and container.format.name in STREAMS)
 
 
 def is_rendered(path: Path) -> bool:
@@ -59,5 +71,8 @@ def upright(frame: av.VideoFrame, side: int) -> Pixels:
     """
     size = size_within(frame.width, frame.height, side)
     method = None if size == (frame.width, frame.height) else "AREA"
-    pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation=method)
+    if frame.color_trc in TRANSFERS:
+        pixels = tone_mapped(frame, *size)
+    else:
+        pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation=method)
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)

@@ -1,16 +1,18 @@
 """Reads the text files that people write, and formats lists and hints for messages."""
 
-import codecs
 import difflib
+import logging
 import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
+
+import chardet
 
 from procagent_runtime.errors import InputError
 
 LARGEST_FILE = 100_000_000
-UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251")
 
 
 def read_bytes(path: Path, most: int = LARGEST_FILE) -> bytes:
@@ -25,14 +27,29 @@ def read_bytes(path: Path, most: int = LARGEST_FILE) -> bytes:
     return data
 
 
+def encoding_of(data: bytes, path: Path) -> str:
+    """The encoding of a text file. With more to choose from, short files in Western languages are misjudged."""
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, no_match_encoding=None)
+    if found["encoding"] is None:
+        raise InputError(f"{path}: this is not a text file; save it as UTF-8")
+    return found["encoding"]
+
+
 def decode(data: bytes, path: Path) -> str:
     """Text from the encodings that editors and spreadsheets save in."""
-    # By rule, not by guessing: a detector takes some Chinese in UTF-8 for Windows-1252.
-    for encoding in ("utf-16",) if data.startswith(UTF_16) else ("utf-8-sig", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text
-    raise InputError(f"{path}: this is not a text file; save it as UTF-8")
+    encoding = encoding_of(data, path)
+    if encoding.startswith("Windows") and not data.isascii():
+        _warn(f"{path} is read as {encoding}; if any of its letters come out wrong, save it as UTF-8")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: this is not whole {encoding} text; save it as UTF-8") from None
+
+
+@cache
+def _warn(text: str) -> None:
+    """Logs a warning once, though a command reads a file several times."""
+    logging.getLogger(__name__).warning(text)
 
 
 def read_text(path: Path, most: int = LARGEST_FILE) -> str:

@@ -1,0 +1,124 @@
+"""Labels in a table: with a header, as BORIS's starts and stops, or as Audacity and ELAN write them, with none."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+from procagent.datasets.csv_tables import Row, rows_under
+from procagent_runtime.errors import InputError
+
+from . import columns
+from .columns import Header, TimeColumn
+from .spans import TIME, Span, require_one, require_seconds, seconds, span
+
+MOST_TITLE_ROWS = 100
+ELAN_TIMES = 3  # cells before the label, at the least
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """The place of the first row that names a time and a label."""
+    for place, row in enumerate(rows[:MOST_TITLE_ROWS]):
+        header = Header(row.cells)
+        is_of_events = header.named(columns.EVENT_KINDS) is not None and header.named(("time",)) is not None
+        if len(row.cells) > 1 and (header.times("start") or is_of_events) and header.label() is not None:
+            return place
+    return None
+
+
+def is_table(rows: Sequence[Row]) -> bool:
+    """Whether every row has two times, as Audacity's and ELAN's have, whatever else may be wrong with it."""
+    body = [row for row in rows if any(row.cells)]
+    return bool(body) and all(sum(bool(TIME.fullmatch(cell)) for cell in row.cells) >= 2 for row in body)
+
+
+def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span]:
+    header, body = Header(rows[place].cells), rows_under(path, rows, place)
+    if (recording := header.named(columns.RECORDINGS)) is not None:
+        require_one(path, dict.fromkeys(row.cells[recording] for row in body if row.cells[recording]), "recordings")
+    if (start := header.times("start")) is None:
+        return _paired_events(header, body)
+    end, label = header.times("end") or header.times("duration"), header.label()
+    if end is None or label is None:
+        raise InputError(f"{rows[place].place}: there is no column for the end; each row needs an end or a duration")
+    spans = []
+    for row in body:
+        start_s, end_s = _time(header, start, row), _time(header, end, row)
+        end_s = end_s if header.times("end") else round(start_s + end_s, 9)
+        spans.append(span(row.place, start_s, end_s, _label(row.cells[label])))
+    if start.unit_s == 1 and not any(":" in row.cells[start.place] for row in body):
+        require_seconds(path, spans)
+    if (perhaps := header.named(columns.PERHAPS_RECORDINGS)) is not None:
+        _require_no_overlap(path, [row.cells[perhaps] for row in body], spans)
+    return spans
+
+
+def spans_without_header(path: Path, rows: Sequence[Row]) -> list[Span] | None:
+    """None if the rows are neither Audacity's start, end and label, nor ELAN's tier, times and label."""
+    body = [row for row in rows if any(row.cells) and row.cells[0] != "\\"]  # Audacity's rows of frequencies
+    if body and all(len(row.cells) in (2, 3) and TIME.fullmatch(row.cells[0]) for row in body):
+        spans = [_span_of(row, row.cells[:2], "".join(row.cells[2:])) for row in body]
+        require_seconds(path, spans)
+        return spans
+    if not body or any(len(row.cells) <= ELAN_TIMES or not TIME.fullmatch(row.cells[-2]) for row in body):
+        return None
+    require_one(path, dict.fromkeys(row.cells[0] for row in body), "tiers")
+    spans = []
+    for row in body:
+        times = [cell for cell in row.cells[1:-1] if TIME.fullmatch(cell)]
+        # It may give each time in several forms, and only these two cannot be taken for another.
+        alike = [cell for cell in times if ":" in cell] or [cell for cell in times if "." in cell]
+        if len(alike) < 2:
+            raise InputError(f"{row.place}: export the begin and the end as hh:mm:ss.ms, or give the .eaf file")
+        spans.append(_span_of(row, alike, row.cells[-1]))
+    return spans
+
+
+def _span_of(row: Row, times: Sequence[str], label: str) -> Span:
+    return span(row.place, seconds(row.place, "the start", times[0]), seconds(row.place, "the end", times[1]), label)
+
+
+def _time(header: Header, column: TimeColumn, row: Row) -> float:
+    unit_s = column.unit_s
+    if unit_s == columns.FRAMES:
+        rate = header.named(columns.RATES)
+        if rate is None or not (fps := seconds(row.place, "the rate", row.cells[rate])):
+            raise InputError(f"{row.place}: {column.name} counts frames, and no rate is known; add a column fps")
+        unit_s = 1 / fps
+    return seconds(row.place, column.name, row.cells[column.place], unit_s)
+
+
+def _label(cell: str) -> str:
+    """VIA puts it in a JSON object."""
+    with suppress(ValueError, AttributeError, RecursionError):
+        [value] = json.loads(cell).values()
+        return str(value)
+    return cell
+
+
+def _paired_events(header: Header, body: Sequence[Row]) -> list[Span]:
+    kind, time, label = header.named(columns.EVENT_KINDS), header.named(("time",)), header.label()
+    assert kind is not None and time is not None and label is not None
+    spans, begun = [], dict[str, tuple[float, str]]()
+    for row in body:
+        t_s, name, event = seconds(row.place, "the time", row.cells[time]), row.cells[label], row.cells[kind].upper()
+        if event == "START" and name not in begun:
+            begun[name] = (t_s, row.place)
+        elif event == "STOP" and name in begun:
+            spans.append(span(row.place, begun.pop(name)[0], t_s, name))
+        elif event == "POINT":
+            spans.append(Span(t_s, t_s, name))
+        else:
+            raise InputError(f"{row.place}: '{event[:20]}' of '{name[:60]}' has no partner; each START needs one STOP")
+    for name, (_, place) in begun.items():
+        raise InputError(f"{place}: '{name[:60]}' starts here, and never stops")
+    return spans
+
+
+def _require_no_overlap(path: Path, names: Sequence[str], spans: Sequence[Span]) -> None:
+    """Rows that overlap, and differ in such a column, are of several recordings."""
+    ordered = sorted(zip(spans, names, strict=True), key=lambda pair: pair[0].start_s)
+    clashes = sum(a.end_s > b.start_s and first != second for (a, first), (b, second) in pairwise(ordered))
+    if clashes > len(spans) / 4:
+        require_one(path, dict.fromkeys(filter(None, names)), "recordings")

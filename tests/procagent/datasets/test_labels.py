@@ -1,0 +1,135 @@
+"""The same labels, as each tool would write them, and then damaged."""
+
+import csv
+import datetime
+import io
+import json
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml.builder import E
+from lxml.etree import tostring
+
+from procagent.datasets.labels.subtitles import read_cues
+from procagent.datasets.pairing import step_file_of
+from procagent.datasets.step_files import Span, is_step_file, read_step_file
+from procagent_runtime.errors import InputError
+from tests.release.test_damaged_formats import edits
+
+seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+LABELS = st.sampled_from(["pick up", "spin, slowly", "Tür; zu", 'the "lid"', "ножка", "拧紧"])
+
+
+@st.composite
+def takes(draw):
+    """Rows of a start and an end in frames of 40 ms, and a label."""
+    rows, frame = [], 0
+    for gap, length, label in draw(
+        st.lists(st.tuples(st.integers(0, 99), st.integers(1, 999), LABELS), min_size=1, max_size=6)
+    ):
+        rows.append((frame + gap, frame := frame + gap + length, label))
+    return rows
+
+
+def clock(frame):
+    return f"00:{frame // 1500:02d}:{frame % 1500 / 25:06.3f}"
+
+
+def table(rows, delimiter=","):
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
+    return text.getvalue().encode()
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the take"])
+    sheet = book.create_sheet()
+    for row in (["Take 1"], [], ["From", "To", "Step name"]):
+        sheet.append(row)
+    for start, end, label in rows:
+        sheet.append([*(datetime.time.fromisoformat(clock(frame)) for frame in (start, end)), label])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def elan(rows):
+    slots = [E.TIME_SLOT(TIME_SLOT_ID=f"t{i}", TIME_VALUE=str(40 * i)) for i in {i for row in rows for i in row[:2]}]
+    marks = [
+        E.ANNOTATION(E.ALIGNABLE_ANNOTATION(E.ANNOTATION_VALUE(label), TIME_SLOT_REF1=f"t{a}", TIME_SLOT_REF2=f"t{b}"))
+        for a, b, label in rows
+    ]
+    return tostring(E.ANNOTATION_DOCUMENT(E.TIME_ORDER(*slots), E.TIER(TIER_ID="default"), E.TIER(*marks, TIER_ID="x")))
+
+
+def label_studio(rows):
+    result = [{"value": {"ranges": [{"start": a + 1, "end": b}], "timelinelabels": [label]}} for a, b, label in rows]
+    return json.dumps([{"annotations": [{"result": result}], "data": {"fps": 25}}]).encode()
+
+
+WRITERS = {
+    "ms.csv": lambda rows: table([("Label", "startMs", "End (ms)"), *((c, 40 * a, 40 * b) for a, b, c in rows)], ";"),
+    "duration.tsv": lambda rows: table(
+        [("onset", "duration", "kind"), *((a / 25, (b - a) / 25, c) for a, b, c in rows)], "\t"
+    ),
+    "frames.csv": lambda rows: table([("start_frame", "stop_frame", "action", "fps"), *((*row, 25) for row in rows)]),
+    "audacity.txt": lambda rows: "".join(f"{a / 25}\t{b / 25}\t{c}\n\\\t1.0\t9.0\n" for a, b, c in rows).encode(),
+    "elan.txt": lambda rows: "".join(
+        f"x\t\t{clock(a)}\t{40 * a}\t{clock(b)}\t{40 * b}\t{c}\n" for a, b, c in rows
+    ).encode(),
+    "boris.csv": lambda rows: table(
+        [("Time offset (s)", "Behavior", "Behavior type", "Time")]
+        + [(0, c, kind, frame / 25) for a, b, c in rows for kind, frame in (("START", a), ("STOP", b))]
+    ),
+    "cues.srt": lambda rows: "".join(f"1\n{clock(a)} --> {clock(b)}\n{c}\n\n" for a, b, c in rows).encode(),
+    "sheet.xlsx": workbook,
+    "take.eaf": elan,
+    "export.json": label_studio,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_each_tools_file_gives_the_same_spans_and_damage_only_an_error(tmp_path, name):
+    @seeded
+    @given(takes(), st.lists(edits, min_size=1, max_size=3))
+    def check(rows, changes):
+        (path := tmp_path / name).write_bytes(data := WRITERS[name](rows))
+        assert [
+            (round(one.start_s * 25, 3), round(one.end_s * 25, 3), one.label) for one in read_step_file(path)
+        ] == rows
+        assert is_step_file(path) != name.endswith(".srt")
+        for share, length, token in changes:
+            at = round(share * len(data))
+            data = data[:at] + token + data[at + length :]
+        path.write_bytes(data)
+        with suppress(InputError):
+            assert all(0 <= one.start_s <= one.end_s for one in read_step_file(path))
+
+    check()
+
+
+def test_a_transcript_or_a_cameras_notes_beside_a_video_are_not_its_labels(tmp_path):
+    (tmp_path / "v.txt").write_text("1. Fit 4 legs, 2 at a time.\n2. Flip it.\n")
+    (tmp_path / "v.mp4.json").write_text('{"title": "v.mp4"}')
+    assert step_file_of(tmp_path / "v.mp4") is None
+    (tmp_path / "v.eaf").write_bytes(elan([(0, 25, "a")]))
+    assert step_file_of(tmp_path / "v.mp4").suffix == ".eaf"
+
+
+def test_minutes_that_a_spreadsheet_took_for_hours_are_refused(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook([(1500 * i, 1500 * (i + 2), "a") for i in (0, 3, 7)]))
+    with pytest.raises(InputError, match="takes 1:05 for hours"):
+        read_step_file(tmp_path / "a.xlsx")
+
+
+def test_rolling_captions_are_cut_at_the_pauses_and_not_at_the_lines(tmp_path):
+    (tmp_path / "a.vtt").write_text(
+        "WEBVTT\n\n00:01.000 --> 00:01.600\n \nfit<00:01.300><c> the</c>\n\n00:01.600 --> 00:01.610\nfit the\n \n\n"
+        "00:01.610 --> 00:09.000\nfit the\nlid<00:08.000><c> now</c><00:08.300><c> wipe</c>\n"
+    )
+    assert read_cues(tmp_path / "a.vtt") == [
+        Span(1, pytest.approx(1.91), "fit the lid"),
+        Span(8, pytest.approx(8.6), "now wipe"),
+    ]

@@ -6,4 +6,4 @@ uint8 RECORDING=2
 uint8 status
 
 string packet   # the folder that is being written or, when WAITING, the last one; on the capture node's host
-string problem  # why that last one is incomplete; empty if it is complete
+string problem  # why that last one is incomplete, or holds nothing; otherwise empty

@@ -14,7 +14,7 @@ from procagent_runtime.io.text import printable
 from .run_record import RunRecord, RunRow
 from .step_times import run_duration_s, timed_steps
 from .store import Records, RunFilter, task_versions
-from .summary import JUDGED, TOPICS
+from .summary import TOPICS, is_judged
 
 JSON_FORMAT = 1
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the file for UTF-8
@@ -106,7 +106,7 @@ def _csv(columns: tuple[str, ...], runs: Iterable[Iterable[list[Any]]]) -> Itera
 
 
 def _right_first_time(row: RunRow) -> bool | None:
-    return row.right_first_time if row.outcome in JUDGED else None
+    return row.right_first_time if is_judged(row) else None
 
 
 def _run_cells(row: RunRow) -> list[Any]:

@@ -11,7 +11,7 @@ from procagent_runtime.io.files import replace_whole
 
 
 class NextRun:
-    """A respawned node gets its first parameters again, when that serial number has been used and the shift has changed."""
+    """A respawned node gets its first parameters again, though that unit is done and the shift has changed."""
 
     def __init__(self, station: str, operator: str, serial: str) -> None:
         self._path = journals_dir() / f"{hashlib.sha256(station.encode()).hexdigest()[:16]}.next"

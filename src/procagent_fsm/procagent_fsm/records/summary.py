@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from .run_record import CANCELLED, COMPLETED, INCOMPLETE, Entry, RunRecord
+from .run_record import CANCELLED, COMPLETED, INCOMPLETE, INTERRUPTED, Entry, RunRecord, RunRow
 from .step_times import timed_steps
 from .store import Records, RunFilter
 from .wording import entry_words, step_titles
@@ -103,7 +103,7 @@ class _Tally:
     def add(self, record: RunRecord) -> None:
         row = record.row
         self._outcomes[row.outcome] += 1
-        if row.outcome in JUDGED:
+        if is_judged(row):
             self._days[date.fromtimestamp(row.started_at)].append(row.right_first_time)
         if row.played:
             self._played += 1
@@ -164,3 +164,8 @@ def _text(entry: Entry, record: RunRecord) -> str:
     # Without the value, which differs from one time to the next.
     general = replace(entry, details={"missing": entry.details.get("missing")})
     return " ".join(entry_words(general, step_titles(record)).split())
+
+
+def is_judged(row: RunRow) -> bool:
+    """Whether it counts towards right first time. Cutting off a run that has gone wrong does not hide it."""
+    return row.outcome in JUDGED or (row.outcome == INTERRUPTED and not row.right_first_time)

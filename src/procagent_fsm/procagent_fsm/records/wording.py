@@ -18,7 +18,7 @@ BASES = {
     "timed": "timed",
     "signalled": "signalled by a tool",
     "late": "done after its deadline",
-    "skipped": "skipped",
+    "skipped": "skipped, or passed over",
     "missing": "not done",
     "unfinished": "left unfinished",
     "taken_back": "taken off again",
@@ -52,7 +52,7 @@ ENTRIES = {
     "value": "Value {value}: {step}",
     "value_rejected": "Value {value} not accepted: {step}",
     "corrected": "Corrected: {step}",
-    "undone": "The last change was undone",
+    "undone": "Undone: {step}",
     "restarted": "Started again from the beginning",
     "step_skipped": "Skipped: {step}",
     "step_declined": "Not wanted: {step}",
@@ -71,7 +71,7 @@ ENTRIES = {
 }
 # What a reader of one run looks for, by heading.
 SECTIONS = {
-    "Mistakes": ("mistake", "put_right", "value_rejected", "deadline_passed", "out_of_tries"),
+    "Mistakes": ("alarm", "mistake", "put_right", "value_rejected", "deadline_passed", "out_of_tries"),
     "Rework": ("taken_back", "rework", "retry", "restarted"),
     "Corrections": ("corrected", "undone", "dismissed", "step_skipped"),
     "Trouble": ("trouble", "acknowledged", "called_off"),
@@ -79,6 +79,7 @@ SECTIONS = {
     "Interruptions": ("paused", "resumed", "interrupted", "recovered"),
     "Amendments": ("identified", "amended", "media_removed"),
 }
+SAID = ("question", "trouble", "acknowledged", "called_off")
 FIELDS = {"operator": "operator", "serial": "serial number", "note": "note"}
 
 
@@ -106,6 +107,8 @@ def entry_words(entry: Entry, titles: StepTitles) -> str:
     words["fault"] = f"{step}, before: {missing}" if missing else f"{step}, out of turn"
     words["changes"] = ", ".join(f"{label} “{details[name]}”" for name, label in FIELDS.items() if name in details)
     sentence = ENTRIES.get(entry.kind, entry.kind.replace("_", " ").capitalize() + ": {step}")
+    if _is_agreement(entry):
+        sentence = "Confirmed: {step}"
     parts = [sentence.format(step=step, **words).removesuffix(": ")]
     if entry.kind in ("step", "value") and details.get("basis"):
         parts.append(basis_words(details["basis"]))
@@ -124,6 +127,8 @@ def entry_words(entry: Entry, titles: StepTitles) -> str:
 
 def entry_time(entry: Entry, row: RunRow) -> str:
     """The time into the run, or the date for what has no place on the run's clock."""
+    if entry.stamp_s is None and entry.kind in SAID and entry.at <= (row.ended_at or entry.at):
+        return clock(max(0.0, entry.at - row.started_at))
     return local_time(entry.at) if entry.stamp_s is None else clock(row.since_start_s(entry.stamp_s))
 
 
@@ -134,7 +139,7 @@ def sections(record: RunRecord) -> dict[str, list[tuple[str, str]]]:
         heading: [
             (entry_time(entry, record.row), entry_words(entry, titles))
             for entry in record.entries
-            if entry.kind in kinds
+            if entry.kind in kinds and not _is_agreement(entry) and not _is_from_the_start(entry, record.row)
         ]
         for heading, kinds in SECTIONS.items()
     }
@@ -179,6 +184,15 @@ def clock(seconds: float | None) -> str:
         return ""
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02d}:{rest:02d}" if minutes >= 60 else f"{minutes}:{rest:02d}"
+
+
+def _is_agreement(entry: Entry) -> bool:
+    """Whether the person only said what the system had already."""
+    return entry.kind == "corrected" and entry.details.get("changed") is False
+
+
+def _is_from_the_start(entry: Entry, row: RunRow) -> bool:
+    return entry.kind == "identified" and entry.at - row.started_at < 1
 
 
 def _versions(first: str, later: list[str]) -> str:

@@ -117,7 +117,11 @@ document.onvisibilitychange = () => {
 setInterval(() => write($("elapsed"), began == null ? "" : clock((performance.now() - began) / 1000)), 500);
 
 $("record").onclick = (event) => {
-  if (event.detail < 2) link.send({ type: known.station.capture.status === "recording" ? "stop_capture" : "start_capture" });
+  if (event.detail > 1) return;
+  const recording = known.station.capture.status === "recording";
+  if (recording) $("record").dataset.stopping = "yes"; // the last words are waited for
+  link.send({ type: recording ? "stop_capture" : "start_capture" });
+  redraw();
 };
 $("acknowledge").onclick = () => link.send({ type: "acknowledge" });
 $("offer").lastElementChild.onclick = () => lending.offerAccepted();

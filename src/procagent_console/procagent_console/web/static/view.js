@@ -157,11 +157,12 @@ export function showStation({ tasks, capture, concerns, has_talk_button }, isOpe
 
 function showCapture({ status, packet, problem }) {
   const recording = status === "recording";
-  write($("record"), recording ? "Stop capture" : "Start capture");
+  if (!recording) delete $("record").dataset.stopping;
+  write($("record"), $("record").dataset.stopping ? "Stopping\u2026" : recording ? "Stop capture" : "Start capture");
   Object.assign($("record"), { className: recording ? "danger" : "", disabled: status === "loading" });
   write($("packet"),
     recording ? "Do the procedure, and say each step as you begin it."
-    : problem ? `The take is not whole: ${problem}.`
+    : problem ? `This take cannot be used: ${problem}.`
     : packet ? "The take is saved. Use it under Tasks."
     : "Record a take, to make a task from under Tasks.");
 }

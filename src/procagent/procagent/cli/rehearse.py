@@ -1,5 +1,6 @@
 """`procagent rehearse`: tries a task by typing."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -24,6 +25,9 @@ def rehearse(
     task: TaskName,
     camera: Annotated[str, typer.Option(metavar="off", help="Rehearse it as `run --camera off` would follow it.")] = "",
     variant: Variant = "",
+    ready: Annotated[
+        bool, typer.Option("--ready", help="With --json: print a `ready` line whenever it waits for the next turn.")
+    ] = False,
     guides: Guides = "",
     profile: ProfileName = "",
     as_json: Json = False,
@@ -40,6 +44,8 @@ def rehearse(
 
     if camera not in ("", "off"):
         raise InputError("a rehearsal has no camera; --camera takes only 'off'")
+    if ready and not as_json:
+        raise InputError("--ready goes with --json")
     loaded, settings = load(task, profile, guides)
     loaded.require_variants(variant)
     loaded = loaded.without_camera() if camera else loaded
@@ -56,17 +62,21 @@ def rehearse(
 
         report.turn = 0
         rehearsal = begin()
+        if ready:
+            _print_ready(rehearsal, 0)
         for report.turn, line in enumerate(input_lines(), 1):
             try:
                 turn = parse_turn(line, loaded.procedure)
             except InputError as error:
                 note(f"error: line {report.turn}: {error}")
                 has_failed = True
-                continue
-            if turn.kind == "new":
-                rehearsal = begin()
             else:
-                _print(report, rehearsal, _take(turn, report, rehearsal))
+                if turn.kind == "new":
+                    rehearsal = begin()
+                else:
+                    _print(report, rehearsal, _take(turn, report, rehearsal))
+            if ready:
+                _print_ready(rehearsal, report.turn)
     if has_failed:
         sys.exit(BAD_INPUT)
 
@@ -79,6 +89,22 @@ def _take(turn: "Turn", report: Report, rehearsal: "Rehearsal") -> Iterator["Lin
     if turn.text:
         report.utterance("person", turn.text, rehearsal.run.state(), rehearsal.now_s)
     return rehearsal.say(turn.text, spoken=turn.kind == "hear")
+
+
+def _print_ready(rehearsal: "Rehearsal", turn: int) -> None:
+    state, is_over = rehearsal.run.state(), bool(rehearsal.run.outcome)
+    line = {
+        "input": "rehearsal",
+        "t_s": round(rehearsal.now_s, 3),
+        "kind": "ready",
+        "step": state.in_hand or None,
+        "counts": {step.id: step.begun for step in state.steps},
+        "turn": turn,
+        "done": {step.id: step.done for step in state.steps},
+        "allowed": [] if is_over else state.allowed,
+        "is_over": is_over,
+    }
+    print(json.dumps(line), flush=True)
 
 
 def _print(report: Report, rehearsal: "Rehearsal", lines: Iterator["Line"]) -> None:

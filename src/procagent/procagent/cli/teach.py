@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from procagent.jobs.cache import WORK_FOLDER
 from procagent.training.sight import print_sight
 from procagent.training.trainer import check_destination
 from procagent.training.verifier_record import MOST_CLIPS
@@ -33,6 +34,9 @@ def teach(
     ] = "",
     furniture: Annotated[str, typer.Option(help="For IKEA ASM: which kind, such as Lack_Side_Table.")] = "",
     split: Annotated[str, typer.Option(help="For IKEA ASM: train, test or all. Default: train.")] = "",
+    keep_steps: Annotated[
+        bool, typer.Option("--keep-steps", help="Match the takes to the task that --out holds, and fit that.")
+    ] = False,
     shots: Shots = None,
     no_verify: NoVerify = False,
     force: Force = False,
@@ -44,7 +48,7 @@ def teach(
 
     If it is interrupted, the same command goes on where it was.
     """
-    from procagent.teaching import teacher
+    from procagent.teaching import added_takes, teacher
     from procagent.teaching.documents import teacher as document_teacher
     from procagent.teaching.takes import load_takes
 
@@ -55,8 +59,10 @@ def teach(
     if len(documents) > 1:
         names = listed([str(path) for path in documents[:3]])
         raise InputError(f"a task is taught from one document, not from {names}; copy the others into its folder later")
-    if not documents:
-        begun = (out / teacher.WORK_FOLDER).is_dir()
+    if keep_steps and (documents or force or name):
+        raise InputError("--keep-steps takes only demonstrations: no document, --force or --name")
+    if not (documents or keep_steps):
+        begun = (out / WORK_FOLDER).is_dir()
         check_destination(out, force, () if begun else (REVIEW_FILE, teacher.STEPS_FOLDER))
     takes = load_takes([path for path in paths if path not in documents], topic, furniture, split)
     if inside := [take.path for take in takes if out.resolve().is_relative_to(take.path.resolve())]:
@@ -64,8 +70,10 @@ def teach(
     name = " ".join(printable(name or ("" if documents else out.resolve().name.replace("_", " "))).split())
     name = name[:1].upper() + name[1:]
     taught: teacher.TeachingSummary
-    if documents:
-        fitting = document_teacher.Fitting(takes, settings, shots, clips)
+    fitting = document_teacher.Fitting(takes, settings, shots, clips)
+    if keep_steps:
+        taught = added_takes.teach(out, fitting)
+    elif documents:
         taught = document_teacher.teach(documents[0], name, out, force, fitting)
     else:
         taught = teacher.teach(takes, name or "Task", out, settings, shots, clips)

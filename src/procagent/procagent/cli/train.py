@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from procagent.jobs.cache import Memo
+from procagent.jobs.cache import WORK_FOLDER, Memo
 from procagent.training import trainer
 from procagent.training.demonstrations import load_demonstrations
 from procagent.training.sight import print_sight
@@ -75,7 +75,9 @@ def train(
         raise InputError(f"{loaded.path}: every step has evidence of its own, so there is nothing to train")
     trainer.check_destination(out, force, [path.name for path in loaded.notes])
     found = load_demonstrations(loaded.procedure, demos, topic)
-    summary = trainer.train(loaded, found, out, settings, shots, clips, recognized, Memo(), finetune)
+    # Frames that teaching has encoded in that folder are not encoded again.
+    memo = Memo(out / WORK_FOLDER if (out / WORK_FOLDER).is_dir() else None)
+    summary = trainer.train(loaded, found, out, settings, shots, clips, recognized, memo, finetune)
     if as_json:
         print(json.dumps(asdict(summary), default=dict))
         return

@@ -19,6 +19,7 @@ from procagent_runtime.io.files import write_cache
 from procagent_runtime.language import language_dir
 
 Result = TypeVar("Result")
+WORK_FOLDER = ".work"  # the cache within a taught task's folder
 
 
 class Memo:

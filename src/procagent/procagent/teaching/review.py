@@ -1,4 +1,4 @@
-"""Builds review.html, the self-contained page on which a draft is reviewed."""
+"""Builds review.html, the self-contained page on which a draft is reviewed, and review.json."""
 
 import textwrap
 from collections import defaultdict
@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from procagent.datasets.step_files import Span
 from procagent.training.sight import describe
 from procagent_fsm.formats.fit import Fit
+from procagent_fsm.formats.review import Label, Passage, Review, StepSource
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_runtime.io.images import data_url, encode_jpeg, fit_within
-from procagent_runtime.io.text import listed
+from procagent_runtime.io.text import listed, printable
 
-from .findings import Doubt, Findings, at
+from .findings import Doubt, Findings, Take, at
 from .integration import Plan
 from .models import TeachingModels
 from .pages import render
@@ -93,6 +95,29 @@ def page(review: ReviewData) -> str:
         advice=list(_what_to_record(review)),
         doubts=[doubt.text for doubt in review.doubts if doubt.label not in review.plan.rules],
     )
+
+
+def data(review: ReviewData, spans: Mapping[Take, Sequence[Span]]) -> Review:
+    """What the page shows, for review.json. The spans are labelled with step ids."""
+    sources = {}
+    for label, rule in review.plan.rules.items():
+        action = review.findings.actions[label]
+        quotes = sorted([*action.announcements, *action.advice], key=lambda quote: (quote.take, quote.t_s))
+        sources[rule.id] = StepSource(
+            passages=[Passage(text=printable(quote.text), place=printable(quote.place)) for quote in quotes],
+            doubts=[printable(doubt.text) for doubt in review.doubts if doubt.label == label],
+        )
+    doubts = [printable(doubt.text) for doubt in review.doubts if doubt.label not in review.plan.rules]
+    return Review(steps=sources, takes=labels_of(spans), doubts=doubts, advice=list(_what_to_record(review)))
+
+
+def labels_of(spans: Mapping[Take, Sequence[Span]]) -> dict[str, list[Label]]:
+    """The spans of each take that has a recording."""
+    return {
+        printable(take.path.name): [Label(start_s=max(0, s.start_s), end_s=s.end_s, step=s.label) for s in found]
+        for take, found in spans.items()
+        if take.source
+    }
 
 
 def _what_to_record(review: ReviewData) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from procagent.datasets.step_files import COLUMNS, Span
-from procagent.jobs.cache import Memo
+from procagent.jobs.cache import WORK_FOLDER, Memo
 from procagent.jobs.progress import note
 from procagent.training import trainer
 from procagent.training.demonstrations import Demonstration, Stretch
@@ -27,7 +27,7 @@ from .findings import Doubt, Findings, Take
 from .integration import Plan, integrate
 from .models import TeachingModels
 
-WORK_FOLDER, STEPS_FOLDER = ".work", "steps"
+STEPS_FOLDER = "steps"
 MOST_FOLDS = 10
 
 
@@ -67,6 +67,7 @@ def teach(
         fit, agreement = Fit.read(out / FIT_FILE), _held_out_agreement(name, findings)
         data = review.ReviewData(procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement)
         (out / REVIEW_FILE).write_text(review.page(data), "utf-8", errors="replace")
+        review.data(data, {take: _by_id(plan, spans) for take, spans in findings.spans.items()}).write(out)
         _write_steps(out / STEPS_FOLDER, findings, plan)
         replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
     except OSError as error:
@@ -115,6 +116,12 @@ def _with_removals(plan: Plan, spans: Sequence[Span]) -> list[Span]:
     return found
 
 
+def _by_id(plan: Plan, spans: Sequence[Span]) -> list[Span]:
+    """A take's repetitions and removals, labelled with step ids."""
+    ids = {label: rule.id for label, rule in plan.rules.items()} | plan.removal_ids
+    return [Span(one.start_s, one.end_s, ids[one.label]) for one in _with_removals(plan, spans)]
+
+
 def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
     """Writes what was found in each take that had no labels, as a step file to correct."""
     labelled = {take.path.stem for take in findings.spans if take.labels is not None}
@@ -122,6 +129,5 @@ def _write_steps(folder: Path, findings: Findings, plan: Plan) -> None:
         if take.labels is None and take.name not in labelled:
             folder.mkdir(exist_ok=True)
             with (folder / f"{take.name}.csv").open("w", encoding="utf-8", newline="") as file:
-                ids = {label: rule.id for label, rule in plan.rules.items()} | plan.removal_ids
-                rows = [(f"{one.start_s:g}", f"{one.end_s:g}", ids[one.label]) for one in _with_removals(plan, spans)]
+                rows = [(f"{one.start_s:g}", f"{one.end_s:g}", one.label) for one in _by_id(plan, spans)]
                 csv.writer(file).writerows([COLUMNS, *rows])

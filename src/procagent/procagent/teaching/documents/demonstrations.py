@@ -12,9 +12,8 @@ from procagent.teaching.extraction import extract
 from procagent.teaching.findings import Findings, Take, at
 from procagent.teaching.models import TeachingModels
 from procagent.teaching.narration import contradict
+from procagent_fsm.formats.editable import EditableTask
 from procagent_fsm.model.procedure import Procedure, fold_label
-
-from .editable import EditableTask
 
 ALIKE, PLACE = 0.4, 0.3  # the least likeness of words, and what standing at the other end of the job takes off it
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from procagent_agent.wording.words import words_in
+from procagent_fsm.formats.editable import EditableTask, Mapping
 
-from .editable import EditableTask, Mapping
 from .steps import DraftStep
 
 SAME_STEP = 0.5  # the least likeness of a reworded step to its earlier self

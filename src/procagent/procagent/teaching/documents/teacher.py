@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from procagent.jobs.cache import Memo
+from procagent.jobs.cache import WORK_FOLDER, Memo
 from procagent.jobs.destinations import check_writable
 from procagent.jobs.progress import note, progress
 from procagent.teaching.findings import Take
 from procagent.teaching.models import TeachingModels
-from procagent.teaching.teacher import WORK_FOLDER, TeachingSummary
+from procagent.teaching.review import labels_of
+from procagent.teaching.teacher import TeachingSummary
 from procagent.training import trainer
 from procagent.training.demonstrations import demonstration
+from procagent_fsm.formats import versions
+from procagent_fsm.formats.editable import EditableTask
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.parsing import parse_procedure
+from procagent_fsm.formats.review import Review
 from procagent_fsm.formats.task import (
     FIT_FILE,
     IMAGES_FOLDER,
@@ -25,6 +29,7 @@ from procagent_fsm.formats.task import (
     Task,
     read_task,
 )
+from procagent_fsm.formats.versions import Version
 from procagent_fsm.model.procedure import MAX_STEPS
 from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
@@ -34,13 +39,11 @@ from procagent_runtime.manuals.blocks import tidy
 from procagent_runtime.manuals.reading import read_manual
 from procagent_runtime.models.profiles import Profile
 
-from . import demonstrations, review, versions
+from . import demonstrations, review
 from .drafting import draft
-from .editable import EditableTask
 from .outline import Outline, missed_steps, outline_of
 from .revision import Revision
 from .steps import DraftStep, steps_of, with_ids
-from .versions import Version
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
     parse_procedure(drafted, path)
     changes = (revision.apply(drafted) or ["No step has changed."]) if revision else []
     task = revision.task if revision else EditableTask(drafted)
-    matched = _match(task, out, fitting) if fitting.takes else None
+    matched = match_takes(task, out, fitting) if fitting.takes else None
     source, disagreements = task.text() if revision or matched else drafted, matched.disagreements if matched else []
     changes += _needed_edits(source, out)
     try:
@@ -95,13 +98,21 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
             if last and revision:
                 _keep_training(last.task, revision.reworded, tuple(task.steps), made)
             (made / TASK_FILE).write_bytes(source.encode())
-            accuracy = _train(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
+            accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
             fit = Fit.read(made / FIT_FILE) if (made / FIT_FILE).exists() else Fit()
             versions.keep_present_task(out, last.task.procedure.version if last else number - 1)
             versions.record(out, number, drafted, copy, document)
-            _install(made, out, steps)
+            install(made, out, steps)
         changes += versions.make_the_notes(out, number, copy)
         page = review.page(name, number, outline, steps, changes, disagreements, fit)
+        data = review.data(outline, steps, changes, disagreements)
+        if matched:
+            data.takes = labels_of(matched.spans)
+        elif revision:
+            kept = set(task.steps) - set(revision.reworded)
+            earlier = Review.read(out).takes
+            data.takes = {take: [one for one in labels if one.step in kept] for take, labels in earlier.items()}
+        data.write(out)
         replace_whole(out / REVIEW_FILE, page.encode(errors="replace"))
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
@@ -133,7 +144,7 @@ def _read(path: Path) -> tuple[Outline, list[DraftStep]]:
     return outline, steps_of(outline)
 
 
-def _match(task: EditableTask, out: Path, fitting: Fitting) -> demonstrations.Matched:
+def match_takes(task: EditableTask, out: Path, fitting: Fitting) -> demonstrations.Matched:
     with TeachingModels(fitting.profile, Memo(out / WORK_FOLDER)) as models:
         matched = demonstrations.match(fitting.takes, parse_procedure(task.text(), out / TASK_FILE), models)
     if not any(matched.spans.values()):
@@ -144,7 +155,7 @@ def _match(task: EditableTask, out: Path, fitting: Fitting) -> demonstrations.Ma
     return matched
 
 
-def _train(task: Task, matched: demonstrations.Matched, fitting: Fitting, out: Path) -> float | None:
+def train_on(task: Task, matched: demonstrations.Matched, fitting: Fitting, out: Path) -> float | None:
     """Fits a task in its own folder. `out` only holds what has been worked out of the takes."""
     note(f"fitting {len(task.procedure.steps)} steps")
     shown = [(take, spans) for take, spans in matched.spans.items() if spans]
@@ -167,7 +178,7 @@ def _keep_training(last: Task, reworded: Sequence[str], steps: tuple[str, ...], 
         replace(head, info=head.info.model_copy(update={"revised_steps": steps})).write(folder / WEIGHTS_FILE)
 
 
-def _install(made: Path, out: Path, steps: Sequence[DraftStep]) -> None:
+def install(made: Path, out: Path, steps: Sequence[DraftStep]) -> None:
     pictures = {path.name: path.read_bytes() for path in (made / IMAGES_FOLDER).glob("*")}
     pictures |= {step.entry["picture"]: step.picture for step in steps if step.picture}
     for name in (name for name in pictures if not (out / IMAGES_FOLDER / name).exists()):

@@ -4,10 +4,11 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from procagent_fsm.formats.task import TASK_FILE, TASK_FILES, Task, read_task
 from procagent_runtime.io.files import replace_whole, unused
 from procagent_runtime.io.text import read_bytes, read_text
 from procagent_runtime.manuals.reading import is_document
+
+from .task import TASK_FILE, TASK_FILES, Task, read_task
 
 VERSIONS_FOLDER, DRAFT_FILE = "versions", "draft.yaml"
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from .task_file import FORMAT
+
 Mapping = Any  # ruamel's, which holds the comments too
 
 COMMENT_ABOVE = re.compile(r"(?m)((?:^ *#.*\n)+)\s*- \{?id: (\w+)")
@@ -42,7 +44,15 @@ class EditableTask:
         del step["evidence"]
         step["repeatable"] = True  # pictures cannot show that going back to a step does harm
         if "coaching" not in self.top:
-            self.top.insert(list(self.top).index("phases"), "coaching", "each_step")
+            self.set_top("format", FORMAT)
+            self.set_top("coaching", "each_step")
+
+    def set_top(self, key: str, value: object) -> None:
+        """Sets a top-level key. A new one goes above the steps."""
+        if key in self.top:
+            self.top[key] = value
+        else:
+            self.top.insert(list(self.top).index("phases"), key, value)
 
     def text(self) -> str:
         self._yaml.dump(self.top, written := io.StringIO())

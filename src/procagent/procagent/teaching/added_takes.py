@@ -1,0 +1,33 @@
+"""Fits a task that is already there to takes. Its steps and their words stay."""
+
+import tempfile
+from pathlib import Path
+
+from procagent_fsm.formats.editable import EditableTask
+from procagent_fsm.formats.fit import Fit
+from procagent_fsm.formats.review import Review
+from procagent_fsm.formats.task import FIT_FILE, REVIEW_FILE, TASK_FILE, read_task
+from procagent_runtime.errors import InputError
+
+from .documents.teacher import Fitting, install, match_takes, train_on
+from .review import labels_of
+from .teacher import TeachingSummary
+
+
+def teach(out: Path, fitting: Fitting) -> TeachingSummary:
+    """The task in `out` becomes a draft again."""
+    task, review = EditableTask(read_task(out / TASK_FILE).source), Review.read(out)
+    task.set_top("status", "draft")
+    matched = match_takes(task, out, fitting)
+    review.takes, review.doubts, review.advice = labels_of(matched.spans), matched.disagreements, []
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            made = Path(scratch)
+            (made / TASK_FILE).write_bytes(task.text().encode())
+            accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out)
+            install(made, out, ())
+        review.write(out)
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    counts = (len(fitting.takes), len(task.steps), len(review.doubts))
+    return TeachingSummary(str(out), str(out / REVIEW_FILE), *counts, accuracy, Fit.read(out / FIT_FILE).sight)

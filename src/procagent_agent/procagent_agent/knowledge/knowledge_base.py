@@ -4,7 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+
+import numpy as np
 
 from procagent_agent.models.embedding import Embedder
 from procagent_agent.wording.words import plain
@@ -13,7 +16,8 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.language import word_pattern
 from procagent_runtime.manuals.sections import thing_in
 
-from .notes import read_notes
+from .index import index_notes, index_passages
+from .notes import MOST_PASSAGES
 from .passages import Passage, passages_of
 from .questions import Question, roots
 
@@ -43,18 +47,19 @@ class KnowledgeBase:
 
     def __init__(self, embedder: Embedder, procedure: Procedure, notes: Iterable[Path] = ()) -> None:
         self._embedder, self._name = embedder, roots(procedure.name)
-        self._passages = list(passages_of(procedure))
-        of_steps = {one.text for one in self._passages}
+        entries = index_passages(embedder, list(passages_of(procedure)))
+        of_steps = {one.passage.text for one in entries}
         self._of_document = bool(procedure.document)
         self.problems: list[str] = []
         for path in notes:
             try:
                 # What a step says is answered from the step, which knows its place in the work.
-                self._passages += [one for one in read_notes(path) if one.text not in of_steps]
+                entries += [one for one in index_notes(embedder, path) if one.passage.text not in of_steps]
             except InputError as error:
                 self.problems.append(str(error).replace(str(path), path.name))
-        self._vectors = embedder.embed([f"{one.heading}. {one.text}".lstrip(". ") for one in self._passages])
-        self._roots = [(roots(one.text), roots(one.heading)) for one in self._passages]
+        self._passages = [one.passage for one in entries]
+        self._vectors = np.stack([one.vector for one in entries])
+        self._roots = [(one.own, one.heading) for one in entries]
         self._spread = Counter(root for own, heading in self._roots for root in own | heading)
 
     def of_step(self, step: Step) -> list[Passage]:
@@ -77,6 +82,8 @@ class KnowledgeBase:
         near = [(step, roots(f"{step.title} {step.knowledge.how}")) for step in steps]
         found = []
         for passage, (own, heading), meaning in zip(self._passages, self._roots, map(float, meanings), strict=True):
+            if question.subject and meaning < ALIKE_IF_THEIRS and question.subject.isdisjoint(own | heading):
+                continue  # no rule below would take it, and most of a long manual ends here
             if not wanted(passage) or (
                 question.holds and not question.holds.search(plain(passage.fact or passage.text))
             ):
@@ -123,11 +130,16 @@ def _nearness(passage: Passage, steps: Sequence[tuple[Step, frozenset[str]]]) ->
 
     Each step comes with the roots of its words.
     """
-    is_entry = not passage.step and len(passage.text.split()) <= ENTRY_WORDS
-    name = roots(thing_in(passage.text)) if is_entry else frozenset()
+    name = frozenset() if passage.step else _entry_name(passage.text)
     for place, (step, used) in enumerate(steps):
         if passage.step == step:
             return 1 / (1 + place)
         if shared := name & used:
             return (1 + len(shared) / len(name)) / 2 / (1 + place)
     return 0.0
+
+
+@lru_cache(MOST_PASSAGES)
+def _entry_name(text: str) -> frozenset[str]:
+    """The roots of the thing that a passage names, if it may be an entry in a list of parts."""
+    return roots(thing_in(text)) if len(text.split()) <= ENTRY_WORDS else frozenset()

@@ -21,6 +21,8 @@ from . import answering, paper_answering, quoting
 from .answering import Sentence
 from .knowledge_base import KnowledgeBase
 
+ALWAYS_QUOTED = (Intent.FIRST_AID, Intent.PLAN, Intent.WHY, Intent.ASIDE)
+
 
 class Responder:
     """Routes utterances, and writes the answers that need a model, as the profile says. Models load on first use."""
@@ -50,7 +52,8 @@ class Responder:
     def warm_up(self) -> None:
         """Have the model read the fixed parts of the prompts before anyone is waiting."""
         (paper_answering if self._settings.answering == "llm" else answering).warm_up(self.model)
-        arbiter.warm_up(self.model)
+        if self._settings.tasks_use_model:
+            arbiter.warm_up(self.model)
 
     def study(self, procedure: Procedure, notes: Iterable[Path]) -> list[str]:
         """Build the task's knowledge base. Returns a message for each file of notes that could not be read."""
@@ -63,6 +66,10 @@ class Responder:
         one_way = self._settings.answering == "vlm" or not self._settings.grounding
         return Guess({Intent.NOTES: 1.0}) if one_way and not guess.odds else guess
 
+    def needs_settling(self, guess: Guess) -> bool:
+        """Whether a guess is to be put to the language model."""
+        return guess.doubtful and self._settings.tasks_use_model
+
     def route(self, guess: Guess) -> Route:
         return self._allowed(guess.route())
 
@@ -73,21 +80,33 @@ class Responder:
     def understand(self, text: str, situation: str) -> Route:
         """Guess, then route or settle, in one call, for callers that can wait."""
         guess = self.guess(text)
-        return self.settle(guess, text, situation) if guess.doubtful else self.route(guess)
+        return self.settle(guess, text, situation) if self.needs_settling(guess) else self.route(guess)
 
     def scene(self, query: Query) -> str:
         """What the vision model is told along with the question."""
         return "" if self._settings.answering == "vlm" else query.summary.scene
+
+    def needs_model(self, query: Query) -> bool:
+        """Whether the answer may call the language model. Any other need not wait for it, and may use any thread."""
+        is_of_guide = bool(query.summary.progress.procedure.guide)
+        if query.intent in (Intent.FIRST_AID, Intent.ASIDE) or (query.intent in ALWAYS_QUOTED and not is_of_guide):
+            return False
+        return self._settings.answering == "llm" or (self._settings.answering == "code" and is_of_guide)
+
+    def writes_with_model(self, query: Query) -> bool:
+        """Whether `write` may call the language model for this query. Otherwise it only quotes."""
+        if query.intent in (Intent.FIRST_AID, Intent.ASIDE):
+            return False
+        if query.summary.progress.procedure.guide:
+            return True
+        return self._settings.answering == "llm" and query.intent not in (Intent.PLAN, Intent.WHY)
 
     def write(self, query: Query, seen: str = "", wanted: Wanted = always) -> Iterator[Sentence]:
         """The answer to a query. `seen` is the vision model's reply, if the query needs a picture."""
         text, summary, settings = query.text, query.summary, self._settings
         if query.intent in (Intent.FIRST_AID, Intent.ASIDE) and summary.progress.procedure.guide:
             return iter([Sentence(query.otherwise, False)] if query.otherwise else [])
-        if (
-            query.intent in (Intent.FIRST_AID, Intent.PLAN, Intent.WHY, Intent.ASIDE)
-            and not summary.progress.procedure.guide
-        ):
+        if query.intent in ALWAYS_QUOTED and not summary.progress.procedure.guide:
             return quoting.from_notes(query, self._knowledge)
         if settings.answering == "vlm":
             return (Sentence(part, False) for part in sentences([seen]))

@@ -9,3 +9,4 @@ gguf:
   weights: model-q8_0.gguf
   projector: mmproj-f16.gguf
   tile_px: 512
+  int8_encoder: true

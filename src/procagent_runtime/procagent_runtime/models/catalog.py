@@ -42,6 +42,7 @@ class Gguf(Strict):
     projector: FileName | None = None
     convert: Literal["q8_0", "f16"] | None = None  # `files` are safetensors, converted to this; a projector to f16
     tile_px: int | None = Field(None, ge=64)  # a tiling projector is held to one tile of this size
+    int8_encoder: bool = False  # on a CPU, SmolVLM's one tile is encoded in 8 bits, by ONNX Runtime
     image_px: int | None = Field(None, ge=64)  # a longer side is scaled down to this, to bound the image's tokens
     reply_prefix: str = ""  # put in the model's mouth, to skip a reasoning channel
     reasoning_tokens: int = Field(0, ge=0)  # on a server it cannot be skipped, and gets this many more tokens

@@ -145,9 +145,9 @@ class GrammarSampler:
 
 @dataclass(frozen=True)
 class ImageChunk:
-    """One part of an image as mtmd has prepared it, with the room that it takes in the context."""
+    """One part of an image, ready to be encoded, with the room that it takes in the context."""
 
-    pointer: Any
+    source: Any  # mtmd's pointer, or the pixels for a `TileEncoder`
     positions: int
     tokens: int
 
@@ -182,7 +182,7 @@ class ImageEncoder:
 
     def encode(self, chunk: ImageChunk) -> Any:
         """The chunk's embeddings, as a copy that outlasts the next call."""
-        if mtmd_cpp.mtmd_encode_chunk(self._mtmd, chunk.pointer):
+        if mtmd_cpp.mtmd_encode_chunk(self._mtmd, chunk.source):
             raise ModelError("the projector could not encode the image")
         embeddings = (ctypes.c_float * (chunk.tokens * llama_cpp.llama_model_n_embd_inp(self._llama.model)))()
         ctypes.memmove(embeddings, mtmd_cpp.mtmd_get_output_embd(self._mtmd), ctypes.sizeof(embeddings))
@@ -191,13 +191,32 @@ class ImageEncoder:
     def evaluate(self, chunk: ImageChunk, embeddings: Any) -> None:
         """Has the model read an encoded chunk, at the end of its context."""
         llama, end, no_callback = self._llama, llama_cpp.llama_pos(0), mtmd_cpp.mtmd_helper_post_decode_callback()
-        arguments = (chunk.pointer, embeddings, llama.n_tokens, SEQUENCE, llama.n_batch, ctypes.byref(end))
+        arguments = (chunk.source, embeddings, llama.n_tokens, SEQUENCE, llama.n_batch, ctypes.byref(end))
         if mtmd_cpp.mtmd_helper_decode_image_chunk(self._mtmd, llama.ctx, *arguments, no_callback, None):
             raise ModelError("the model could not read the image")
         llama.n_tokens += chunk.positions
 
     def close(self) -> None:
         mtmd_cpp.mtmd_free(self._mtmd)
+
+
+def read_embeddings(llama: Any, embeddings: NDArray[np.float32]) -> None:
+    """Has the model read rows of embeddings in place of tokens, at the end of its context."""
+    count, width = embeddings.shape
+    if width != llama_cpp.llama_model_n_embd_inp(llama.model):
+        raise ModelError("the projector belongs to another model")
+    batch = llama_cpp.llama_batch_init(count, width, 1)
+    try:
+        batch.n_tokens = count
+        np.ctypeslib.as_array(batch.embd, (count, width))[:] = embeddings
+        for row in range(count):
+            batch.pos[row], batch.logits[row] = llama.n_tokens + row, False
+            batch.n_seq_id[row], batch.seq_id[row][0] = 1, SEQUENCE
+        if llama_cpp.llama_decode(llama.ctx, batch):
+            raise ModelError("the model could not read the image")
+    finally:
+        llama_cpp.llama_batch_free(batch)
+    llama.n_tokens += count
 
 
 def _read_chunk(pointer: Any) -> list[int] | ImageChunk:

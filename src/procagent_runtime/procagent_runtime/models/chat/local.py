@@ -49,7 +49,8 @@ class LocalChat:
                 verbose=False,
             )
             if gguf.projector:
-                self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, bool(gguf.tile_px))
+                one_tile, int8 = bool(gguf.tile_px), gguf.int8_encoder and self.device == CPU
+                self._projector = Projector(folder / gguf.projector, self._llama, settings.threads, one_tile, int8)
         except (ValueError, MemoryError) as error:
             raise not_loaded(settings.model, take_errors() or error) from None
         self._context = Context(self._llama)

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from procagent_runtime.io.images import Pixels
 
 from .llama_internals import ImageChunk, ImageEncoder
+
+if TYPE_CHECKING:
+    from .tile_encoder import TileEncoder
 
 IMAGES_KEPT = 2
 
@@ -32,9 +35,9 @@ class Projector:
     earlier image of the next.
     """
 
-    def __init__(self, path: Path, llama: Any, threads: int, one_tile: bool) -> None:
+    def __init__(self, path: Path, llama: Any, threads: int, one_tile: bool, int8: bool) -> None:
         self._llama, self._one_tile = llama, one_tile
-        self._encoder = ImageEncoder(path, llama, threads)
+        self._encoder = _open_encoder(path, llama, threads, int8)
         self._encoded: dict[ImagePiece, Any] = {}
 
     @contextmanager
@@ -54,9 +57,17 @@ class Projector:
 
     def evaluate(self, piece: ImagePiece) -> None:
         """Has the model read the piece, at the end of its context."""
-        embeddings = self._encoded.pop(piece, None) or self._encoder.encode(piece.chunk)
+        embeddings = self._encoded.pop(piece) if piece in self._encoded else self._encoder.encode(piece.chunk)
         self._encoded = dict([*self._encoded.items(), (piece, embeddings)][-IMAGES_KEPT:])
         self._encoder.evaluate(piece.chunk, embeddings)
 
     def close(self) -> None:
         self._encoder.close()
+
+
+def _open_encoder(path: Path, llama: Any, threads: int, int8: bool) -> "ImageEncoder | TileEncoder":
+    if not int8:
+        return ImageEncoder(path, llama, threads)
+    from .tile_encoder import TileEncoder
+
+    return TileEncoder(path, llama, threads)

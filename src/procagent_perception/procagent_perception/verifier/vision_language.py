@@ -1,6 +1,9 @@
 """The questions that the vision-language model is asked."""
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +17,9 @@ from procagent_runtime.models.chat.model import ChatModel, Turn
 from procagent_runtime.models.profiles import VerifierSettings
 
 from . import answers
+
+if TYPE_CHECKING:
+    from .displays import DisplayReader
 
 MOSAIC_PX = 512
 READ_TOKENS = 48
@@ -48,14 +54,27 @@ class Verifier:
         """The answer to a step's own question. Decoding is greedy, so the same pixels are not asked about twice."""
         asked = (frame.shape, frame.tobytes(), question, tuple(choices), tuple(slots))
         if asked != self._last_read[0]:
-            turn, most = Turn("user", question, (frame,)), max(READ_TOKENS, self._settings.max_tokens)
-            answer = answers.tidy("".join(self._model.stream([turn], most)))
-            if choices:
-                answer = answers.as_choice(self._model, turn, answer, choices)
-            elif len(slots) > 1:
-                answer = answers.in_slots(self._model, turn, answer, slots)
-            self._last_read = (asked, answer)
+            is_of_display = asks_for_display(question) and not (choices or slots)
+            recognised = self.displays.read(frame) if is_of_display else None
+            self._last_read = (asked, recognised or self.read_with_model(frame, question, choices, slots))
         return self._last_read[1]
+
+    def read_with_model(
+        self, frame: Pixels, question: str, choices: Sequence[str] = (), slots: Sequence[str] = ()
+    ) -> str:
+        """The vision model's answer to a step's question, in the form that it asks for."""
+        turn, most = Turn("user", question, (frame,)), max(READ_TOKENS, self._settings.max_tokens)
+        answer = answers.tidy("".join(self._model.stream([turn], most)))
+        if choices:
+            return answers.as_choice(self._model, turn, answer, choices)
+        return answers.in_slots(self._model, turn, answer, slots) if len(slots) > 1 else answer
+
+    @cached_property
+    def displays(self) -> "DisplayReader":
+        """Loaded on first need, since most tasks read no display."""
+        from .displays import DisplayReader
+
+        return DisplayReader(self._settings.threads)
 
     def close(self) -> None:
         self._model.close()
@@ -63,6 +82,12 @@ class Verifier:
     def _settled(self, image: Pixels) -> Pixels:
         """The last image if the scene is still, since the model holds that one and need not encode it again."""
         return self._stillness.settle(image) if self._settings.reuse_still else image
+
+
+def asks_for_display(question: str) -> bool:
+    """Whether it is the question that a task's `read` stands for. A question of the task's own is for the model."""
+    before, _, after = prompt("transcribe").partition("{display}")
+    return bool(re.fullmatch(f"{re.escape(before)}.+{re.escape(after)}", question, re.DOTALL))
 
 
 def mosaic(frames: Sequence[Pixels]) -> Pixels:

@@ -1,0 +1,87 @@
+"""Reads a display by text recognition, or says that it is unsure, so that the vision model is asked."""
+
+import re
+import unicodedata
+
+import cv2
+
+from procagent_runtime.io.images import Pixels
+
+from .text_recognition import Row, TextRecognizer
+
+# Each is a margin in heights, a squeeze and a blur. The detector cuts off a minus sign, which a margin brings back,
+# and the others close the gaps between segments and between digits.
+VIEWS = ((0.4, 1.0, 0.8), (0.7, 0.75, 0.8), (0.25, 0.6, 0.5), (0.55, 0.9, 1.4))
+SURE_OF_DIGIT = 0.8
+AS_LARGE = 0.6  # of the tallest row's height; smaller print counts only beside a large number
+BESIDE = 0.35  # of that number's height
+MOST_ROWS = 8
+# A number alone, or with a unit. One that only follows a word is as likely to be the name of a model.
+MEASUREMENT = re.compile(r"^-?\.?\d[\d.,:]*$|(?<![\w.-])-?\.?\d[\d.,]* ?(?:[°%]|[^\W\d])")
+TWO_NUMBERS = re.compile(r"\d\.?\d \d\.?\d")
+BROKEN_NUMBER = re.compile(r"[\d.,] [\d.,]|\d[.,](?!\d)|\d[^\W\d]\d|(?<![^\W\d])[OoIlSB]\.?\d")
+
+
+class DisplayReader:
+    """Transcribes the largest numbers in a frame, with the units and labels that go with them."""
+
+    def __init__(self, threads: int) -> None:
+        self._recognizer = TextRecognizer(threads)
+
+    def read(self, frame: Pixels) -> str | None:
+        """The transcript, from top to bottom; None unless it holds a measurement, and every number in it is sure."""
+        rows = self._recognizer.rows(frame)
+        large = [row for row in rows if row.height >= AS_LARGE * rows[0].height]
+        if len(large) > MOST_ROWS:
+            return None
+        texts = [self._text_of(frame, row) for row in large]
+        if None in texts:
+            return None
+        numbers = [row for row, text in zip(large, texts, strict=True) if text and MEASUREMENT.search(text)]
+        # A small label such as SET changes what the number means.
+        labels = [row for row in rows[len(large) :] if any(_is_beside(number, row) for number in numbers)]
+        if not numbers or len(labels) > MOST_ROWS:
+            return None
+        texts += [self._text_of(frame, row) for row in labels]
+        if None in texts:
+            return None
+        placed = sorted(zip([*large, *labels], texts, strict=True), key=lambda pair: pair[0].corners[:, 1].mean())
+        transcript = "\n".join(text for _, text in placed if text)
+        return re.sub(r"(?<=\d)\n(?=[-.\d])", "; ", transcript).replace("\n", " ")  # or "7 683" would be one number
+
+    def _text_of(self, frame: Pixels, row: Row) -> str | None:
+        """A row's text. If it has a digit, two views must agree on it."""
+        seen: list[str] = []
+        for margin, squeeze, blur in VIEWS:
+            raw, sureness = self._recognizer.read(cv2.GaussianBlur(row.strip(frame, margin, squeeze), (0, 0), blur))
+            text = _tidied(raw)
+            if not seen and not re.search(r"\d", text):
+                return text
+            if TWO_NUMBERS.search(text):
+                return None  # a squeezed view would run them together
+            alike = [one for one in seen if _letters_of(one) == _letters_of(text)]
+            whole = [one for one in (*alike, text) if not BROKEN_NUMBER.search(one)]
+            if alike and whole and sureness >= SURE_OF_DIGIT:
+                # A sign or a point is more easily missed than made up.
+                is_contradicted = any(_marks_in(one) > _marks_in(text) for one in seen)
+                return None if is_contradicted else whole[0]
+            seen.append(text)
+        return None
+
+
+def _tidied(text: str) -> str:
+    text = re.sub("[\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]", "-", unicodedata.normalize("NFKC", text))
+    return re.sub(r"(?<!\S)- +(?=\d)", "-", re.sub("°+", "°", text)).strip("|[] ")
+
+
+def _letters_of(text: str) -> str:
+    return re.sub("[ °]", "", text).casefold()
+
+
+def _marks_in(text: str) -> int:
+    return len(re.findall(r"[-.,] ?\d", text))
+
+
+def _is_beside(number: Row, row: Row) -> bool:
+    along, across = number.gaps_to(row)
+    return along < 2 * number.height and across < BESIDE * number.height

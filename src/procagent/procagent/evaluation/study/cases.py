@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from procagent.datasets.labels.spans import LONGEST_S
 from procagent.datasets.pairing import labels_of
 from procagent.datasets.step_files import (
-    LONGEST_S,
     Span,
     is_step_file,
     note_unmatched,

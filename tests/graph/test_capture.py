@@ -113,3 +113,10 @@ def test_a_sentence_that_is_still_on_its_way_from_the_browser_at_stop_reaches_th
         peer.heard("Capture stopped.")
         peer.wait(lambda: statuses[-1].status == CaptureStatus.WAITING)
     assert ["hold up" in row.text for row in verified(statuses[-1].packet).transcript.rows] == [True]
+
+
+def test_a_take_that_ends_with_its_sound_file_is_not_marked_as_unstopped(tmp_path):
+    devices = ("--camera", "off", "--microphone", write_wav(tmp_path / "n.wav", silence(RATE)), "--loudspeaker", "off")
+    printed = json_lines("capture", "--output-root", tmp_path, "--autostart", "--console", "off", *devices, input="")
+    [packet] = [verified(line["path"]) for line in printed if line["kind"] == "packet"]
+    assert packet.manifest.status == "complete" and "capture_error" not in [row.kind for row in packet.errors.rows]

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from procagent_perception.capture import captioning, reader, salvage, writer
+from procagent_perception.capture import captioning, reader, writer
 from procagent_perception.capture.captioning import Caption
 from procagent_perception.capture.recorder import Recorder
 from procagent_perception.capture.records import session_id
@@ -257,7 +257,7 @@ def test_sealing_after_a_crash_keeps_every_whole_record(studio, tmp_path):
     for name in ("transcript.jsonl", "frames/index.jsonl"):
         (crashed / name).write_bytes((crashed / name).read_bytes()[:-4])
     next(crashed.glob("frames/frame_000003*")).write_bytes(b"")
-    assert not salvage.is_being_written(crashed) and "add --seal" in procagent("check", crashed).stderr
+    assert not writer.is_being_written(crashed) and "add --seal" in procagent("check", crashed).stderr
     [sealed] = json_lines("check", crashed, "--seal")
     assert (sealed["status"], sealed["counts"]) == ("incomplete", {"frames": 3, "transcripts": 1, "captions": 1})
     found = verified(crashed)

@@ -6,5 +6,7 @@ empty: "That take is empty: I saw nothing and heard nothing. Check the camera an
 no_pictures: "That take has your words, but no pictures."
 nothing_recorded: "it has no pictures and no words"
 recovered: "I was interrupted, and am still capturing. Please repeat your last few seconds."
+missed: "I was stuck for {seconds} seconds, and missed what you did meanwhile."
+has_gap: "That take is incomplete, because I missed a part of it. Please record it again."
 task_is_running: "I cannot capture while a task is running. End that first."
 cannot_save: "Capture has stopped, because I cannot save it: {cause}."

@@ -3,18 +3,20 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from procagent.jobs.progress import note
 from procagent.offline.inputs import proposer_task_of
 from procagent_agent.knowledge.notes import read_notes
-from procagent_fsm.formats.task import Task, picture_of
+from procagent_fsm.formats.task import FIT_FILE, Task, picture_of
 from procagent_fsm.model.procedure import Procedure, Step
 from procagent_fsm.model.rules import dead_ends, prerequisites
 from procagent_fsm.model.values import Choice
-from procagent_perception.capture import reader, salvage
+from procagent_perception.capture import reader, salvage, writer
+from procagent_perception.capture.stalls import gaps_in
+from procagent_perception.capture.whole_records import whole_part
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.documents import Document
@@ -43,7 +45,13 @@ def check(
 
 
 def _check_task(task: Task, as_json: bool) -> None:
-    load_head(proposer_task_of(task))
+    head = load_head(proposer_task_of(task))
+    # A revision of its document may have removed steps that it was trained with.
+    known = {*task.procedure.ids, *(head.info.steps if head else ())}
+    if strange := sorted(task.fit.step_ids - known):
+        raise InputError(
+            f"{task.path.with_name(FIT_FILE)}: the task has no step {listed(strange[:5], 'or')}; train it again"
+        )
     for notes in task.notes:
         try:
             read_notes(notes)
@@ -65,8 +73,10 @@ def _check_task(task: Task, as_json: bool) -> None:
         print(json.dumps({"steps": rows} | {"approved": procedure.approved, "sha256": task.sha256}))
         return
     print(printable(f"{procedure.name} ({task.path}) is valid."))
+    after_by_id = {step_id: set(earlier) for step_id, earlier in zip(procedure.ids, after, strict=True)}
     for step, earlier in zip(procedure.steps, after, strict=True):
-        direct = [name for name in earlier if not any(name in after[procedure.ids.index(other)] for other in earlier)]
+        implied = set().union(*(after_by_id[other] for other in earlier))
+        direct = [name for name in earlier if name not in implied]
         details = _details(procedure, step)
         if direct:
             details.append(f"after {listed(direct)}")
@@ -120,14 +130,15 @@ def _details(procedure: Procedure, step: Step) -> list[str]:
 def _check_packet(packet: reader.Packet, seal: bool, as_json: bool) -> None:
     folder = packet.folder
     if packet.manifest.status == "recording":
-        if salvage.is_being_written(folder):
+        if writer.is_being_written(folder):
             raise InputError(f"{folder}: this packet is still being recorded")
         if not seal:
             raise InputError(
                 f"{folder}: this packet was never sealed; add --seal to seal it, keeping every whole record"
             )
         packet = salvage.seal(folder)
-    reader.verify(packet)
+    if damage := list(reader.damage_in(packet)):
+        _report_damage(whole_part(packet), damage, as_json)
     status, counts = packet.manifest.status, packet.counts.model_dump()
     absent = [str(path.relative_to(folder)) for path, _, _ in packet.counted_logs if not path.exists()]
     errors = Counter(row.kind for row in packet.errors.rows)
@@ -146,3 +157,13 @@ def _check_packet(packet: reader.Packet, seal: bool, as_json: bool) -> None:
         print(printable(f"  {name} {fate}"))
     if errors:
         print(printable(f"  {packet.errors.path.name}: " + ", ".join(f"{kind} {n}" for kind, n in errors.items())))
+    for gap in gaps_in(packet.errors.rows):
+        print(printable(f"  {gap}"))
+
+
+def _report_damage(whole: reader.Packet, damage: list[str], as_json: bool) -> NoReturn:
+    counts = whole.counts.model_dump()
+    if as_json:
+        print(json.dumps({"status": whole.manifest.status, "counts": counts, "damage": damage}))
+    held = ", ".join(f"{name} {count}" for name, count in counts.items())
+    raise InputError("\n  ".join([f"{whole.folder} is damaged. What is whole can still be used: {held}", *damage]))

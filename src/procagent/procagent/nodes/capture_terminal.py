@@ -2,6 +2,7 @@
 
 Publishes   dialogue/utterance
 Subscribes  capture/status, camera/status, listener/status, dialogue/speech, dialogue/utterance
+Calls       capture/stop
 """
 
 import time
@@ -10,7 +11,9 @@ from pathlib import Path
 from procagent_console.nodes.keyboard import Keyboard
 from procagent_console.views.report import Report
 from procagent_msgs.msg import CameraStatus, CaptureStatus, ListenerStatus, Speech, Utterance
+from procagent_msgs.srv import Control
 from procagent_perception.capture.reader import read_manifest
+from procagent_perception.capture.stopping import LONGEST_WAIT_S
 from procagent_runtime.errors import InputError
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.node import BaseNode
@@ -29,6 +32,10 @@ class CaptureTerminal(BaseNode):
         self._origin_s: float | None = None
         self._busy_s, self._hearing = 0.0, False
         self._open = ""
+        # The capture node sees for itself that a video has ended, but a sound file's end is only silence to it.
+        self._must_stop_take = not has_video
+        self._stop = self.create_client(Control, names.CAPTURE_STOP)
+        self._stop_asked_s: float | None = None
         self.failures = 0
         self._keyboard = Keyboard(self)
         self.create_subscription(CaptureStatus, names.CAPTURE_STATUS, self._on_status, qos.TRANSCRIPT)
@@ -70,6 +77,15 @@ class CaptureTerminal(BaseNode):
         if self._playing or self._hearing or self._elapsed_s() < (self._sound_s or 0.0):
             self._busy_s = self._elapsed_s()
         if self._is_finite and self._elapsed_s() - self._busy_s > LINGER_S:
+            self._end()
+
+    def _end(self) -> None:
+        if not (self._open and self._must_stop_take):
+            raise Stop(0)
+        if self._stop_asked_s is None:
+            self._stop_asked_s = self._elapsed_s()
+            self._stop.call_async(Control.Request())
+        elif self._elapsed_s() - self._stop_asked_s > LONGEST_WAIT_S:
             raise Stop(0)
 
     def _report_packet(self, folder: str) -> None:

@@ -18,8 +18,8 @@ from procagent.datasets.pairing import (
     unpacked,
 )
 from procagent.datasets.step_files import is_step_file, read_step_file
-from procagent.jobs.progress import note
 from procagent_perception.capture import reader
+from procagent_perception.capture.whole_records import first_frame_us, usable
 from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 
@@ -91,12 +91,8 @@ def _packet_narration(folder: Path) -> tuple[Remark, ...]:
         raise InputError(
             f"{folder}: this packet is not sealed; stop the capture, or run `procagent check --seal` on it"
         )
-    reader.verify(packet)
-    if not packet.frames.rows:
+    if not usable(packet).frames.rows:
         raise InputError(f"{folder}: this packet has no frames, so it cannot show a step")
-    if packet.manifest.status == "incomplete":
-        note(f"warning: {folder} is incomplete, so its last steps may be missing")
-    starts = [
-        ((row.timestamp_us - packet.frames.rows[0].timestamp_us) / 1e6, row.text) for row in packet.transcript.rows
-    ]
+    first_us = first_frame_us(packet)
+    starts = [((row.timestamp_us - first_us) / 1e6, row.text) for row in packet.transcript.rows]
     return tuple(Remark(t_s, t_s + len(text.split()) / WORDS_A_SECOND, text) for t_s, text in sorted(starts))

@@ -1,10 +1,13 @@
 """Reads and checks a packet, whoever wrote it."""
 
+import io
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from PIL import Image
 from pydantic import ValidationError
 
 from procagent_runtime.errors import InputError
@@ -93,36 +96,53 @@ def read_packet(path: Path) -> Packet:
 
 def verify(packet: Packet) -> None:
     """Raises InputError at the first thing that a sealed packet has lost or gets wrong."""
-    folder, manifest = packet.folder, packet.manifest
-    for cause, _ in (*packet.frames.damaged, *packet.transcript.damaged, *packet.captions.damaged):
+    for cause in damage_in(packet):
         raise InputError(cause)
+
+
+def damage_in(packet: Packet) -> Iterator[str]:
+    """Each thing that a sealed packet has lost or gets wrong, with its place."""
+    folder, manifest = packet.folder, packet.manifest
+    torn = [log for log in (packet.frames, packet.transcript, packet.captions, packet.errors) if log.damaged]
+    yield from (cause for log in torn for cause, _ in log.damaged)
     for path, said, held in packet.counted_logs:
         if said and not path.is_file():
-            raise InputError(f"{path}: this log is lost; {MANIFEST} counts {said} records in it")
-        if said != held:
-            raise InputError(f"{path}: this log holds {held} records, but {MANIFEST} counts {said}")
+            yield f"{path}: this log is lost; {MANIFEST} counts {said} records in it"
+        elif said != held and said != held + sum(len(log.damaged) for log in torn if log.path == path):
+            yield f"{path}: this log holds {held} records, but {MANIFEST} counts {said}"
     for path in (folder / manifest.files.summary, packet.transcript.path):
         if manifest.status == "complete" and not path.is_file():
-            raise InputError(f"{path}: this file is lost; a complete packet always has one")
+            yield f"{path}: this file is lost; a complete packet always has one"
     if manifest.status == "complete" and manifest.ended_at is None:
-        raise InputError(f"{folder / MANIFEST}: the packet is complete, but 'ended_at' is null")
+        yield f"{folder / MANIFEST}: the packet is complete, but 'ended_at' is null"
     frames: dict[int, FrameRow] = {}
     for frame in packet.frames.rows:
         if frames.setdefault(frame.frame_id, frame) is not frame:
-            raise InputError(f"{packet.frames.path}: two frames have the id {frame.frame_id}")
-        if not is_whole_jpeg(image := inside(folder, frame.path)):
-            raise InputError(
-                f"{image}: the image of frame {frame.frame_id} is {'damaged' if image.exists() else 'lost'}"
-            )
+            yield f"{packet.frames.path}: two frames have the id {frame.frame_id}"
+        if cause := image_damage(folder, frame):
+            yield cause
     for row in packet.captions.rows:
         place, shown = f"{packet.captions.path}, caption {row.caption_id}", frames.get(row.frame_id)
         if not shown or (shown.path, shown.timestamp_us) != (row.frame_path, row.frame_timestamp_us):
-            raise InputError(f"{place}: the frame index has no frame {row.frame_id} with that path and time")
+            yield f"{place}: the frame index has no frame {row.frame_id} with that path and time"
         if (earlier := row.delta_reference_frame_id) is not None and earlier not in frames:
-            raise InputError(f"{place}: the frame index lacks its reference frame, {earlier}")
+            yield f"{place}: the frame index lacks its reference frame, {earlier}"
     for phase in (phase for activity in manifest.hierarchy for phase in activity.phases):
         if not (shown := frames.get(phase.evidence_frame_id)) or shown.path != phase.evidence_path:
-            raise InputError(f"{folder / MANIFEST}: the frame index lacks the evidence of the phase '{phase.name}'")
+            yield f"{folder / MANIFEST}: the frame index lacks the evidence of the phase '{phase.name}'"
+
+
+def image_damage(folder: Path, frame: FrameRow) -> str:
+    """Why a frame's image cannot be used, or "" if it can."""
+    try:
+        image = inside(folder, frame.path)
+        if is_whole_jpeg(image):
+            return ""
+        return f"{image}: the image of frame {frame.frame_id} is {'damaged' if image.exists() else 'lost'}"
+    except InputError as error:
+        return str(error)
+    except OSError as error:
+        return f"{folder}: the image of frame {frame.frame_id} cannot be read: {error.strerror}"
 
 
 def inside(folder: Path, name: str) -> Path:
@@ -134,7 +154,15 @@ def inside(folder: Path, name: str) -> Path:
 
 def is_whole_jpeg(path: Path) -> bool:
     data = read_bytes(path) if path.is_file() else b""
-    return data.startswith(b"\xff\xd8") and b"\xff\xd9" in data[-64:]
+    if b"\xff\xd9" not in data[-64:]:
+        return False
+    try:
+        with Image.open(io.BytesIO(data), formats=["JPEG"]) as image:
+            image.draft("L", (1, 1))  # the smallest size decodes fastest, and still reads every byte
+            image.load()
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
+    return True
 
 
 def read_manifest(folder: Path) -> Manifest:

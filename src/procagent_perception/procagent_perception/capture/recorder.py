@@ -12,13 +12,15 @@ from typing import Protocol
 
 from procagent_perception.frames import Thinner
 from procagent_runtime.capture_commands import capture_command
+from procagent_runtime.errors import InputError
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.language import sentence
 from procagent_runtime.models.profiles import CaptureSettings
 
+from . import salvage
 from .captioning import Caption
 from .records import ErrorKind, FrameRow, Rates, StopCommand
-from .salvage import take_up
+from .stalls import Pulse
 from .stopping import Stopping
 from .writer import PacketWriter
 
@@ -65,6 +67,7 @@ class _Recording:
     packet: PacketWriter
     thinner: Thinner
     frame_s: float  # when the last frame came
+    watched_s: float  # until when stalls have been looked for
     newest: FrameRow | None = None
     captioned: tuple[FrameRow, Caption] | None = None
     attempted: FrameRow | None = None
@@ -90,6 +93,7 @@ class Recorder:
         self._wall, self._clock = wall, clock
         self._recording: _Recording | None = None
         self._is_listening, self._quiet_since_s = False, -math.inf
+        self._pulse = Pulse()
 
     @property
     def recording(self) -> bool:
@@ -105,6 +109,23 @@ class Recorder:
         """`is_hearing`: someone is speaking, or their words are not yet known."""
         self._is_listening = is_listening
         self._quiet_since_s = math.inf if is_hearing else min(self._quiet_since_s, self._clock())
+
+    def beat(self) -> None:
+        """A sign of life. Call it a few times a second, so that a long wait between two calls shows a stall."""
+        self._pulse.beat(self._clock())
+        if recording := self._recording:
+            if (missed_s := self._note_stall(recording)) and not recording.stopping:
+                self._listener.say(sentence("capture.missed", seconds=round(missed_s)))
+            recording.packet.touch()
+
+    def _note_stall(self, recording: _Recording) -> float:
+        """Writes down a stall that has not been noted yet, and returns its length in seconds."""
+        now_s = self._clock()
+        missed_s, recording.watched_s = self._pulse.missed_s(recording.watched_s, now_s), now_s
+        if missed_s:
+            with suppress(OSError):  # the status says it too
+                recording.packet.add_gap(self._now_us(), missed_s)
+        return missed_s
 
     def hear(self, text: str, t_s: float, spoken: bool = False) -> None:
         """Obeys a capture command, or saves any other utterance as narration."""
@@ -134,16 +155,23 @@ class Recorder:
         settings, started_us = self._settings, self._on_our_clock(t_s, SPEECH_LAG_S)
         rates = Rates(target_fps=settings.fps, caption_interval_s=settings.caption_interval_s)
         packet = PacketWriter.new(Path(settings.output_root), self._participant, rates, started_us, self._now_us())
-        self._recording = _Recording(packet, Thinner(settings.fps), self._clock())
+        asked_s = self._clock() - (self._now_us() - started_us) / 1e6  # the command may have waited out a stall
+        self._recording = _Recording(packet, Thinner(settings.fps), self._clock(), asked_s)
         if self._save(packet.open):
             self._listener.opened(packet.folder)
             self._listener.say(sentence("capture.started"))
 
     def recover(self) -> None:
         """Go on with a packet that a crash has just left open."""
-        if packet := take_up(Path(self._settings.output_root), self._participant):
-            self._recording = _Recording(packet, Thinner(self._settings.fps), self._clock())
+        if packet := salvage.take_up(Path(self._settings.output_root), self._participant):
+            self._recording = _Recording(packet, Thinner(self._settings.fps), self._clock(), self._clock())
             self._listener.opened(packet.folder)
+
+    def seal_abandoned(self) -> None:
+        """Seals a packet that a crash has just left open, when its take cannot go on."""
+        with suppress(InputError, OSError):
+            if folder := salvage.left_open(Path(self._settings.output_root), self._participant):
+                salvage.seal(folder)
 
     def stop(self, command: StopCommand | None = None, spoken: bool = False) -> None:
         """Ends the take. Unless the command was spoken, words from before it may still come, so `settle` seals it."""
@@ -181,29 +209,39 @@ class Recorder:
         recording = self._recording
         if recording is None or recording.stopping is None:
             return
+        self._note_stall(recording)
         # Not sooner: the microphone is shut while the assistant speaks, which would cut the last words off.
         if not recording.stopping.unstopped:
             self._listener.say(sentence("capture.stopped"))
             if not (counts := recording.packet.counts).frames:
                 self._listener.say(sentence("capture.no_pictures" if counts.transcripts else "capture.empty"))
+            elif recording.packet.gaps:
+                self._listener.say(sentence("capture.has_gap"))
         self._seal()
         for call in recording.stopping.afterwards:
             call()
 
-    def _seal(self, problem: str = "") -> None:
+    def _seal(self, failure: str = "") -> None:
         recording, self._recording = self._recording, None
         if recording is None:
             return
         packet, ending = recording.packet, recording.stopping or Stopping(self._clock(), self._now_us())
+        self._note_stall(recording)
         with suppress(OSError):
             if recording.asked and not recording.captioned:
                 packet.add_error(self._now_us(), "caption_error", "it ended before the first caption was ready")
             if ending.unstopped:
                 packet.add_error(ending.ended_us, "capture_error", NOT_STOPPED + ending.unstopped)
         try:
-            packet.seal(ending.ended_us, ending.command, not problem, recording.narrated)
+            packet.seal(
+                ending.ended_us, ending.command, not (failure or packet.gaps), recording.narrated and not packet.gaps
+            )
         except OSError as error:
-            problem = problem or error.strerror or str(error)
+            failure = failure or error.strerror or str(error)
+        if failure:
+            with suppress(OSError):  # after the seal, which may free the room for it
+                packet.add_error(self._now_us(), "capture_error", f"a write failed: {failure}")
+        problem = failure or next(iter(packet.gaps), "")
         self._listener.sealed(Sealed(packet.folder, problem, not (packet.counts.frames or packet.counts.transcripts)))
 
     def see(self, t_s: float, sequence: int, pixels: Pixels) -> None:
@@ -266,8 +304,6 @@ class Recorder:
         except OSError as error:
             cause = error.strerror or str(error)
             recording.narrated = write != recording.packet.add_transcript
-            with suppress(OSError):
-                recording.packet.add_error(self._now_us(), "capture_error", f"a write failed: {cause}")
             # Silence would let them go on demonstrating to nothing.
             self._listener.say(sentence("capture.cannot_save", cause=cause))
             self._seal(cause)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 SCHEMA_VERSION = 1
 MANIFEST, ERRORS, FRAMES = "packet.json", "errors.jsonl", "frames"
+SPARE = "packet.json.spare"  # room for the seal, which only an open packet has
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 Micros = Annotated[int, Field(ge=0, lt=253_402_300_800_000_000)]  # Unix time, up to the year 9999
 Text = Annotated[str, Field(min_length=1)]

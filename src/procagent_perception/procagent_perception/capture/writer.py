@@ -3,10 +3,12 @@
 import fcntl
 import json
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from procagent_runtime.io.files import replace_whole, write_new
+from procagent_runtime.io.files import replace_whole, sync, write_new
 from procagent_runtime.io.images import Pixels, encode_jpeg
 
 from . import summary
@@ -17,6 +19,7 @@ from .records import (
     FRAMES,
     MANIFEST,
     SCHEMA_VERSION,
+    SPARE,
     CaptionRow,
     Counts,
     ErrorKind,
@@ -31,6 +34,10 @@ from .records import (
     iso,
     session_id,
 )
+from .stalls import gap_message, gaps_in
+
+OPENING = ".opening-"
+SPARE_BYTES = 4096
 
 
 class PacketWriter:
@@ -41,6 +48,7 @@ class PacketWriter:
         self._frames = self._last_frame_id = self._transcripts = 0
         self._captions: list[CaptionRow] = []
         self._lock: int | None = None
+        self.gaps: list[str] = []
 
     @classmethod
     def new(cls, root: Path, participant: str, rates: Rates, started_us: int, now_us: int) -> "PacketWriter":
@@ -71,6 +79,7 @@ class PacketWriter:
         writer._frames, writer._transcripts = packet.counts.frames, packet.counts.transcripts
         writer._last_frame_id = max((row.frame_id for row in packet.frames.rows), default=0)
         writer._captions = list(packet.captions.rows)
+        writer.gaps = gaps_in(packet.errors.rows)
         return writer
 
     @property
@@ -78,16 +87,42 @@ class PacketWriter:
         return Counts(frames=self._frames, transcripts=self._transcripts, captions=len(self._captions))
 
     def open(self) -> None:
-        self.folder.mkdir(parents=True)
-        self._lock = lock(self.folder)
-        (self.folder / FRAMES).mkdir()
-        (self.folder / self._files.transcript).touch()
-        publish(self.folder, self._manifest)
+        """Makes the packet aside and moves it into place, so that it is there whole or not at all."""
+        sessions = self.folder.parent
+        sessions.mkdir(parents=True, exist_ok=True)
+        clear_unopened(sessions)
+        # A level down, where no search for packets finds it.
+        made = sessions / f"{OPENING}{self.folder.name}" / self.folder.name
+        try:
+            made.mkdir(parents=True)
+            self._lock = lock(made)
+            (made / FRAMES).mkdir()
+            (made / self._files.transcript).touch()
+            write_new(made / SPARE, b" " * SPARE_BYTES)
+            write_new(made / self._files.summary, _summary(self._manifest))
+            write_new(made / MANIFEST, _encoded(self._manifest, indent=2))
+            sync(made)
+            made.rename(self.folder)
+        except OSError:
+            self._unlock()
+            raise
+        finally:
+            shutil.rmtree(made.parent, ignore_errors=True)
+        sync(sessions)
+
+    def touch(self) -> None:
+        """Leaves the time on the disk, so that a node that follows a crash knows how much it has missed."""
+        with suppress(OSError):
+            os.utime(self.folder / SPARE)
 
     def add_frame(self, timestamp_us: int, sequence: int, pixels: Pixels) -> FrameRow:
         row = frame_row(self._last_frame_id + 1, timestamp_us, sequence, pixels)
         write_new(self.folder / row.path, encode_jpeg(pixels))
-        append(self.folder / self._files.frame_index, row)
+        try:
+            append(self.folder / self._files.frame_index, row)
+        except OSError:
+            (self.folder / row.path).unlink()
+            raise
         self._frames, self._last_frame_id = self._frames + 1, row.frame_id
         return row
 
@@ -116,7 +151,13 @@ class PacketWriter:
     def add_error(self, now_us: int, kind: ErrorKind, message: str) -> None:
         append(self.folder / ERRORS, ErrorRow(timestamp_us=now_us, kind=kind, message=message))
 
+    def add_gap(self, now_us: int, missed_s: float) -> None:
+        self.gaps.append(gap_message(missed_s))
+        self.add_error(now_us, "capture_error", self.gaps[-1])
+
     def seal(self, ended_us: int, stop: StopCommand | None, whole: bool, narrated: bool) -> None:
+        if self._lock is None:  # it could not be opened
+            return
         changes: dict[str, Any] = {
             "status": "complete" if whole else "incomplete",
             "ended_at": iso(ended_us),
@@ -128,9 +169,12 @@ class PacketWriter:
         try:
             publish(self.folder, self._manifest.model_copy(update=changes))
         finally:
-            if self._lock is not None:
-                os.close(self._lock)
-                self._lock = None
+            self._unlock()
+
+    def _unlock(self) -> None:
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
 
 
 def frame_row(frame_id: int, timestamp_us: int, sequence: int, pixels: Pixels) -> FrameRow:
@@ -158,6 +202,22 @@ def lock(folder: Path) -> int:
     return descriptor
 
 
+def is_being_written(folder: Path) -> bool:
+    try:
+        os.close(lock(folder))
+    except BlockingIOError:
+        return True
+    return False
+
+
+def clear_unopened(sessions: Path) -> None:
+    """Removes what a node left that was killed while it opened a packet. Nothing was recorded there."""
+    for aside in sessions.glob(f"{OPENING}*"):
+        with suppress(OSError):
+            if not any(is_being_written(made) for made in aside.iterdir()):
+                shutil.rmtree(aside)
+
+
 def append(path: Path, row: Record) -> None:
     """Appends a record to a log: the whole line or none of it."""
     with path.open("ab", buffering=0) as file:
@@ -172,13 +232,43 @@ def append(path: Path, row: Record) -> None:
 
 
 def publish(folder: Path, manifest: Manifest) -> None:
-    """Writes the summary, then packet.json, which vouches for the rest. Without its summary, a packet is incomplete."""
+    """Seals a packet: writes the summary, then packet.json, which vouches for the rest.
+
+    If that fails, it seals the packet as incomplete in the room that was kept for it, and then raises.
+    """
     try:
-        replace_whole(folder / manifest.files.summary, summary.page(manifest).encode(errors="replace"))
+        replace_whole(folder / manifest.files.summary, _summary(manifest))
+        _replace_manifest(folder, manifest)
     except OSError:
-        replace_whole(folder / MANIFEST, _encoded(manifest.model_copy(update={"status": "incomplete"}), indent=2))
+        _publish_without_room(folder, manifest.model_copy(update={"status": "incomplete"}))
         raise
-    replace_whole(folder / MANIFEST, _encoded(manifest, indent=2))
+
+
+def _publish_without_room(folder: Path, manifest: Manifest) -> None:
+    try:
+        _replace_manifest(folder, manifest)
+    except OSError:
+        _replace_manifest(folder, manifest.model_copy(update={"hierarchy": []}))  # the captions still hold it
+    finally:
+        (folder / SPARE).unlink(missing_ok=True)  # so that no later capture resumes it, even if it is still unsealed
+    with suppress(OSError):
+        (folder / manifest.files.summary).unlink(missing_ok=True)  # it gives another status
+        replace_whole(folder / manifest.files.summary, _summary(manifest))
+
+
+def _replace_manifest(folder: Path, manifest: Manifest) -> None:
+    """Writes over the spare file, which needs no new room on a full disk, and renames that."""
+    (spare := folder / SPARE).touch()
+    with spare.open("r+b") as file:
+        file.write(_encoded(manifest, indent=2))
+        file.truncate()
+        os.fsync(file.fileno())
+    spare.replace(folder / MANIFEST)
+    sync(folder)
+
+
+def _summary(manifest: Manifest) -> bytes:
+    return summary.page(manifest).encode(errors="replace")
 
 
 def _encoded(record: Record, **layout: Any) -> bytes:

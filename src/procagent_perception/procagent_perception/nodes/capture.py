@@ -67,7 +67,9 @@ class CaptureNode(BaseNode):
         self.create_subscription(TaskState, names.STATE, self._on_state, qos.LATCHED)
         self.create_service(Control, names.CAPTURE_START, self._serve_start)
         self.create_service(Control, names.CAPTURE_STOP, self._serve_stop)
-        if not self.text("plays", "", "What the camera plays, which starts again after a crash", "A path"):
+        if self.text("plays", "", "What the camera plays, which starts again after a crash", "A path"):
+            self._recorder.seal_abandoned()
+        else:
             self._recorder.recover()
         self._recovered = self._recorder.recording
         self._captions.load(partial(open_patiently, profile.verifier), self._on_loaded)
@@ -98,13 +100,13 @@ class CaptureNode(BaseNode):
             self.get_logger().info(f"{folder} is complete")
 
     def _do(self, job: Callable[..., object], *arguments: object) -> None:
-        def guarded() -> None:
-            try:
-                job(*arguments)
-            except Exception as error:
-                self._mailbox.fail(error)
+        self._last_job = self._disk.submit(self._guarded, job, *arguments)
 
-        self._last_job = self._disk.submit(guarded)
+    def _guarded(self, job: Callable[..., object], *arguments: object) -> None:
+        try:
+            job(*arguments)
+        except Exception as error:
+            self._mailbox.fail(error)
 
     def _serve_start(self, _: Control.Request, response: Control.Response) -> Control.Response:
         if self._task_runs:
@@ -162,6 +164,8 @@ class CaptureNode(BaseNode):
         elif self._ready and self._recorder.recording and self._is_keeping_up():
             self._feed.keep_up(1 / self._settings.fps)
             self._do(self._look_for_work)
+        # Not through `_do`: a beat that waits is no backlog, and must not cost a frame.
+        self._disk.submit(self._guarded, self._recorder.beat)
 
     def _announce(self) -> None:
         if self._recovered and self._recorder.recording:

@@ -10,6 +10,13 @@ verifier:
   max_tokens: 80
   mosaic: false
   trust: 0.7
-agent: {model: gpt-oss-20b, embedder: minilm-l6, threads: 4, context: 4096, deadline_s: 30, max_tokens: 120}
+agent:
+  model: gpt-oss-20b
+  embedder: minilm-l6
+  arbiter: always
+  threads: 4
+  context: 4096
+  deadline_s: 30
+  max_tokens: 120
 listener: {model: whisper-base-en, threads: 4}
 speaker: {model: piper-ljspeech}

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.memory import total_gb
 from procagent_runtime.host.paths import config_dir, on_jetson
 from procagent_runtime.io.documents import Document, Strict
 from procagent_runtime.io.text import hint
@@ -15,6 +16,7 @@ from procagent_runtime.io.text import hint
 from .catalog import ModelSpec, load_model_spec
 
 FORMAT = 1
+JETSON_PROFILE_GB = 25  # what the paper's models are estimated to need
 ENGINES = {
     ("agent", "embedder"): (("sentences",), "is not a sentence encoder"),
     ("listener", "model"): (("faster_whisper", "vosk"), "does not recognise speech"),
@@ -87,9 +89,20 @@ class AgentSettings(ChatSettings):
 
     embedder: ModelSpec
     routing: Literal["learned", "llm"] = "learned"
+    arbiter: Literal["always", "served", "never"] = "served"  # when the language model settles the router's close calls
     answering: Literal["code", "llm", "vlm"] = "code"
     retrieval: bool = True
     grounding: bool = True
+
+    @property
+    def relies_on_model(self) -> bool:
+        """Whether no task can be talked about without the language model, as in the paper."""
+        return "llm" in (self.routing, self.answering)
+
+    @property
+    def tasks_use_model(self) -> bool:
+        """Whether a task has any use for the language model. A guide always has."""
+        return self.relies_on_model or self.arbiter == "always" or (self.arbiter == "served" and bool(self.url))
 
 
 class ListenerSettings(Strict):
@@ -98,6 +111,7 @@ class ListenerSettings(Strict):
     model: ModelSpec
     threads: int = Field(ge=1)
     end_silence_s: float = Field(0.55, ge=0.2, le=5)
+    short_window: bool = True
     echo_tail_s: float = Field(0.3, ge=0, le=5)
     barge_in: bool = False
     wake_word: str = Field("", pattern=r"^(\w.{2,39})?$")
@@ -206,7 +220,11 @@ def configuration_named(name: str) -> str:
 
 
 def default_profile() -> str:
-    return os.environ.get("PROCAGENT_PROFILE") or ("jetson" if on_jetson() else "cpu")
+    if chosen := os.environ.get("PROCAGENT_PROFILE"):
+        return chosen
+    if not on_jetson():
+        return "cpu"
+    return "jetson" if total_gb() >= JETSON_PROFILE_GB else "orin-nano"
 
 
 def load_profile(name: str = "") -> Profile:

@@ -150,3 +150,15 @@ def test_a_journal_is_written_with_the_keys_of_format_3(tmp_path):
 def test_a_paused_run_comes_back_paused(tmp_path):
     run = recovered(tmp_path, TABLE, Bench(TABLE).do("pause").run, Bench(TABLE).run)
     assert run.state().paused and [event.kind for event in run.resume()] == [Kind.RESUMED]
+
+
+def test_a_run_that_ended_while_its_folder_was_read_only_does_not_come_back(tmp_path, monkeypatch):
+    def refuse(path):
+        raise OSError(30, "Read-only file system")
+
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (journal := Journal(tmp_path / "state", [])).write(RunHeader("run"), TABLE, Bench(TABLE).run)
+    with monkeypatch.context() as read_only:
+        read_only.setattr("pathlib.Path.unlink", refuse)  # root may write whatever the folder's mode
+        journal.forget()
+    assert journal.path.exists() and Journal(tmp_path / "state", []).read(60) is None and not journal.path.exists()

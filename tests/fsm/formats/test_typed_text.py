@@ -6,7 +6,7 @@ from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.errors import InputError
 from tests.helpers.guides import guide_text
-from tests.helpers.support import task_text
+from tests.helpers.support import procagent, task_text
 
 
 def test_curly_quotes_work_like_straight_ones_or_are_named():
@@ -24,3 +24,12 @@ def test_a_little_chinese_among_english_is_read_as_it_was_written(tmp_path, enco
     title = "\u5175\u895f\u8bb2\u72c8" * 10
     (tmp_path / "task.yaml").write_text(task_text({"id": "a", "title": "TITLE"}).replace("TITLE", title), encoding)
     assert load_task(str(tmp_path)).procedure.steps[0].title == title
+
+
+def test_a_cyrillic_task_in_its_windows_encoding_is_read_and_approved_unharmed(tmp_path):
+    text = task_text({"id": "leg", "title": "X"}, name="Y", status="draft")
+    text = text.replace("X", "прикрутить ножку к столешнице").replace("Y", "Сборка журнального столика")
+    (path := tmp_path / "task.yaml").write_bytes(text.encode("cp1251"))
+    assert "Сборка журнального столика" in procagent("check", path).stdout
+    procagent("approve", path)
+    assert path.read_bytes() == text.replace("draft", "approved").encode("cp1251")

@@ -131,7 +131,9 @@ def test_the_ikea_labels_give_the_papers_graph(data, tmp_path, profile):
         load_takes([data / "ikea_asm"], "", "lack", "")
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\n")]
+)
 def test_approval_changes_one_word_of_a_task_or_a_guide(taught, tmp_path, encoding, newline):
     for path in (taught("wl").path, write_guide(tmp_path / "a.guide.yaml", {"task.status": "draft"})):
         path.write_text(f"# status: draft, für später\n{path.read_text()}", encoding, newline=newline)

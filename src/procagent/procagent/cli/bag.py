@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from procagent.jobs.destinations import reserve
 from procagent_runtime.io.text import printable
 
 from .options import Json
@@ -23,6 +24,7 @@ def bag(
     """Convert a video, with the step file of its name, to a rosbag that has the labels on a topic."""
     from procagent.datasets.bag_conversion import convert
 
+    reserve(out)
     for made in convert(source, out, raw, furniture, split):
         text = f"Wrote {made.bag}: {made.frames} frames, {made.labels} labels."
         print(json.dumps(asdict(made)) if as_json else printable(text), flush=True)

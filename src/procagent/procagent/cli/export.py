@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from procagent.jobs.destinations import check_new, folder_beside, reserve
 from procagent.jobs.progress import note
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.files import write_new
@@ -27,9 +28,12 @@ def export(
         raise InputError(f"{out}: a guide's name must end in .guide.yaml")
     text, notes = to_guide(load(task, "")[0])
     parse_procedure(text, out)
+    reserve(out)
+    check_new(out, "file")
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        write_new(out, text.encode())
+        with folder_beside(out) as aside:
+            write_new(aside / out.name, text.encode())
+            (aside / out.name).rename(out)
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}") from None
     for text in notes:

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from procagent.datasets.step_files import is_step_file
 from procagent.jobs.cache import WORK_FOLDER
+from procagent.jobs.destinations import reserve
 from procagent.training.sight import print_sight
 from procagent.training.trainer import check_destination
 from procagent.training.verifier_record import MOST_CLIPS
@@ -55,12 +57,13 @@ def teach(
     settings, clips = load_profile(profile), 0 if no_verify else MOST_CLIPS
     # A glob that is run again also finds the last run's folder.
     paths = [path for path in demos if path.resolve() != out.resolve()] or demos
-    documents = [path for path in paths if is_document(path)]
+    documents = [path for path in paths if is_document(path) and not is_step_file(path)]
     if len(documents) > 1:
         names = listed([str(path) for path in documents[:3]])
         raise InputError(f"a task is taught from one document, not from {names}; copy the others into its folder later")
     if keep_steps and (documents or force or name):
         raise InputError("--keep-steps takes only demonstrations: no document, --force or --name")
+    reserve(out)
     if not (documents or keep_steps):
         begun = (out / WORK_FOLDER).is_dir()
         check_destination(out, force, () if begun else (REVIEW_FILE, teacher.STEPS_FOLDER))

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from procagent.jobs.cache import WORK_FOLDER, Memo
+from procagent.jobs.destinations import reserve
 from procagent.training import trainer
 from procagent.training.demonstrations import load_demonstrations
 from procagent.training.sight import print_sight
@@ -56,6 +57,8 @@ def train(
     clips = 0 if no_verify else clips
     if when_idle and not from_runs:
         raise InputError("--when-idle goes with --from-runs")
+    if out or accept or go_back:
+        reserve(out or loaded.path.parent)
     if from_runs or accept or go_back:
         if demos or recognized or finetune:
             raise InputError("--from-runs, --accept and --go-back take no demonstrations, --recognized or --finetune")

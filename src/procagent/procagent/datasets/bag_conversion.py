@@ -1,6 +1,5 @@
 """Converts videos and their labels to rosbags, for `procagent bag`."""
 
-import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -9,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from procagent.jobs.destinations import check_new
+from procagent.jobs.destinations import check_new, folder_beside
 from procagent.jobs.progress import note, progress
 from procagent_console.bag_writer import BagWriter
 from procagent_perception.sources.bag import IMAGE_TYPES, LABELS, RENDERED, TEXT
 from procagent_perception.sources.video import is_rendered, read_video
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.files import sync
 from procagent_runtime.io.images import Pixels, encode_jpeg
 
 from . import ikea_asm
@@ -65,8 +65,7 @@ def write_bag(video: Path, spans: Sequence[Span], out: Path, raw: bool) -> Writt
     topic = "/camera/image" if raw else "/camera/image/compressed"
     marks, frames = deque(_marks(spans)), 0
     try:
-        out.absolute().parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=out.absolute().parent) as aside:
+        with folder_beside(out) as aside:
             with closing(BagWriter(Path(aside, out.absolute().name))) as bag:
                 bag.add_topic(topic, RAW if raw else COMPRESSED, 10, latched=False)
                 if is_rendered(video):
@@ -79,6 +78,8 @@ def write_bag(video: Path, spans: Sequence[Span], out: Path, raw: bool) -> Writt
                     _write_image(bag, topic, _ns(t_s), decode(), raw)
                     frames += 1
                 _write_marks(bag, marks, float("inf"))
+            for file in Path(aside, out.absolute().name).iterdir():
+                sync(file)
             Path(aside, out.absolute().name).rename(out)
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None

@@ -1,15 +1,14 @@
 """Fits a task that is already there to takes. Its steps and their words stay."""
 
-import tempfile
 from pathlib import Path
 
 from procagent_fsm.formats.editable import EditableTask
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.formats.review import Review
 from procagent_fsm.formats.task import FIT_FILE, REVIEW_FILE, TASK_FILE, read_task
-from procagent_runtime.errors import InputError
 
-from .documents.teacher import Fitting, install, match_takes, train_on
+from .documents.teacher import Fitting, match_takes, train_on
+from .installing import installing
 from .review import labels_of
 from .teacher import TeachingSummary
 
@@ -20,14 +19,9 @@ def teach(out: Path, fitting: Fitting) -> TeachingSummary:
     task.set_top("status", "draft")
     matched = match_takes(task, out, fitting)
     review.takes, review.doubts, review.advice = labels_of(matched.spans), matched.disagreements, []
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            made = Path(scratch)
-            (made / TASK_FILE).write_bytes(task.text().encode())
-            accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out)
-            install(made, out, ())
-        review.write(out)
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    with installing(out) as new:
+        (new.folder / TASK_FILE).write_bytes(task.text().encode())
+        accuracy = train_on(read_task(new.folder / TASK_FILE), matched, fitting, out)
+        review.write(new.folder)
     counts = (len(fitting.takes), len(task.steps), len(review.doubts))
     return TeachingSummary(str(out), str(out / REVIEW_FILE), *counts, accuracy, Fit.read(out / FIT_FILE).sight)

@@ -1,6 +1,5 @@
 """Marking a draft as approved, by changing that one word of its file."""
 
-import codecs
 from dataclasses import replace
 
 from procagent_fsm.formats.parsing import parse_procedure
@@ -10,7 +9,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.documents import Document
 from procagent_runtime.io.files import replace_whole
 from procagent_runtime.io.swaps import swapping
-from procagent_runtime.io.text import listed, read_bytes
+from procagent_runtime.io.text import encoding_of, listed, read_bytes
 
 
 def keep_sight(task: Task) -> None:
@@ -38,8 +37,8 @@ def approve(task: Task) -> None:
     source = task.source[:start] + task.source[start:end].replace("draft", "approved") + task.source[end:]
     parse_procedure(source, task.path)
     target = task.path.resolve()
-    mark = codecs.BOM_UTF8 if read_bytes(target).startswith(codecs.BOM_UTF8) else b""
+    encoding = encoding_of(read_bytes(target), target)  # so that, even if it was misjudged, no other byte changes
     try:
-        replace_whole(target, mark + source.encode())
+        replace_whole(target, source.encode(encoding))
     except OSError as error:
         raise InputError(f"cannot write to {task.path}: {error.strerror}") from None

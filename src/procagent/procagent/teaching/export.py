@@ -1,6 +1,7 @@
 """Converts a linear task to a schema 1 guide, which NVIDIA's xr-ai replay can run too."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -37,7 +38,10 @@ def export(task: Task) -> tuple[str, list[str]]:
     notes += [note for step in dict.fromkeys(chain) for note in _losses(step)]
     if procedure.has_rounds:
         notes.append("a guide has no rounds, so it holds the least number of them, in their usual order")
-    names = [f"s{i}_{re.sub(r'[^a-z0-9_]', '', step.id)}".rstrip("_") for i, step in enumerate(chain, 1)]
+    names = [
+        f"s{i}_{re.sub(r'[^a-z0-9_]', '', unicodedata.normalize('NFKD', step.id))}".rstrip("_")
+        for i, step in enumerate(chain, 1)
+    ]
     steps = []
     for i, (step, (name, following)) in enumerate(zip(chain, pairwise([*names, None]), strict=True)):
         assert name is not None

@@ -16,14 +16,13 @@ from procagent_fsm.formats.fit import Fit, Sight
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task import FIT_FILE, REVIEW_FILE, TASK_FILE, Task
 from procagent_fsm.model.procedure import Procedure
-from procagent_runtime.errors import InputError
-from procagent_runtime.io.files import replace_whole
 from procagent_runtime.models.profiles import Profile
 
 from . import review, validation
 from .drafting import draft
 from .extraction import extract
 from .findings import Doubt, Findings, Take
+from .installing import installing
 from .integration import Plan, integrate
 from .models import TeachingModels
 
@@ -60,18 +59,16 @@ def teach(
         pictures = review.gather_pictures(findings, plan, models)
     note(f"fitting {len(procedure.steps)} steps")
     demos = [demo for take, spans in findings.spans.items() if (demo := _demonstration(take, spans, plan)).repetitions]
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        task = Task(out / TASK_FILE, source, hashlib.sha256(source.encode()).hexdigest(), procedure, Fit(), None)
-        summary = trainer.train(task, demos, out, profile, shots, clips, None, memo)
-        fit, agreement = Fit.read(out / FIT_FILE), _held_out_agreement(name, findings)
+    with installing(out) as new:
+        made = new.folder
+        (made / TASK_FILE).write_bytes(source.encode())
+        task = Task(made / TASK_FILE, source, hashlib.sha256(source.encode()).hexdigest(), procedure, Fit(), None)
+        summary = trainer.train(task, demos, made, profile, shots, clips, None, memo)
+        fit, agreement = Fit.read(made / FIT_FILE), _held_out_agreement(name, findings)
         data = review.ReviewData(procedure, plan, findings, doubts, pictures, fit, summary.held_out_accuracy, agreement)
-        (out / REVIEW_FILE).write_text(review.page(data), "utf-8", errors="replace")
-        review.data(data, {take: _by_id(plan, spans) for take, spans in findings.spans.items()}).write(out)
-        _write_steps(out / STEPS_FOLDER, findings, plan)
-        replace_whole(out / TASK_FILE, source.encode())  # last, since with it the command would not go on again
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+        (made / REVIEW_FILE).write_text(review.page(data), "utf-8", errors="replace")
+        review.data(data, {take: _by_id(plan, spans) for take, spans in findings.spans.items()}).write(made)
+        _write_steps(made / STEPS_FOLDER, findings, plan)
     counts = (len(takes), len(plan.rules), len(doubts))
     return TeachingSummary(str(out), str(out / REVIEW_FILE), *counts, summary.held_out_accuracy, summary.sight)
 

@@ -1,7 +1,6 @@
 """Fits everything that the demonstrations allow, and writes the task."""
 
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +17,7 @@ from procagent_fsm.model.procedure import Procedure
 from procagent_perception.proposer.head import Head
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.files import write_new
+from procagent_runtime.io.swaps import swapping
 from procagent_runtime.io.text import listed
 from procagent_runtime.models.profiles import Profile
 
@@ -126,41 +125,37 @@ def _recognizer_output(demo: Demonstration, folder: Path) -> Path:
 
 
 def write_task(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dict[str, bytes]) -> None:
+    """Writes a fitted task as one change, so a crash or a full disk cannot spoil a task that is already there."""
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        # Everything is written aside first, so a full disk cannot spoil a task that is already there.
-        with tempfile.TemporaryDirectory(dir=out) as name:
-            scratch = Path(name)
-            fit.write(scratch / FIT_FILE)
+        with swapping(out, [WEIGHTS_FILE]) as made:
+            fit.write(made / FIT_FILE)
             # In its own folder, the task and its notes may have been edited meanwhile.
             if task.path.resolve() != (out / TASK_FILE).resolve():
-                (scratch / TASK_FILE).write_text(task.source, encoding="utf-8", newline="")
+                (made / TASK_FILE).write_text(task.source, encoding="utf-8", newline="")
                 for path in task.notes:
-                    shutil.copyfile(path, scratch / path.name)
+                    shutil.copyfile(path, made / path.name)
             if head:
-                head.write(scratch / WEIGHTS_FILE)
+                head.write(made / WEIGHTS_FILE)
             elif task.weights:
-                shutil.copyfile(task.weights, scratch / WEIGHTS_FILE)
-            else:
-                (out / WEIGHTS_FILE).unlink(missing_ok=True)
-            for file in list(scratch.iterdir()):
-                file.replace(out / file.name)
-        _add_pictures(task, out, pictures)
+                shutil.copyfile(task.weights, made / WEIGHTS_FILE)
+            _add_pictures(task, out, made / IMAGES_FOLDER, pictures)
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
 
 
-def _add_pictures(task: Task, out: Path, pictures: dict[str, bytes]) -> None:
-    """Writes the steps' pictures. A step that has one keeps it, since it may be the user's own."""
+def _add_pictures(task: Task, out: Path, made: Path, pictures: dict[str, bytes]) -> None:
+    """Writes the steps' pictures. A step that has one in `out` keeps it, since it may be the user's own."""
+    new = {}
     for name in {step.briefing.picture for step in task.procedure.steps} - {""}:
-        source, copy = task.path.with_name(IMAGES_FOLDER) / name, out / IMAGES_FOLDER / name
-        if source.is_file() and not copy.exists():
-            copy.parent.mkdir(exist_ok=True)
-            write_new(copy, source.read_bytes())
+        source = task.path.with_name(IMAGES_FOLDER) / name
+        if source.is_file() and not (out / IMAGES_FOLDER / name).exists():
+            new[name] = source.read_bytes()
     own, there = reference_images(task.path), reference_images(out / TASK_FILE)
-    for step in (step for step in task.procedure.ids if step not in there and (step in own or step in pictures)):
-        (out / IMAGES_FOLDER).mkdir(exist_ok=True)
+    for step in (step for step in task.procedure.ids if step not in there):
         if step in own:
-            write_new(out / IMAGES_FOLDER / own[step].name, own[step].read_bytes())
-        else:
-            write_new(out / IMAGES_FOLDER / f"{step}.jpg", pictures[step])
+            new[own[step].name] = own[step].read_bytes()
+        elif step in pictures:
+            new[f"{step}.jpg"] = pictures[step]
+    for name, data in new.items():
+        made.mkdir(exist_ok=True)
+        (made / name).write_bytes(data)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import re
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -86,6 +87,9 @@ class Journal:
         """The stored run, if it was written in the last `within_s` seconds."""
         if not (within_s and _age_s(self.path) <= within_s):
             return None
+        if (mark := self._ended_mark()) and mark.exists():
+            self.forget()
+            return None
         return read_journal(self.path)
 
     def write(self, header: RunHeader, task: Task, run: Run, unrecorded: tuple[Entry, ...] = ()) -> None:
@@ -123,8 +127,20 @@ class Journal:
         log.warning("cannot take the last run up again: %s. Its journal is now %s", cause, aside)
 
     def forget(self) -> None:
+        """Removes the run. If its folder cannot be written, it is marked as ended in the temporary one."""
         self._written = None
         _remove(self.path)
+        if mark := self._ended_mark():
+            with suppress(OSError):
+                mark.touch(exist_ok=False)
+
+    def _ended_mark(self) -> Path | None:
+        """The file whose presence says that the stored run is over. None if there is no stored run."""
+        try:
+            digest = hashlib.sha256(self.path.read_bytes()).hexdigest()[:32]
+            return Path(tempfile.gettempdir(), f"procagent-ended-{digest}")
+        except OSError:
+            return None
 
 
 def read_journal(path: Path) -> JournalFile:

@@ -104,6 +104,14 @@ class Fit(Strict):
         text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
         path.write_text(f"# Written by `procagent train`.\n{text}", encoding="utf-8")
 
+    @property
+    def step_ids(self) -> set[str]:
+        """Every step that it says anything of."""
+        tables = [self.durations, self.sight, *(one.steps for one in self.confusions.values())]
+        return {
+            step for ids in (*tables, *self.sequences, self.verifier.steps if self.verifier else ()) for step in ids
+        }
+
     def usual_s(self, step_id: str) -> float:
         """The length of one repetition and the pause after it; 0 for a step that has not been timed."""
         timed = self.durations.get(step_id)

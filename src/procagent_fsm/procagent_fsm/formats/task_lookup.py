@@ -7,6 +7,7 @@ from pathlib import Path
 
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
+from procagent_runtime.io.swaps import settle
 from procagent_runtime.io.text import decode, hint, listed, read_bytes
 
 from .parsing import GUIDE_SUFFIXES
@@ -34,6 +35,7 @@ def load_task(name: str | Path, guides: str | Path = "") -> Task:
 def _find(name: str, path: Path, guides: str | Path) -> Task:
     if not name.strip():
         raise InputError(f"no task is given; {hint('', shipped_tasks())}, a task folder or a guide")
+    settle(path)
     if (path / TASK_FILE).is_file():
         return read_task(path / TASK_FILE)
     if name in shipped_tasks() and not (guides and _select(name, read_guides(Path(guides).expanduser())[0])):

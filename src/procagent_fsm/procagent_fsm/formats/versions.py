@@ -38,12 +38,12 @@ def last_number(out: Path) -> int:
     return max((int(one.name) for one in (out / VERSIONS_FOLDER).glob("*") if one.name.isdecimal()), default=0)
 
 
-def keep_present_task(out: Path, number: int) -> None:
-    """Copies the task as it stands into a version's folder, over nothing that is there."""
-    folder = out / VERSIONS_FOLDER / str(number)
+def keep_present_task(out: Path, number: int, made: Path) -> None:
+    """Copies the task as it stands to a version's folder in `made`, under names that are free in that of `out`."""
+    folder = Path(VERSIONS_FOLDER, str(number))
     for name in (name for name in TASK_FILES if (out / name).is_file()):
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(out / name, unused(folder / name))
+        (made / folder).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(out / name, made / folder / unused(out / folder / name).name)
 
 
 def record(out: Path, number: int, draft: str, name: str, document: bytes) -> None:
@@ -53,16 +53,18 @@ def record(out: Path, number: int, draft: str, name: str, document: bytes) -> No
     replace_whole(folder / DRAFT_FILE, draft.encode())
 
 
-def make_the_notes(out: Path, number: int, name: str) -> list[str]:
-    """Puts a version's document in the place of all earlier ones. Returns a line for each edited file that it moved."""
-    recorded = [path for path in (out / VERSIONS_FOLDER).glob("*/*") if is_document(path)]
-    folder, moved = out / VERSIONS_FOLDER / str(number), []
-    for path in sorted({out / one.name for one in recorded if (out / one.name).is_file()}):
-        if all(read_bytes(path) != read_bytes(one) for one in recorded if one.name == path.name):
-            (folder / "replaced").mkdir(exist_ok=True)
-            shutil.copyfile(path, folder / "replaced" / path.name)
-            moved.append(f"Your {path.name} is no longer among the notes. It is in {folder / 'replaced'}.")
-        if path.name != name:
-            path.unlink()
-    replace_whole(out / name, read_bytes(folder / name))
-    return moved
+def make_the_notes(out: Path, number: int, name: str, made: Path) -> tuple[list[str], list[str]]:
+    """Has the document of the version that is recorded in `made` take the place of all earlier ones.
+
+    Returns the files of `out` that are to go, and a line for each edited one that it has kept.
+    """
+    recorded = [path for root in (out, made) for path in (root / VERSIONS_FOLDER).glob("*/*") if is_document(path)]
+    kept, moved = Path(VERSIONS_FOLDER, str(number), "replaced"), []
+    outdated = sorted({one.name for one in recorded if (out / one.name).is_file()})
+    for old in outdated:
+        if all(read_bytes(out / old) != read_bytes(one) for one in recorded if one.name == old):
+            (made / kept).mkdir(exist_ok=True)
+            shutil.copyfile(out / old, made / kept / old)
+            moved.append(f"Your {old} is no longer among the notes. It is in {out / kept}.")
+    shutil.copyfile(made / kept.with_name(name), made / name)
+    return outdated, moved

@@ -84,6 +84,8 @@ class Head:
                     raise InputError(f"{path}: format {found} is unknown; this release reads up to format {FORMAT}")
                 info = HeadInfo.model_validate_json(metadata["info"])
                 tensors = {name: file.get_tensor(name) for name in list(file.keys())}
+                if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+                    raise InputError(f"{path}: its weights are not all numbers; train the task again")
                 tuned = {name.removeprefix(TUNED): one for name, one in tensors.items() if name.startswith(TUNED)}
                 parts = {name: one for name, one in tensors.items() if name.startswith((KERNEL, RESULTS, CLIPS))}
                 head = cls(info, tensors["weights"], tensors["bias"], tensors["scenes"], tuned, parts)

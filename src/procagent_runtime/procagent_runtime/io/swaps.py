@@ -4,6 +4,7 @@ The new files are gathered in a hidden folder within it. Renaming that folder is
 next reads or changes the folder finishes the moves, or clears away a gathering that was never finished.
 """
 
+import errno
 import fcntl
 import json
 import os
@@ -32,7 +33,11 @@ def swapping(folder: Path, removed: Iterable[str] = ()) -> Iterator[Path]:
             )
             for path in (*gathered.rglob("*"), gathered):
                 sync(path)
-                (folder / path.relative_to(gathered)).parent.mkdir(parents=True, exist_ok=True)
+                target = folder / path.relative_to(gathered)
+                if (
+                    target.exists() and target.is_dir() != path.is_dir()
+                ):  # found later, it would stop the moves half way
+                    raise FileExistsError(errno.EEXIST, f"{target.name} is in the way")
             gathered.rename(folder / DECIDED)
             sync(folder)
         finally:
@@ -41,13 +46,18 @@ def swapping(folder: Path, removed: Iterable[str] = ()) -> Iterator[Path]:
 
 @contextmanager
 def settled(folder: Path) -> Iterator[None]:
-    """While this lasts, the folder's files belong together. It first finishes a change that was cut off."""
-    with suppress(OSError):  # it may be read-only
+    """While this lasts, the folder's files belong together."""
+    settle(folder)
+    with _locked(folder, fcntl.LOCK_SH):
+        yield
+
+
+def settle(folder: Path) -> None:
+    """Finishes a change that was cut off, if there is one."""
+    with suppress(OSError):  # it may be read-only, or no folder
         if any(folder.glob(f"{GATHERING}*")) or (folder / DECIDED).exists():
             with _locked(folder, fcntl.LOCK_EX):
                 _finish(folder)
-    with _locked(folder, fcntl.LOCK_SH):
-        yield
 
 
 @contextmanager
@@ -72,6 +82,7 @@ def _finish(folder: Path) -> None:
                 (folder / name).unlink(missing_ok=True)
         removals.unlink()
     for path in [path for path in decided.rglob("*") if path.is_file()]:
-        path.replace(folder / path.relative_to(decided))
+        (target := folder / path.relative_to(decided)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(path, target)  # a folder within may be a link to another disk
     sync(folder)
     shutil.rmtree(decided)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.node import Node
 
 from procagent_msgs.msg import CameraStatus, ListenerStatus, SpeakerStatus
@@ -11,11 +12,14 @@ from procagent_runtime.language import sentence
 
 from . import names, qos
 
+SENSES = {"camera": "sight", "proposer": "sight", "listener": "hearing"}
+HUNG_S = 8
+
 
 class DeviceWatch:
     """The part of a speaking node that says when a device stops working, and when it is back.
 
-    Subscribes  camera/status, listener/status, speaker/status
+    Subscribes  camera/status, listener/status, speaker/status, /diagnostics
     """
 
     def __init__(
@@ -31,6 +35,9 @@ class DeviceWatch:
         ):
             node.create_subscription(kind, name, partial(self._on_audio, name, recovery), qos.LATCHED)
         node.create_subscription(CameraStatus, names.CAMERA_STATUS, self._on_camera, qos.LATCHED)
+        self._namespace, self._silent_s = node.get_namespace(), dict[str, int]()
+        node.create_subscription(DiagnosticArray, names.DIAGNOSTICS, self._on_diagnostics, qos.EVENTS)
+        node.create_timer(1.0, self._on_second)
 
     @property
     def loading(self) -> bool:
@@ -41,6 +48,19 @@ class DeviceWatch:
         """Records a part's problem, or "" for none, and announces it or `recovery` if that is a change."""
         if text := self.outages.update(part, problem, recovery):
             self._announce(text)
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        for status in message.status:
+            if status.hardware_id == self._namespace and (name := status.name.rpartition("/")[2]) in SENSES:
+                self._silent_s[name] = 0
+
+    def _on_second(self) -> None:
+        """A node that hangs cannot say so itself. Seconds are counted, so that this node's own stall is no outage."""
+        self._silent_s = {name: silent_s + 1 for name, silent_s in self._silent_s.items()}
+        for sense in sorted(set(SENSES.values())):
+            is_lost = any(SENSES[name] == sense and silent_s > HUNG_S for name, silent_s in self._silent_s.items())
+            problem = sentence(f"device_outages.{sense}_hung") if is_lost else ""
+            self.note(sense, problem, sentence(f"device_outages.{sense}_back"))
 
     def _on_audio(self, name: str, recovery: str, status: ListenerStatus | SpeakerStatus) -> None:
         if status.status == status.LOADING:

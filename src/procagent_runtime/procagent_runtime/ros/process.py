@@ -19,6 +19,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from procagent_runtime.errors import BAD_INPUT, RESTART, SUPERVISED, InputError, RestartRequested
+from procagent_runtime.host.heartbeat import Heartbeat
 from procagent_runtime.host.network import confine
 from procagent_runtime.host.shared_memory import sweep
 from procagent_runtime.host.threads import share_the_cores
@@ -58,6 +59,7 @@ def spin(
     try:
         node = make()
         executor.add_node(node)
+        node.create_timer(1.0, Heartbeat().beat)
         while not stopped.is_set():
             executor.spin_once(timeout_sec=0.2)
         node.on_stop(status == -signal.SIGINT)

@@ -1,6 +1,5 @@
 """Teaches a task from a document, or revises one that was, and fits it to any takes."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from procagent.jobs.cache import WORK_FOLDER, Memo
 from procagent.jobs.destinations import check_writable
 from procagent.jobs.progress import note, progress
 from procagent.teaching.findings import Take
+from procagent.teaching.installing import installing
 from procagent.teaching.models import TeachingModels
 from procagent.teaching.review import labels_of
 from procagent.teaching.teacher import TeachingSummary
@@ -24,7 +24,6 @@ from procagent_fsm.formats.task import (
     IMAGES_FOLDER,
     REVIEW_FILE,
     TASK_FILE,
-    TASK_FILES,
     WEIGHTS_FILE,
     Task,
     read_task,
@@ -33,7 +32,6 @@ from procagent_fsm.formats.versions import Version
 from procagent_fsm.model.procedure import MAX_STEPS
 from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.files import replace_whole
 from procagent_runtime.io.text import read_bytes
 from procagent_runtime.manuals.blocks import tidy
 from procagent_runtime.manuals.reading import read_manual
@@ -91,19 +89,21 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
     matched = match_takes(task, out, fitting) if fitting.takes else None
     source, disagreements = task.text() if revision or matched else drafted, matched.disagreements if matched else []
     changes += _needed_edits(source, out)
-    try:
-        # All that is slow or may fail is done aside. The old task is then replaced first, and by a draft.
-        with tempfile.TemporaryDirectory() as scratch:
-            made = Path(scratch)
-            if last and revision:
-                _keep_training(last.task, revision.reworded, tuple(task.steps), made)
-            (made / TASK_FILE).write_bytes(source.encode())
-            accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
-            fit = Fit.read(made / FIT_FILE) if (made / FIT_FILE).exists() else Fit()
-            versions.keep_present_task(out, last.task.procedure.version if last else number - 1)
-            versions.record(out, number, drafted, copy, document)
-            install(made, out, steps)
-        changes += versions.make_the_notes(out, number, copy)
+    with installing(out) as new:
+        made = new.folder
+        if last and revision:
+            _keep_training(last.task, revision.reworded, tuple(task.steps), made)
+        (made / TASK_FILE).write_bytes(source.encode())
+        accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
+        fit = Fit.read(made / FIT_FILE) if (made / FIT_FILE).exists() else Fit()
+        for step in (step for step in steps if step.picture):
+            (made / IMAGES_FOLDER).mkdir(exist_ok=True)
+            (made / IMAGES_FOLDER / step.entry["picture"]).write_bytes(step.picture)
+        versions.keep_present_task(out, last.task.procedure.version if last else number - 1, made)
+        versions.record(made, number, drafted, copy, document)
+        outdated, moved = versions.make_the_notes(out, number, copy, made)
+        new.removed += outdated
+        changes += moved
         page = review.page(name, number, outline, steps, changes, disagreements, fit)
         data = review.data(outline, steps, changes, disagreements)
         if matched:
@@ -112,10 +112,8 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
             kept = set(task.steps) - set(revision.reworded)
             earlier = Review.read(out).takes
             data.takes = {take: [one for one in labels if one.step in kept] for take, labels in earlier.items()}
-        data.write(out)
-        replace_whole(out / REVIEW_FILE, page.encode(errors="replace"))
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+        data.write(made)
+        (made / REVIEW_FILE).write_bytes(page.encode(errors="replace"))
     doubts = sum(len(step.doubts) for step in steps) + len(disagreements) + len(missed_steps(outline))
     counts = (len(fitting.takes), len(task.steps), doubts)
     return DocumentSummary(
@@ -124,7 +122,7 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
 
 
 def _is_whole(task: Task, document: bytes) -> bool:
-    """Whether the teaching of a task was finished. Its notes are the last thing that it gets."""
+    """Whether a task still has its notes and its review."""
     notes = task.path.with_name(task.procedure.document)
     return notes.is_file() and read_bytes(notes) == document and task.path.with_name(REVIEW_FILE).exists()
 
@@ -170,25 +168,12 @@ def train_on(task: Task, matched: demonstrations.Matched, fitting: Fitting, out:
 def _keep_training(last: Task, reworded: Sequence[str], steps: tuple[str, ...], folder: Path) -> None:
     """Writes what was learned to a folder. What was learned of a step no longer holds once its words have changed."""
     if last.path.with_name(FIT_FILE).exists():
-        durations = {step: x for step, x in last.fit.durations.items() if step not in reworded}
-        sight = {step: x for step, x in last.fit.sight.items() if step not in reworded}
+        durations = {step: x for step, x in last.fit.durations.items() if step in steps and step not in reworded}
+        sight = {step: x for step, x in last.fit.sight.items() if step in steps and step not in reworded}
         last.fit.model_copy(update={"durations": durations, "sight": sight}).write(folder / FIT_FILE)
     if last.weights:
         head = Head.read(last.weights)
         replace(head, info=head.info.model_copy(update={"revised_steps": steps})).write(folder / WEIGHTS_FILE)
-
-
-def install(made: Path, out: Path, steps: Sequence[DraftStep]) -> None:
-    pictures = {path.name: path.read_bytes() for path in (made / IMAGES_FOLDER).glob("*")}
-    pictures |= {step.entry["picture"]: step.picture for step in steps if step.picture}
-    for name in (name for name in pictures if not (out / IMAGES_FOLDER / name).exists()):
-        (out / IMAGES_FOLDER).mkdir(exist_ok=True)
-        replace_whole(out / IMAGES_FOLDER / name, pictures[name])
-    for name in TASK_FILES:
-        if (made / name).exists():
-            replace_whole(out / name, (made / name).read_bytes())
-        else:
-            (out / name).unlink(missing_ok=True)
 
 
 def _needed_edits(source: str, out: Path) -> list[str]:

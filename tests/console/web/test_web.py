@@ -96,10 +96,13 @@ def test_the_operators_address_runs_tasks_and_nothing_else(site):
         for request in ({"type": "start_capture"}, {"type": "say", "text": "Start capture."}, {"type": "stop"}):
             page.send(json.dumps(request))
         assert site.requests.get(timeout=10).type == "stop"
-        heard = [json.loads(page.recv(10)) for _ in range(4)]
+        site.pages.is_capturing = True
+        page.send(json.dumps({"type": "lend", "device": "camera", "on": True}))
+        heard = [json.loads(page.recv(10)) for _ in range(5)]
+        site.pages.is_capturing = False
     assert heard[1:] == [
         {"access": {"is_operator": True, "operators_path": None}},
-        *[{"refused": "This address only runs tasks."}] * 2,
+        *[{"refused": "This address only runs tasks."}] * 3,
     ]
 
 

@@ -150,7 +150,7 @@ class ConsoleNode(BaseNode):
         if self._was_busy and not self._runs.busy:
             self._presence.work_ended()
             self._runs.look_for_tasks()
-        self._was_busy = self._runs.busy
+        self._was_busy, self._pages.is_capturing = self._runs.busy, self._runs.is_capturing
         if self._presence.has_left():
             if self._runs.is_capturing:
                 self._left.publish(Empty())

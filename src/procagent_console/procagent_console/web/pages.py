@@ -60,6 +60,7 @@ class Pages:
         self._lock, self._numbers = threading.Lock(), itertools.count(1)
         self._parts: dict[str, str] = {}
         self._outboxes: dict[int, Outbox] = {}
+        self.is_capturing = False  # the handler keeps this up to date
 
     @property
     def flushed(self) -> bool:
@@ -117,7 +118,7 @@ class Pages:
                     await socket.close(TRY_LATER, f"more than {MOST_EACH_SECOND} requests came in a second")
                     return
                 recent_s.append(time.monotonic())
-            if is_operator and not is_for_operators(request):
+            if is_operator and not is_for_operators(request, self.is_capturing):
                 self.send(page, {"refused": sentence("console.operators_only")})
             else:
                 await self._call(partial(self._handler.receive, page, request))

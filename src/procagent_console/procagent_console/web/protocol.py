@@ -91,8 +91,10 @@ Request = TextRequest | Picture | Sound
 TEXT: TypeAdapter[TextRequest] = TypeAdapter(Annotated[TextRequest, Field(discriminator="type")])
 
 
-def is_for_operators(request: Request) -> bool:
+def is_for_operators(request: Request, is_capturing: bool) -> bool:
     """Whether the operators' address may ask for it. It cannot record takes, nor have that done by the words for it."""
+    if is_capturing and (isinstance(request, Say | Control) or (isinstance(request, Lend) and request.on)):
+        return False  # it would go into someone else's take
     if isinstance(request, Say):
         return not capture_command(printable(request.text).strip())
     return not (isinstance(request, Press) and request.type in ("start_capture", "stop_capture"))

@@ -73,6 +73,7 @@ export class Controls {
       return $("words").focus();
     }
     if (event.key.toLowerCase() === "t" && !this.burst) this.holdTalk(true);
+    if (this.burst) event.preventDefault(); // a space in a code would press the button that has the keyboard
     clearTimeout(this.burstTimer);
     this.burst += event.key;
     this.burstTimer = setTimeout(() => {

@@ -71,8 +71,8 @@ function showValue(value, onOption) {
   write($("value").firstElementChild, value?.label ?? "");
   Object.assign($("value-text"), { value: "", inputMode: value?.is_unsigned ? "decimal" : "text" });
   // On a phone, the keyboard would cover the step.
-  const isFree = !document.activeElement.matches("input, select, textarea") && matchMedia("(pointer: fine)").matches;
-  if (!$("value").hidden && isFree) $("value-text").focus({ preventScroll: true });
+  const isTyping = document.activeElement.matches("input, textarea") && document.activeElement.value;
+  if (!$("value").hidden && !isTyping && matchMedia("(pointer: fine)").matches) $("value-text").focus({ preventScroll: true });
 }
 
 export function showAdvice(text) {

@@ -1,13 +1,17 @@
 """Sentence embeddings. They run on ONNX Runtime, so that the agent's process does without torch."""
 
+import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from procagent_runtime.host.paths import cache_dir
+from procagent_runtime.io.files import write_cache
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.onnx_session import open_session
 from procagent_runtime.models.store import ensure, loading
@@ -24,7 +28,7 @@ class Embedder:
         self.spec, folder = spec, ensure(spec)
         with loading(spec):
             path = folder / spec.file(".onnx")
-            self._session = open_session(_with_output(path, spec.inner_layer) if spec.inner_layer else path, threads=1)
+            self._session = _open_with_output(path, spec.inner_layer) if spec.inner_layer else open_session(path, 1)
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._tokenizer.enable_padding()
@@ -49,8 +53,16 @@ class Embedder:
         return np.asarray(sums / np.linalg.norm(sums, axis=2, keepdims=True), np.float32)
 
 
-def _with_output(path: Path, name: str) -> bytes:
-    """An ONNX model that also gives out one of its inner values."""
+def _open_with_output(path: Path, name: str) -> Any:
+    """Opens an ONNX model so that it also gives out an inner value. Changing it is slow, so that is cached."""
+    key = repr((path.stat().st_size, path.stat().st_mtime_ns, name))
+    cached = cache_dir() / "router" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.onnx"
+    with suppress(Exception):  # missing or damaged; ONNX Runtime's errors share no base class
+        return open_session(cached, 1)
+    import onnx
+
     model = onnx.load(path)
     model.graph.output.append(onnx.ValueInfoProto(name=name))
-    return bytes(model.SerializeToString())
+    changed = bytes(model.SerializeToString())
+    write_cache(cached, lambda file: file.write(changed))
+    return open_session(changed, 1)

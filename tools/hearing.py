@@ -55,7 +55,7 @@ def main() -> None:
     parser.add_argument("--after", type=float, default=0.3, help="Seconds from the question's end; negative: within it")
     parser.add_argument("--echo", type=float, default=1.0, help="The question's level, as a share of the answer's")
     args, profile = parser.parse_args(), load_profile("cpu")
-    voice, recognizer = open_voice(profile.speaker.model), open_recognizer(profile.listener)
+    voice, recognizer = open_voice(profile.speaker.model), open_recognizer(profile.listener, quick=True)
     question = args.echo * trimmed(resample(voice.say(QUESTION), voice.rate, RATE))
     clips, right, sure = [clip for word in WORDS for clip in sorted((args.folder / word).glob("*.wav"))], 0, 0
     for clip in clips:

@@ -103,12 +103,14 @@ class Tape:
 
     def __init__(self):
         self.blocks, self.reports, self.turning = [], [], threading.Event()
+        self.made = []
         self.turning.set()
         self.player = Player(self, self, self.reports.append)
         for job in (self.player.synthesise, self.player.play):
             threading.Thread(target=job, daemon=True).start()
 
     def say(self, text):
+        self.made.append(text)
         return np.full(RATE, len(text) / 100, np.float32)
 
     def write(self, samples):
@@ -155,6 +157,34 @@ def test_retracted_speech_is_not_spoken(tape, at_once):
     tape.finish(3)
     assert (tape.seconds_of("First.") < 1) == at_once and tape.seconds_of("Still wanted.") == 1
     assert tape.seconds_of("And then.") == tape.seconds_of("Retracted before it came.") == 0
+
+
+def test_an_expected_sentence_is_made_ahead_and_only_once_but_not_while_the_person_speaks(tape):
+    tape.player.person_speaks(True)
+    tape.player.expect(["Out of date."])
+    tape.until(lambda: len(tape.blocks) > 20)
+    tape.player.expect(["Two are left.", "Never asked for."])
+    tape.player.person_speaks(False)
+    tape.until(lambda: len(tape.made) == 2)
+    tape.player.say(1, "Two are left. Go on.")
+    tape.finish(1)
+    assert tape.made == ["Two are left.", "Never asked for.", "Go on."]
+    assert (tape.seconds_of("Two are left."), tape.seconds_of("Never asked for.")) == (1, 0)
+
+
+def test_a_sentence_is_heard_in_a_short_window_and_anything_doubtful_in_the_whole_one(voices):
+    recognizer, windows = open_recognizer(load_profile("cpu").listener, quick=True), []
+    encode = recognizer._model.encode
+    recognizer._model.encode = lambda features: windows.append(features.shape[-1]) or encode(features)
+    for _ in range(3):  # the voice varies from run to run
+        windows.clear()
+        heard = recognizer.recognise(np.concatenate([silence(RATE // 3), spoken(voices[1], "What is the next step?")]))
+        if windows == [800]:
+            break
+    assert windows == [800] and words_in(heard.text) == words_in("What is the next step?")
+    windows.clear()
+    recognizer.recognise(np.random.default_rng(0).normal(0, 0.05, 2 * RATE).astype(np.float32))
+    assert windows == [800, 3000]
 
 
 def test_a_soft_sound_follows_hold_on_until_the_answer_and_is_not_taken_for_speech(tape):

@@ -94,8 +94,7 @@ class ListenerNode(BaseNode):
 
     def _listen(self) -> None:
         source = self._relay if self._name == BROWSER else open_source(self._name)
-        recognizer, pool = open_recognizer(self._settings), ThreadPoolExecutor(1)
-        recognizer.recognise(silence(RATE))  # the first call is the slowest
+        recognizer, pool = open_recognizer(self._settings, quick=True), ThreadPoolExecutor(1)
 
         def recognise(samples: Samples) -> Transcript:
             started_s = time.monotonic()

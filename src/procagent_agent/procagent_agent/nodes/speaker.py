@@ -1,7 +1,7 @@
 """The speaker node: says the agent's speech aloud.
 
 Publishes   speaker/status; speaker/sound, for the browser
-Subscribes  dialogue/speech, dialogue/retractions, listener/status
+Subscribes  dialogue/speech, dialogue/likely_speech, dialogue/retractions, listener/status
 Parameters  loudspeaker, profile
 """
 
@@ -78,6 +78,7 @@ class SpeakerNode(BaseNode):
         self.create_subscription(
             ListenerStatus, names.LISTENER_STATUS, lambda m: player.person_speaks(m.status == m.HEARING), qos.LATCHED
         )
+        self.create_subscription(Speech, names.LIKELY_SPEECH, self._on_likely_speech, qos.LATCHED)
         for job in (player.synthesise, player.play):
             threading.Thread(target=self._work, args=(job, player), daemon=True).start()
         self._publish_status(Playing())
@@ -85,9 +86,16 @@ class SpeakerNode(BaseNode):
     def _on_speech(self, message: Speech) -> None:
         if self._player:
             # Speech that no page plays would only keep the microphone shut.
-            unheard = self._name == BROWSER and not self._sounds.get_subscription_count()
-            text = "" if unheard or message.kind == Speech.WARNING else message.text
+            text = "" if self._is_unheard or message.kind == Speech.WARNING else message.text
             self._player.say(message.id, text, message.kind == Speech.HOLD)
+
+    def _on_likely_speech(self, message: Speech) -> None:
+        if self._player and not self._is_unheard:
+            self._player.expect(message.text.splitlines())
+
+    @property
+    def _is_unheard(self) -> bool:
+        return self._name == BROWSER and not self._sounds.get_subscription_count()
 
     def _work(self, job: Callable[[], None], player: Player) -> None:
         try:

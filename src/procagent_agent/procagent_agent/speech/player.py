@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Collection
+from collections import OrderedDict, deque
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ BLOCK_S = 0.02
 GAP_S = 0.25
 AUDIBLE = 0.01  # of the peak
 MOST_WAITING = 100
+SOUNDS_KEPT, MOST_EXPECTED = 48, 12
 POLITE_S = 8.0  # the longest that it waits for someone else to stop talking
 BLIP_EVERY_S, BLIPS_FOR_S = 1.5, 120.0
 
@@ -55,6 +56,8 @@ class Player:
         self._changed = threading.Condition()
         self._queue: deque[_Sentence] = deque(maxlen=MOST_WAITING)
         self._retracted: deque[int] = deque(maxlen=10 * MOST_WAITING)  # it may come before the speech does
+        self._sounds: OrderedDict[str, Samples] = OrderedDict()  # of recent and expected sentences, the oldest first
+        self._expected: deque[str] = deque()
         self._newest_id = 0
         self._person_since_s: float | None = None
         self._hold: tuple[int, float] | None = None
@@ -70,7 +73,13 @@ class Player:
         with self._changed:
             self._newest_id, self._hold = speech_id, None
             if speech_id not in self._retracted:
-                self._queue.extend(_Sentence(speech_id, s, holds) for s in sentences([text, "\n"]))
+                self._queue.extend(_Sentence(speech_id, s, holds, self._kept(s)) for s in sentences([text, "\n"]))
+            self._changed.notify_all()
+
+    def expect(self, texts: Sequence[str]) -> None:
+        """Has the sound of these sentences made while there is nothing else to do, in place of any expected before."""
+        with self._changed:
+            self._expected = deque(text for text in texts[:MOST_EXPECTED] if self._kept(text) is None)
             self._changed.notify_all()
 
     def retract(self, ids: Collection[int], at_once: bool) -> None:
@@ -86,6 +95,7 @@ class Player:
     def person_speaks(self, speaks: bool) -> None:
         with self._changed:
             self._person_since_s = (self._person_since_s or time.monotonic()) if speaks else None
+            self._changed.notify_all()
 
     def close(self) -> None:
         with self._changed:
@@ -93,21 +103,21 @@ class Player:
             self._changed.notify_all()
 
     def synthesise(self) -> None:
-        """Makes the sound of each queued sentence, until closed."""
+        """Makes the sound of each queued sentence, and then of each expected one, until closed."""
         while True:
             with self._changed:
-                while not (self._closed or (sentence := next((s for s in self._queue if s.samples is None), None))):
+                while not (self._closed or (text := self._next_to_make())):
                     self._changed.wait()
-            if self._closed or sentence is None:
+            if self._closed:
                 return
             started_s = time.monotonic()
-            samples = resample(self._voice.say(sentence.text), self._voice.rate, self._sink.rate)
+            samples = resample(self._voice.say(text), self._voice.rate, self._sink.rate)
             self.synthesis_s = time.monotonic() - started_s
             # The listener's gate is shut until a sentence ends, so it must not end in silence.
             samples = samples[
                 : 1 + np.flatnonzero(np.abs(samples) >= AUDIBLE * np.abs(samples).max(initial=0)).max(initial=0)
             ]
-            sentence.samples = np.concatenate([samples, silence(round(GAP_S * self._sink.rate))])
+            self._keep(text, np.concatenate([samples, silence(round(GAP_S * self._sink.rate))]))
 
     def play(self) -> None:
         """Writes to the sink until closed.
@@ -142,6 +152,28 @@ class Player:
             if playing != before:
                 self._report(playing)
             sounding, end_s = head, self._sink.write(block)
+
+    def _next_to_make(self) -> str:
+        if sentence := next((one for one in self._queue if one.samples is None), None):
+            return sentence.text
+        # While they speak, the recognizer needs the cores.
+        return self._expected.popleft() if self._expected and self._person_since_s is None else ""
+
+    def _kept(self, text: str) -> Samples | None:
+        if text in self._sounds:
+            self._sounds.move_to_end(text)
+        return self._sounds.get(text)
+
+    def _keep(self, text: str, samples: Samples) -> None:
+        with self._changed:
+            self._sounds[text] = samples
+            if len(self._sounds) > SOUNDS_KEPT:
+                self._sounds.popitem(last=False)
+            if text in self._expected:
+                self._expected.remove(text)
+            for sentence in self._queue:
+                if sentence.text == text and sentence.samples is None:
+                    sentence.samples = samples
 
     def _next_block(self, sentence: _Sentence, samples: Samples, size: int) -> Samples:
         start, sentence.played = sentence.played, sentence.played + size

@@ -45,6 +45,7 @@ class GraphOptions:
     serial: str = ""
     keep: str = ""
     is_trial: bool = False  # of an evaluation or a benchmark
+    large_models: bool = True  # False: it does without the language and vision models, which are not installed yet
 
     @property
     def camera_off(self) -> bool:
@@ -57,7 +58,7 @@ class GraphOptions:
     @property
     def has_verifier(self) -> bool:
         """A guide takes nobody's word, so with the camera off its pictures must come from another program."""
-        return self.is_guide or not self.camera_off
+        return self.large_models and (self.is_guide or not self.camera_off)
 
     @property
     def plays(self) -> str:
@@ -98,7 +99,7 @@ NODES = (
             *("operator", "serial", "keep", "keeps_records"),
         ),
     ),
-    ("procagent_agent", "agent", ("profile", "autostart", "has_verifier")),
+    ("procagent_agent", "agent", ("profile", "autostart", "has_verifier", "large_models", "plays")),
     ("procagent_agent", "listener", ("profile", "microphone")),
     ("procagent_agent", "speaker", ("profile", "loudspeaker")),
     ("procagent_console", "viewer", ()),

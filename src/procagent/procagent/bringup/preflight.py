@@ -20,6 +20,7 @@ from procagent_perception.sources.source import Source
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.host.network import exposure
+from procagent_runtime.host.startup import starts_plainly
 from procagent_runtime.models import store
 from procagent_runtime.models.catalog import ModelSpec
 from procagent_runtime.models.profiles import Profile, load_profile
@@ -27,17 +28,17 @@ from procagent_runtime.models.profiles import Profile, load_profile
 from .graph import CAPTURE, OFF, REPLAY, SCENARIO, STATION, TASK, GraphOptions, describe_graph
 
 
-def prepare(options: GraphOptions) -> GraphOptions:
+def prepare(options: GraphOptions, waits_for_large_models: bool = True) -> GraphOptions:
     """Checks the options and fetches their models. Raises InputError for whatever would stop the graph.
 
     Returns the options as they can be met: with no proposer if nothing needs one, and no camera if there is none.
+    Unless it `waits_for_large_models`, a task does without the language and vision models if one is not installed.
     """
     settings = load_profile(options.profile)
     if cause := exposure(os.environ):
         note(f"warning: {cause}")
     models: dict[str, list[ModelSpec]] = {"listener": [settings.listener.model], "speaker": [settings.speaker.model]}
     models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]
-    models["agent"] = [settings.agent.embedder, *([] if settings.agent.url else [settings.agent.model])]
     trained: ModelSpec | None = None
     clip_encoder: ModelSpec | None = None
     untrained = [settings.proposer.zero_shot] if settings.proposer.untrained == "zero_shot" else []
@@ -71,7 +72,15 @@ def prepare(options: GraphOptions) -> GraphOptions:
             options = replace(options, mode=REPLAY)
     if options.mode != SCENARIO:
         options = _with_camera_checked(options, settings)
+    models["agent"] = [settings.agent.embedder, *_language_model(options, settings)]
+    if not (waits_for_large_models or options.is_guide or settings.agent.relies_on_model):
+        large = [model for model in (*models["agent"], *models["verifier"]) if model.gguf]
+        if not all(store.has_llama_cpp() and store.is_ready(model) for model in large):
+            options, models["agent"] = replace(options, large_models=False), [settings.agent.embedder]
     nodes = {spec.executable for spec in describe_graph(options)}
+    needed = [model for node in sorted(nodes) for model in models.get(node, ())]
+    if (first := next((model for model in needed if model.gguf), None)) and not store.has_llama_cpp():
+        raise InputError(f"{first.name} needs llama-cpp-python, which is not installed yet; run `make setup`")
     if "console" in nodes or options.console == OFF:
         _check_console(options, settings)
     if "listener" in nodes:
@@ -81,14 +90,19 @@ def prepare(options: GraphOptions) -> GraphOptions:
     for encoder in filter(None, (trained, clip_encoder if settings.verifier.consulted == "earned" else None)):
         if not options.camera_off:
             ensure_encoder(encoder, settings.proposer.int8)
-    for node in sorted(nodes):
-        for model in models.get(node, ()):
-            store.ensure(model)
+    for model in needed:
+        store.ensure(model)
     return options
 
 
 def source_of(options: GraphOptions) -> Source:
     return Source(options.camera, options.video, options.bag, options.topic)
+
+
+def _language_model(options: GraphOptions, settings: Profile) -> list[ModelSpec]:
+    """The agent's language model, if it may be loaded. A station may be asked to run a guide."""
+    has_a_use = settings.agent.tasks_use_model or options.is_guide or options.mode == STATION or starts_plainly()
+    return [settings.agent.model] if has_a_use and not settings.agent.url else []
 
 
 def _check_records(options: GraphOptions, settings: Profile) -> None:

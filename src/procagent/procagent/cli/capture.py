@@ -23,7 +23,7 @@ from .graph_options import (
     Topic,
     Video,
 )
-from .launching import announce, print_plan
+from .launching import announce, prepare_graph, print_plan
 from .options import Json, ProfileName
 
 
@@ -48,13 +48,13 @@ def capture(
     as_json: Json = False,
 ) -> None:
     """Record narrated demonstrations between "start capture" and "stop capture", one packet each."""
-    from procagent.bringup.preflight import prepare, source_of
+    from procagent.bringup.preflight import source_of
     from procagent_agent.speech.sound_files import WavSource, is_file
 
     starts = bool(video or bag) and not is_file(microphone) if autostart is None else autostart
     options = GraphOptions("", camera, video, bag, topic, profile, output_root=output_root, mode=CAPTURE)
     options = replace(options, console=console, record_to=bag_folder(record, record_to))
-    options = prepare(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker))
+    options = prepare_graph(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker), dry_run)
     if dry_run:
         print_plan(options, as_json)
         return

@@ -21,7 +21,7 @@ from .graph_options import (
     Record,
     RecordTo,
 )
-from .launching import print_plan, run_with_terminal
+from .launching import prepare_graph, print_plan, run_with_terminal
 from .options import Guides, Json, ProfileName, Strictness, Tracker
 
 
@@ -49,13 +49,11 @@ def console(
     as_json: Json = False,
 ) -> None:
     """Start a station that is driven from the web console: choose tasks and capture demonstrations, until Ctrl-C."""
-    from procagent.bringup.preflight import prepare
-
     options = GraphOptions("", camera or ("" if topic else BROWSER), "", "", topic, profile, tracker, strictness, False)
     options = replace(options, microphone=microphone, loudspeaker=loudspeaker, guides=guides, allow_draft=allow_draft)
     options = replace(options, output_root=output_root, console=console, tasks=tasks, mode=STATION)
     options = replace(options, operator=operator, keep=keep)
-    options = prepare(replace(options, record_to=bag_folder(record, record_to)))
+    options = prepare_graph(replace(options, record_to=bag_folder(record, record_to)), dry_run)
     if dry_run:
         print_plan(options, as_json)
     else:

@@ -1,12 +1,30 @@
 """Starts the ROS graph for a verb, or prints what would be started."""
 
+import importlib
 import json
 
 import typer
 
-from procagent.bringup.graph import GraphOptions, describe_graph
+from procagent.bringup.graph import NODES, GraphOptions, describe_graph
 from procagent.jobs.progress import note
 from procagent_console.views.report import Report
+from procagent_runtime.host.startup import starts_plainly
+
+# The command needs these anyway. Imported before the fork, they bring the nodes ROS and the messages.
+SHARED_MODULES = ("procagent.nodes.launcher", "procagent_console.nodes.terminal")
+
+
+def prepare_graph(options: GraphOptions, dry_run: bool = False, waits_for_large_models: bool = True) -> GraphOptions:
+    """The checks of `preflight.prepare`. Before them, it forks the processes that will become the nodes."""
+    from procagent.bringup.preflight import prepare
+
+    if not (dry_run or starts_plainly()):
+        from procagent.nodes.spares import fork_spares
+
+        for module in SHARED_MODULES:
+            importlib.import_module(module)
+        fork_spares(len(NODES))
+    return prepare(options, waits_for_large_models)
 
 
 def announce(options: GraphOptions) -> None:

@@ -23,7 +23,7 @@ from .graph_options import (
     Topic,
     Video,
 )
-from .launching import print_plan, run_with_terminal
+from .launching import prepare_graph, print_plan, run_with_terminal
 from .options import Guides, Json, ProfileName, Strictness, TaskName, Tracker, Variant, load
 
 Autostart = Annotated[
@@ -63,8 +63,6 @@ def run(
 
     It exits when the task or the recording ends. A guide waits for "start replay", and stays for another run.
     """
-    from procagent.bringup.preflight import prepare
-
     one_run = bool(video or bag) or load(task, profile, guides)[0].procedure.guide is None
     options = GraphOptions(
         task, camera, video, bag, topic, profile, tracker, strictness, guides=guides, allow_draft=allow_draft
@@ -72,7 +70,7 @@ def run(
     options = replace(options, variant=variant, console=console, record_to=bag_folder(record, record_to))
     options = replace(options, operator=operator, serial=serial, keep=keep)
     starts = one_run if autostart is None else autostart
-    options = prepare(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker))
+    options = prepare_graph(replace(options, autostart=starts, microphone=microphone, loudspeaker=loudspeaker), dry_run)
     if dry_run:
         print_plan(options, as_json)
     else:

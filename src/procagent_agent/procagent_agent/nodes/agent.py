@@ -1,13 +1,14 @@
 """The agent node: starts the run, asks before calling anything a mistake, and answers questions.
 
-Publishes   dialogue/speech, dialogue/citations, dialogue/retractions, dialogue/turns, dialogue/trouble
+Publishes   dialogue/speech, dialogue/likely_speech, dialogue/citations, dialogue/retractions, dialogue/turns,
+            dialogue/trouble
 Subscribes  dialogue/utterance, task/procedure, task/state, task/events, task/timers, listener/status,
             speaker/status, camera/status, participant/left, capture/status, task/record, archive/status
 Serves      agent/observe, dialogue/tell, dialogue/acknowledge
 Calls       task/run (action), task/answer, task/correct, task/give_value, task/take_back, task/set_timer,
             verifier/describe,
             task/next, task/skip, task/undo, task/pause, task/resume, task/restart, task/stop
-Parameters  autostart, has_verifier, profile
+Parameters  autostart, has_verifier, large_models, plays, profile
 """
 
 import time
@@ -54,6 +55,7 @@ from procagent_runtime.ros.process import run_node
 
 from .controls import Controls
 from .convert import to_heard, to_report, turn_message
+from .likely_speech import LikelySpeech
 from .model_workers import ModelWorkers
 from .observe_service import ObserveService
 from .record_notes import RecordNotes
@@ -88,6 +90,7 @@ class AgentNode(BaseNode):
         self._citations = self.create_publisher(msg.Citation, names.CITATIONS, qos.TRANSCRIPT)
         self._retractions = self.create_publisher(msg.Retraction, names.RETRACTIONS, qos.EVENTS)
         self._turn_records = self.create_publisher(msg.Turn, names.TURNS, qos.EVENTS)
+        self._likely_speech = LikelySpeech(self)
         self._controls = Controls(self, self._on_response)
         self._runs = RunClient(self, self._on_run_failed)
         self.create_subscription(msg.Procedure, names.PROCEDURE, self._on_procedure, qos.LATCHED)
@@ -99,6 +102,8 @@ class AgentNode(BaseNode):
         self.create_subscription(msg.CaptureStatus, names.CAPTURE_STATUS, self._on_capture, qos.LATCHED)
         self.create_subscription(msg.SpeakerStatus, names.SPEAKER_STATUS, self._on_speaker, qos.LATCHED)
         self._devices = DeviceWatch(self, self._notify, self._on_voice_back)
+        if not self._workers.has_large_models:
+            self._devices.note("install", sentence("recovery.verifier_not_installed"), "")
         self.create_timer(0.1, self._on_tick)
 
     def _on_tick(self) -> None:
@@ -110,6 +115,8 @@ class AgentNode(BaseNode):
             self._acted_s = None
             self._apply(self._dialogue, self._dialogue.on_acted())
         self._advance()
+        if self._dialogue and not self._recovery.latest.is_over:
+            self._likely_speech.update(self._dialogue, self._recovery.run_id)
         if summary := self._last_words.release(self._dialogue, self._workers.routing):
             self._speak(summary.tone, summary.text)
 
@@ -162,6 +169,8 @@ class AgentNode(BaseNode):
 
     def _on_procedure(self, message: msg.Procedure) -> None:
         self._procedure = message
+        if not message.run_id:  # a guide that waits to be started
+            self._workers.prepare_for_guide()
         self._join_run()
 
     def _on_state(self, message: msg.TaskState) -> None:
@@ -201,6 +210,7 @@ class AgentNode(BaseNode):
         attention, troubles = self._attention(procedure), self._trouble.troubles
         dialogue: Dialogue
         if procedure.guide:
+            self._workers.prepare_for_guide()
             dialogue = GuideDialogue(procedure, state, True, time.time, attention, troubles)
         else:
             usual_s = {step.id: step.usual_s for step in source.steps}

@@ -40,6 +40,9 @@ class ModelRequests:
 
     def send(self, run: Run, procedure: Procedure, run_id: str, then: Then) -> None:
         """Send whatever the run wants and has not been asked yet. `then` gets the events that an answer leads to."""
+        # A run may start before the verifier has loaded. Tracking goes on without it, and a step's question waits.
+        if run.check and self.verifier_is_loading:
+            then(run.verdict(None))
         if check := run.check:
             # A failing verifier is still asked, since that is how its recovery shows.
             if self._verifying is None:
@@ -51,7 +54,7 @@ class ModelRequests:
                 then(run.verdict(None))
         wanted = run.request
         # One at a time, so that a run of quick controls leaves the models no queue of stale questions.
-        if self._waiting or wanted is None:
+        if self._waiting or wanted is None or (isinstance(wanted, Look) and self.verifier_is_loading):
             return
         self._waiting = True
         if isinstance(wanted, Look):

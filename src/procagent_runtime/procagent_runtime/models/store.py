@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,6 +33,11 @@ def folder_of(spec: ModelSpec) -> Path:
 
 def is_ready(spec: ModelSpec) -> bool:
     return all((folder_of(spec) / name).is_file() for name in _products(spec))
+
+
+def has_llama_cpp() -> bool:
+    """Whether the library that runs language and vision models is installed. `make demo` does not wait for it."""
+    return find_spec("llama_cpp") is not None
 
 
 def ensure(spec: ModelSpec) -> Path:

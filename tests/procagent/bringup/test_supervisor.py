@@ -15,6 +15,7 @@ from procagent.bringup.graph import NodeSpec
 from procagent.bringup.respawn import Decision, Supervisor
 from procagent.nodes.launcher import NodeProcess
 from procagent_runtime.errors import BAD_INPUT, RESTART, SUPERVISED
+from procagent_runtime.host import memory
 from procagent_runtime.ros.process import Stop
 from tests.helpers.support import ROOT
 
@@ -102,9 +103,25 @@ def test_the_launch_files_and_the_setup_need_nothing_from_the_virtual_environmen
 import pathlib, runpy, sys, unittest.mock
 sys.path += {[str(path) for path in (ROOT, ROOT / "src/procagent", ROOT / "src/procagent_runtime")]}
 sys.modules.update({{name: unittest.mock.MagicMock() for name in {ROS_LAUNCH}}})
-import tools.setup.llama, tools.setup.system, tools.setup.workspace
+import tools.setup.demo, tools.setup.llama, tools.setup.system, tools.setup.workspace
 for path in pathlib.Path({str(ROOT)!r}).glob("launch/*.launch.py"):
     print(bool(runpy.run_path(str(path))["generate_launch_description"]()))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", script], capture_output=True, text=True)
     assert (done.stderr, done.stdout.split()) == ("", ["True"] * 4)
+
+
+def test_a_node_that_linux_keeps_killing_for_memory_is_given_up_with_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "VMSTAT", tmp_path / "vmstat")
+
+    def killed(node, kills):
+        memory.VMSTAT.write_text(f"pgfault 9\noom_kill {kills}\n")
+        return node.on_exit(-signal.SIGKILL)
+
+    agent, viewer, unlucky = supervisor(), supervisor(essential=False), supervisor()
+    *first, last = (killed(agent, kills) for kills in (1, 2, 3))
+    assert all(one.respawn_in_s and "out of memory" in one.messages[0] for one in first)
+    assert last.stop_status == 1 and "does not fit in memory" in last.messages[0]
+    last = [killed(viewer, kills) for kills in (1, 2, 3)][-1]
+    assert (last.respawn_in_s, last.stop_status) == (None, None) and "going on without" in last.messages[-1]
+    assert all(killed(unlucky, kills).respawn_in_s for kills in (1, 2, 2, 3, 4))  # the third was somebody's kill -9

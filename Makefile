@@ -17,9 +17,9 @@ export GOMP_SPINCOUNT := 3000
 setup:
 	@$(PYTHON) -m tools.setup
 
-demo: setup
-	@$(BIN)/procagent models --fetch
-	@$(BIN)/procagent demo
+# It waits for neither llama.cpp nor the large models, which are installed in the background.
+demo:
+	@$(PYTHON) -m tools.setup demo
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Sets the workspace up, or with the argument `llama-server` or `system` only that."""
+"""Sets the workspace up, or with the argument `llama-server` or `system` only that. `demo` and `rest` are demo.py's."""
 
 import sys
 
@@ -10,23 +10,22 @@ def main() -> None:
     sys.path.insert(0, str(ROOT / "src/procagent_runtime"))
     from procagent_runtime.errors import InputError
 
-    from . import llama
+    from . import demo, llama
 
     workspace.forget_own_paths()
     try:
+        if sys.argv[1:] == ["demo"]:
+            sys.exit(demo.run_demo())
+        if sys.argv[1:] == ["rest"]:
+            sys.exit(demo.install_rest())
         wait_for_others()
         if sys.argv[1:] == ["llama-server"]:
             llama.install_server()
-            return
-        if sys.argv[1:] == ["system"]:
+        elif sys.argv[1:] == ["system"]:
             system.install()
-            return
-        underlay = workspace.find_underlay()
-        workspace.make_venv(underlay)
-        workspace.install_packages(underlay)
-        llama.install_bindings()
-        workspace.build(underlay)
-        workspace.write_launcher()
+        else:
+            workspace.install()
+            llama.install_bindings()
     except (SetupError, InputError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

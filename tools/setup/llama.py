@@ -10,7 +10,7 @@ from pathlib import Path
 from procagent_runtime.host.paths import cache_dir, has_gpu
 from procagent_runtime.models import llama_source
 
-from .shell import PYTHON, VENV, digest, once, run
+from .shell import PYTHON, VENV, digest, locked, once, run
 
 
 def _cmake_args() -> list[str]:
@@ -34,10 +34,17 @@ def _jobs() -> str:
     return os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(min(8, len(os.sched_getaffinity(0)))))
 
 
-def install_bindings() -> None:
-    """Installs llama-cpp-python into .venv, compiling it first unless the cache has a build for this CPU."""
+def is_compiled() -> bool:
+    """Whether the cache has a build of llama-cpp-python for this CPU."""
+    return any(_build_folder().glob("*.whl"))
+
+
+def compile_bindings() -> None:
+    """Compiles llama-cpp-python into the cache, unless it is there. It changes nothing in the checkout."""
     folder = _build_folder()
-    if not any(folder.glob("*.whl")):
+    with locked(folder, "another setup to finish compiling llama.cpp"):
+        if is_compiled():
+            return
         if has_gpu() and "-DGGML_CUDA=ON" not in _cmake_args():
             print("setup: warning: there is a GPU but no nvcc, so llama.cpp will use the CPU only", file=sys.stderr)
         source = llama_source.fetch(PYTHON)
@@ -49,7 +56,12 @@ def install_bindings() -> None:
             )
             built = next(Path(scratch).glob("*.whl"))
             built.rename(folder / built.name)
-    wheel = next(folder.glob("*.whl"))
+
+
+def install_bindings() -> None:
+    """Installs llama-cpp-python into .venv, compiling it first unless the cache has a build for this CPU."""
+    compile_bindings()
+    wheel = next(_build_folder().glob("*.whl"))
     with once("llama", str(wheel)) as needed:
         if needed:
             # A build with other flags has the same version, so pip would keep the old one.

@@ -34,14 +34,29 @@ def once(name: str, key: str) -> Iterator[bool]:
 
 def wait_for_others() -> None:
     """Locks the checkout until this process ends, because two setups would spoil each other's files."""
-    folder = os.open(ROOT, os.O_RDONLY)
+    _lock(ROOT, "another setup of this folder")
+
+
+@contextmanager
+def locked(path: Path, awaited: str) -> Iterator[None]:
+    """Locks a folder meanwhile. If it has to wait, it says that it is waiting for what is `awaited`."""
+    folder = _lock(path, awaited)
+    try:
+        yield
+    finally:
+        os.close(folder)
+
+
+def _lock(path: Path, awaited: str) -> int:
+    folder = os.open(path, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        print("setup: waiting for another setup of this folder", file=sys.stderr, flush=True)
+        print(f"setup: waiting for {awaited}", file=sys.stderr, flush=True)
         fcntl.flock(folder, fcntl.LOCK_EX)
     except OSError:
         pass  # a file system without locks
+    return folder
 
 
 def run(title: str, command: Sequence[object], extra_env: Mapping[str, str] | None = None) -> None:

@@ -23,6 +23,15 @@ def forget_own_paths() -> None:
             os.environ[name] = ":".join(paths)
 
 
+def install() -> None:
+    """Sets up all but llama-cpp-python."""
+    underlay = find_underlay()
+    make_venv(underlay)
+    install_packages(underlay)
+    build(underlay)
+    write_launcher()
+
+
 def find_underlay() -> str:
     """The prefix of the ROS 2 to build on, or "" for the wheels."""
     if os.environ.get("ROS_DISTRO") and os.environ.get("AMENT_PREFIX_PATH"):

@@ -23,7 +23,7 @@ FILES = {
     "more than 500,000 values": LAUGHS,
     "spelt out": MERGES,
     "inside itself": "a: &a [*a]",
-    "at most 200 steps": task_text(*({"id": f"s{i}"} for i in range(201))),
+    "at most 300 steps": task_text(*({"id": f"s{i}"} for i in range(301))),
     "at most 2000 characters": task_text({"id": "a", "guard": "a < 1 and " * 300}),
     "counted repeats": guide_text({"steps.0.evidence.pattern": "x|((a{999}){999}){999}"}),
 }

@@ -34,8 +34,9 @@ def recorded_frames(source: Source, profile: Profile) -> Iterator[Frame]:
 def observe_spans(procedure: Procedure, spans: Sequence[Span], vote: WindowVote | None = None) -> Iterator[Observation]:
     """A step file as the observations of a recognizer that is always certain."""
     vote = vote or WindowVote(procedure.watching.window_s)
-    labels = [*range(len(procedure.labels)), None]
-    certain = {label_index: tuple(float(other == label_index) for other in labels) for label_index in labels}
+    size = len(procedure.labels)
+    certain: dict[int | None, tuple[float, ...]] = {i: (0.0,) * i + (1.0,) + (0.0,) * (size - i) for i in range(size)}
+    certain[None] = (0.0,) * size + (1.0,)
     meanings = {
         label: (certain[procedure.label_index(label)], procedure.labelled(label), step_removed_by(procedure, label))
         for label in ("", *(s.label for s in spans))

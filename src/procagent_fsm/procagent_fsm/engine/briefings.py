@@ -19,6 +19,7 @@ class Briefings:
         self._run_state, self._history, self._questions = run_state, run_state.history, run_state.questions
         self._checker = checker
         self._has_words = any(step.briefing.has_words for step in run_state.procedure.steps)
+        self._with_warnings = [i for i, step in enumerate(run_state.procedure.steps) if step.briefing.acknowledge]
         self._announced: set[int] = set()
 
     def restart(self) -> None:
@@ -34,7 +35,7 @@ class Briefings:
             if steps[step].briefing.has_words and step not in self._announced and not history.begun[step]:
                 self._announced.add(step)
                 self._run_state.events.emit(Kind.STEP_AHEAD, step, 1)
-        begun = [i for i, count in enumerate(history.begun) if count]
+        begun = [i for i in self._with_warnings if history.begun[i]]
         held = [] if self._checker.held is None else [self._checker.held]
         waiting = [step for step in (*begun, *held, *ahead) if awaits_acknowledgement(history, step)]
         if (asked := questions.open_of(Kind.ACKNOWLEDGE)) and asked.step not in waiting:

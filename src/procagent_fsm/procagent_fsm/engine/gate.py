@@ -4,7 +4,7 @@ from procagent_fsm.evidence.visit import Visit
 from procagent_fsm.history.due_steps import awaits_acknowledgement
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.model.events import Gate, Kind
-from procagent_fsm.model.hypothesis import hypothesis_of, is_due
+from procagent_fsm.model.hypothesis import is_due
 
 
 def gate_of(run_state: RunState, visit: Visit | None) -> Gate:
@@ -12,9 +12,10 @@ def gate_of(run_state: RunState, visit: Visit | None) -> Gate:
     history, procedure, question = run_state.history, run_state.history.procedure, run_state.questions.open
     if run_state.is_paused() or history.in_doubt or (question and question.kind in (Kind.ALARM, Kind.REVIEW)):
         return Gate()
-    finished = hypothesis_of(procedure, tuple(entry.step for entry in history.finished))
+    finished = history.hypothesis if history.in_hand is None else history.hypothesis.without_last(procedure)
     checked = [visit.repetition[0]] if visit and not visit.complete else []
-    watched = [i for i, step in enumerate(procedure.steps) if step.is_watched and history.in_hand in (None, i)]
+    candidates = range(len(procedure.steps)) if history.in_hand is None else [history.in_hand]
+    watched = [i for i in candidates if procedure.steps[i].is_watched]
     steps = [i for i in (*checked, *watched) if is_due(procedure, finished, i)]
     details = [procedure.steps[i] for i in steps if not awaits_acknowledgement(history, i)]
     return Gate(

@@ -102,7 +102,7 @@ class Run:
         self._answers = Answers(run_state, tracker, undo, self._corrections, askers)
         self._removals = RemovalWatch(procedure, recognizer == "labels")
         self._life_cycle = LifeCycle(run_state, tracker, self._checker, self._corrections, self._unseen, undo)
-        self._unwatched = [i for i, step in enumerate(procedure.label_steps) if not procedure.steps[step].is_watched]
+        self._unwatched = {i for i, step in enumerate(procedure.label_steps) if not procedure.steps[step].is_watched}
         self._set_aside: deque[tuple[Observation, float]] = deque(maxlen=MOST_SET_ASIDE)
         self._last_s: float | None = None
 

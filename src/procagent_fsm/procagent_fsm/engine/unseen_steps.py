@@ -4,7 +4,7 @@ from collections import Counter
 
 from procagent_fsm.formats.fit import Fit
 from procagent_fsm.history.run_state import RunState
-from procagent_fsm.history.step_history import by_repetition
+from procagent_fsm.history.step_history import Entries, Entry, by_repetition
 from procagent_fsm.model.events import Basis, Kind
 from procagent_fsm.model.hypothesis import Repetition, steps_ahead
 
@@ -25,6 +25,10 @@ class UnseenSteps:
         self._warned = not is_trained  # an untrained task says so at its start
         self._askings: Counter[Repetition] = Counter()
         self._confirming: set[Repetition] = set()
+        steps = enumerate(run_state.procedure.steps)
+        self._needing_word = {i for i, step in steps if fit.needs_word(step.id) and not step.minor}
+        self._entries: Entries = ()
+        self._unsure: list[tuple[Repetition, Entry]] = []  # those of `_entries` whose steps need the person's word
 
     @property
     def is_blind(self) -> bool:
@@ -42,7 +46,7 @@ class UnseenSteps:
         if self.is_blind and not self._warned:
             self._warned = True
             run_state.events.emit(Kind.UNFAMILIAR)
-        if questions.open or run_state.checking:
+        if questions.open or run_state.checking or not (self._needing_word or self.is_blind):
             return
         if repetition := self._guessed(unchanged_s):
             self._confirming.add(repetition)
@@ -51,18 +55,18 @@ class UnseenSteps:
             self._askings[repetition] += 1
             questions.ask(Kind.CONFIRM, *repetition)
 
-    def _needs_word(self, step: int) -> bool:
-        details = self._history.procedure.steps[step]
-        return self._fit.needs_word(details.id) and not details.minor
-
     def _guessed(self, unchanged_s: float) -> Repetition | None:
         """A repetition, finished or overdue, that was counted by sight, though that is not good enough for its step."""
-        for repetition, entry in by_repetition(self._history.entries).items():
+        if self._entries is not self._history.entries:
+            self._entries = self._history.entries
+            self._unsure = [one for one in by_repetition(self._entries).items() if one[1].step in self._needing_word]
+        for repetition, entry in self._unsure:
             if entry.basis is Basis.TOLD:
                 self._confirming.discard(repetition)  # should their word be undone, it is asked for again
+            if entry.basis not in (Basis.SEEN, Basis.INFERRED) or repetition in self._confirming:
+                continue
             overdue = unchanged_s >= (LEEWAY * self._fit.usual_s(self._history.procedure.ids[entry.step]) or UNTIMED_S)
-            guessed = entry.basis in (Basis.SEEN, Basis.INFERRED) and (entry.done_s is not None or overdue)
-            if guessed and self._needs_word(entry.step) and repetition not in self._confirming:
+            if entry.done_s is not None or overdue:
                 return repetition
         return None
 
@@ -76,7 +80,7 @@ class UnseenSteps:
             details, repetition = procedure.steps[step], (step, history.progress.counts[step] + 1)
             usual_s += self._fit.usual_s(details.id)
             if not details.minor:
-                unseen = (self.is_blind or self._needs_word(step)) and not details.evidence
+                unseen = (self.is_blind or step in self._needing_word) and not details.evidence
                 askings = self._askings[repetition]
                 wait_s = max(SOONEST_S, LEEWAY * usual_s or UNTIMED_S) * 3**askings
                 return repetition if unseen and askings < MOST_ASKINGS and unchanged_s >= wait_s else None

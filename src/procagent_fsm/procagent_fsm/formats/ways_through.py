@@ -18,19 +18,31 @@ Values = dict[str, Value]
 
 def check_ways_through(procedure: Procedure, index: StepIndex) -> None:
     """Raises InputError, at the line of the step at fault. `procedure` has none of its conditions decided."""
-    start = Progress.start(procedure).counts
     for i in range(len(procedure.steps)):
         _check_loop(procedure, index, i)
-    for i, step in enumerate(procedure.steps):
-        if not step.is_removal and way_to(procedure, start, i) is None:
-            cause = f"'{step.id}' can never begin: what it waits for is circular, or needs more than a step's count"
-            raise index.error(i, cause)
+    if unreachable := _unreachable(procedure):
+        cause = "can never begin: what it waits for is circular, or needs more than a step's count"
+        raise index.error(min(unreachable), f"'{procedure.ids[min(unreachable)]}' {cause}")
     if all(step.is_removal for step in procedure.steps):
         raise index.error(0, "the task has no step to do")
     if procedure.conditions or any(step.alternatives for step in procedure.steps):
         _check_choices(procedure, index)
     for i in range(len(procedure.steps)):
         _check_deadline(procedure, index, i)
+
+
+def _unreachable(procedure: Procedure) -> list[int]:
+    """The steps to which there is no way. The last comes first, since the way to it vouches for most of the others."""
+    start, found = Progress.start(procedure).counts, []
+    reached: set[int] = set()
+    for i, step in reversed(list(enumerate(procedure.steps))):
+        if step.is_removal or i in reached:
+            continue
+        if (way := way_to(procedure, start, i)) is None:
+            found.append(i)
+        else:
+            reached.update(way)
+    return found
 
 
 def _check_choices(procedure: Procedure, index: StepIndex) -> None:

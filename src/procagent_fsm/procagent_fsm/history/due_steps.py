@@ -14,13 +14,13 @@ from .step_history import Entry, StepHistory
 def due_steps(history: StepHistory) -> list[int]:
     """The steps with evidence of their own that may be checked now, in the file's order."""
     procedure, progress, steps = history.procedure, history.progress, history.procedure.steps
-    if all(step.evidence is None for step in steps):
+    if not procedure.has_evidence:
         return []
     # A guard counts steps begun, but nothing is checked or timed until what it waits for is done.
     done = tuple(count - (i == history.in_hand) for i, count in enumerate(progress.position))
     ready = [i for i in allowed(procedure, progress) if steps[i].evidence and holds(steps[i].guard, done)]
     if any(progress.skipped):
-        finished = hypothesis_of(procedure, tuple(entry.step for entry in history.finished))
+        finished = history.hypothesis.changed_to(procedure, tuple(entry.step for entry in history.finished))
         strict = [i for i in ready if steps[i].needs_proof]
         ready = [i for i in ready if i not in strict or is_due(procedure, finished, i)]
     # Where every way of a choice has been declined, its first is offered again.

@@ -15,8 +15,9 @@ def final_report(history: StepHistory, mistakes: Mistakes) -> Outcome:
     """The outcome, were the run to end now. A step in hand is not done."""
     procedure, progress = history.procedure, history.progress
     records = _records(history)
+    needed = required(procedure, history.done)
     for step in short_of_count(procedure, history.done):
-        for i in range(required(procedure, history.done)[step] - progress.counts[step]):
+        for i in range(needed[step] - progress.counts[step]):
             records.append(Record(procedure.ids[step], Basis.SKIPPED if i < progress.skipped[step] else Basis.MISSING))
     entries = by_repetition(history.entries)
     faulty = [fault[0] for fault in sorted(history.hypothesis.faults) if not entries[fault].stands]

@@ -1,6 +1,6 @@
 """The steps that count as begun or done in a run, in order, and the events of changing them."""
 
-from collections import Counter
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -41,6 +41,16 @@ def by_repetition(entries: Entries) -> dict[Repetition, Entry]:
     return dict(zip(repetitions(tuple(entry.step for entry in entries)), entries, strict=True))
 
 
+def same_start(first: Entries, second: Entries) -> int:
+    """How many of their first entries are the very same objects."""
+    return [*map(operator.is_, first, second), False].index(False)
+
+
+def _numbered(start_path: tuple[int, ...], entries: Entries) -> dict[Repetition, Entry]:
+    """Like `by_repetition`, for entries that come after these steps."""
+    return {(step, start_path.count(step) + n): entry for (step, n), entry in by_repetition(entries).items()}
+
+
 class StepHistory:
     """The entries of a run. Progress is always what the rules make of them, so putting old entries back is exact."""
 
@@ -58,6 +68,7 @@ class StepHistory:
         self._on_change, self._on_rewritten = on_change, on_rewritten
         self.entries: Entries = ()
         self._closed: Entry | None = None
+        self._begun: Counts | None = None  # worked out when it is first asked for, after each change
         self.attempts: Attempts = ()
         self.started_s = clock()  # or restarted, on the steady clock
         self.hypothesis: Hypothesis = hypothesis_of(procedure, ())
@@ -77,18 +88,23 @@ class StepHistory:
     @property
     def last(self) -> Repetition | None:
         """The repetition of the newest entry."""
-        path = self.hypothesis.path
-        return (path[-1], path.count(path[-1])) if path else None
+        return self.hypothesis.last if self.entries else None
 
     @property
     def begun(self) -> Counts:
         """How often each step has been begun, less the times that it was left out on purpose."""
-        left_out = Counter(entry.step for entry in self.entries if entry.basis is Basis.SKIPPED)
-        return tuple(count - left_out[i] for i, count in enumerate(self.progress.counts))
+        if self._begun is None:
+            begun = list(self.progress.counts)
+            for entry in self.entries:
+                if entry.basis is Basis.SKIPPED:
+                    begun[entry.step] -= 1
+            self._begun = tuple(begun)
+        return self._begun
 
     @property
     def done(self) -> Counts:
-        return tuple(count - (i == self.in_hand) for i, count in enumerate(self.begun))
+        begun, step = self.begun, self.in_hand
+        return begun if step is None else (*begun[:step], begun[step] - 1, *begun[step + 1 :])
 
     @property
     def finished(self) -> Entries:
@@ -98,12 +114,14 @@ class StepHistory:
     @property
     def values(self) -> dict[str, Value]:
         """What the entries have written to the typed state, and the failed tries of each loop."""
-        loops = [i for i, step in enumerate(self.procedure.steps) if step.retry]
-        failed = {failures_of(self.procedure.ids[step]): failures(self.attempts, step) for step in loops}
-        return dict(pair for entry in self.entries for pair in entry.writes) | failed
+        ids = self.procedure.ids
+        failed = {failures_of(ids[step]): failures(self.attempts, step) for step in self.procedure.retried}
+        return dict(pair for entry in self.entries if entry.writes for pair in entry.writes) | failed
 
     @property
     def in_doubt(self) -> list[Repetition]:
+        if not any(entry.in_doubt for entry in self.entries):
+            return []
         return [repetition for repetition, entry in by_repetition(self.entries).items() if entry.in_doubt]
 
     def has_attempt(self, step: int, basis: Basis) -> bool:
@@ -152,21 +170,24 @@ class StepHistory:
 
     def rewrite(self, entries: Entries, attempts: Attempts | None = None) -> None:
         """Change to other entries one at a time, so that each event carries a state that matches it."""
-        entries = tuple(map(self._clocked, entries))
+        # What both begin with is left alone, so that a change late in a long run costs no more than an early one.
+        same = same_start(self.entries, entries)
+        start, entries = entries[:same], (*entries[:same], *map(self._clocked, entries[same:]))
         if attempts is not None and attempts != self.attempts:
             self.attempts = attempts
             self._set(self.entries)
-        current, wanted = by_repetition(self.entries), by_repetition(entries)
+        start_path = self.hypothesis.path[:same]
+        current, wanted = _numbered(start_path, self.entries[same:]), _numbered(start_path, entries[same:])
         for repetition in reversed(list(current)):
             if repetition not in wanted:
                 gone = current.pop(repetition)
-                self._set(tuple(current.values()))
+                self._set((*start, *current.values()))
                 if gone.basis is not Basis.SKIPPED:
                     self._events.emit(Kind.STEP_WITHDRAWN, *repetition)
         for repetition, entry in wanted.items():
             before, current[repetition] = current.get(repetition), entry
             if before != entry:
-                self._set(tuple(current[kept] for kept in wanted if kept in current))
+                self._set((*start, *(current[kept] for kept in wanted if kept in current)))
                 self._emit_change(repetition, before, entry)
         if self.entries != entries:
             self._set(entries)
@@ -197,9 +218,14 @@ class StepHistory:
 
     def _set(self, entries: Entries) -> None:
         shorter = len(entries) < len(self.entries)
-        self.entries = entries
+        same = same_start(self.entries, entries)
+        path = (*self.hypothesis.path[:same], *(entry.step for entry in entries[same:]))
+        self.entries, self._begun, earlier = entries, None, self.procedure
         if self.procedure.conditions:
             self.procedure = given(self.procedure, self.values)
-        self.hypothesis = hypothesis_of(self.procedure, tuple(entry.step for entry in entries))
+        if self.procedure is earlier:
+            self.hypothesis = self.hypothesis.changed_to(self.procedure, path)
+        else:
+            self.hypothesis = hypothesis_of(self.procedure, path)
         self.revision += 1
         self._on_change(shorter)

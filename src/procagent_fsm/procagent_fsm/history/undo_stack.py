@@ -1,6 +1,6 @@
 """The earlier step histories that undo can go back to. engine/undo.py does the going back."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from procagent_fsm.model.hypothesis import Repetition
 
 from .attempts import Attempts
 from .questions import Question
-from .step_history import Entries, StepHistory, by_repetition
+from .step_history import Entries, StepHistory, by_repetition, same_start
 
 DEPTH, SAVED_DEPTH = 200, 10
 
@@ -58,19 +58,28 @@ class UndoStack:
 
     def tracked(self, before: Entries, after: Entries) -> None:
         """Note whatever change a tracker made."""
-        if before is after or (old := _repetitions(before)) == (new := _repetitions(after)):
+        if before is after:
+            return
+        same = same_start(before, after)
+        old_steps, new_steps = _steps(before[same:]), _steps(after[same:])
+        if old_steps == new_steps:
             return
         if self._points and self._points[-1].answered:
             self._points.pop()  # an answer can be taken back only until something else happens
-        if old < new:
+        if old_steps < new_steps:
             self._points.append(UndoPoint(before, self._history.attempts))
             return
+        old, new = _repetitions(before), _repetitions(after)
         # Undo must not bring back what the tracker has withdrawn.
         while self._points and not _repetitions(self._points[-1].entries) < new:
             self._points.pop()
         if new - old:
             kept = (entry for repetition, entry in by_repetition(after).items() if repetition in old)
             self._points.append(UndoPoint(tuple(kept), self._history.attempts))
+
+
+def _steps(entries: Entries) -> Counter[int]:
+    return Counter(entry.step for entry in entries)
 
 
 def _repetitions(entries: Entries) -> set[Repetition]:

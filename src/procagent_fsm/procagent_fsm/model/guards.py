@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from procagent_runtime.io.text import hint
@@ -24,13 +25,30 @@ class AtLeast:
     weights: tuple[tuple[int, int], ...]  # (step's index, weight)
     bound: int
 
-    def shortfall(self, counts: Counts) -> int:
+    def holds(self, counts: Sequence[int]) -> bool:
+        total = 0
+        for index, weight in self.weights:
+            total += counts[index] * weight
+        return total >= self.bound
+
+    def shortfall(self, counts: Sequence[int]) -> int:
         """How far the guard is from holding; 0 if it holds."""
         return max(0, self.bound - sum(counts[index] * weight for index, weight in self.weights))
 
-    def helpers(self, counts: Counts) -> list[int]:
+    def helpers(self, counts: Sequence[int]) -> list[int]:
         """Steps that would bring it nearer to holding."""
-        return [index for index, weight in self.weights if weight > 0] if self.shortfall(counts) else []
+        return [] if self.holds(counts) else [index for index, weight in self.weights if weight > 0]
+
+    @cached_property
+    def is_lasting(self) -> bool:
+        """Whether, once it holds, no further step can break it."""
+        return all(weight > 0 for _, weight in self.weights)
+
+    @cached_property
+    def needs(self) -> frozenset[int]:
+        """Steps without which it plainly cannot hold. There may be others."""
+        raising = frozenset(index for index, weight in self.weights if weight > 0)
+        return raising if len(raising) == 1 and self.bound > 0 else frozenset()
 
 
 @dataclass(frozen=True)
@@ -39,11 +57,26 @@ class AllOf:
 
     parts: tuple["Guard", ...] = ()
 
-    def shortfall(self, counts: Counts) -> int:
+    def holds(self, counts: Sequence[int]) -> bool:
+        # From the end, since a step's guard begins with all the earlier phases, and the last is the likeliest to fail.
+        for part in reversed(self.parts):  # noqa: SIM110 - the rules' innermost loop, where all() is twice as slow
+            if not part.holds(counts):
+                return False
+        return True
+
+    def shortfall(self, counts: Sequence[int]) -> int:
         return sum(part.shortfall(counts) for part in self.parts)
 
-    def helpers(self, counts: Counts) -> list[int]:
+    def helpers(self, counts: Sequence[int]) -> list[int]:
         return [index for part in self.parts for index in part.helpers(counts)]
+
+    @cached_property
+    def is_lasting(self) -> bool:
+        return all(part.is_lasting for part in self.parts)
+
+    @cached_property
+    def needs(self) -> frozenset[int]:
+        return frozenset().union(*(part.needs for part in self.parts))
 
 
 @dataclass(frozen=True)
@@ -52,12 +85,24 @@ class AnyOf:
 
     parts: tuple["Guard", ...]
 
-    def shortfall(self, counts: Counts) -> int:
+    def holds(self, counts: Sequence[int]) -> bool:
+        return any(part.holds(counts) for part in self.parts)
+
+    def shortfall(self, counts: Sequence[int]) -> int:
         return min(part.shortfall(counts) for part in self.parts)
 
-    def helpers(self, counts: Counts) -> list[int]:
-        nearest_first = sorted(self.parts, key=lambda part: part.shortfall(counts))
-        return AllOf(tuple(nearest_first)).helpers(counts) if self.shortfall(counts) else []
+    def helpers(self, counts: Sequence[int]) -> list[int]:
+        if self.holds(counts):
+            return []
+        return AllOf(tuple(sorted(self.parts, key=lambda part: part.shortfall(counts)))).helpers(counts)
+
+    @cached_property
+    def is_lasting(self) -> bool:
+        return all(part.is_lasting for part in self.parts)
+
+    @cached_property
+    def needs(self) -> frozenset[int]:
+        return frozenset.intersection(*(part.needs for part in self.parts))
 
 
 @dataclass(frozen=True)
@@ -68,11 +113,22 @@ class Given:
     wanted: bool = True
     met: bool | None = None
 
-    def shortfall(self, counts: Counts) -> int:
-        return 0 if self.met in (None, self.wanted) else OUT_OF_REACH
+    def holds(self, counts: Sequence[int]) -> bool:
+        return self.met in (None, self.wanted)
 
-    def helpers(self, counts: Counts) -> list[int]:
+    def shortfall(self, counts: Sequence[int]) -> int:
+        return 0 if self.holds(counts) else OUT_OF_REACH
+
+    def helpers(self, counts: Sequence[int]) -> list[int]:
         return []
+
+    @property
+    def is_lasting(self) -> bool:
+        return True
+
+    @property
+    def needs(self) -> frozenset[int]:
+        return frozenset()
 
 
 Guard = AtLeast | AllOf | AnyOf | Given
@@ -80,16 +136,21 @@ NEVER = AtLeast((), OUT_OF_REACH)
 
 
 def holds(guard: Guard, counts: Counts) -> bool:
-    return guard.shortfall(counts) == 0
+    return guard.holds(counts)
 
 
-def decided(guard: Guard, met: Mapping[Condition, bool | None]) -> Guard:
-    """The guard with each of its conditions marked as met, not met or unknown."""
+def decided(guard: Guard, met: Mapping[Condition, bool | None], known: dict[int, Guard]) -> Guard:
+    """The guard with each of its conditions marked as met, not met or unknown.
+
+    `known` gathers the results by id(), so that a part which many guards share is decided once, and stays shared.
+    """
     if isinstance(guard, Given):
         return replace(guard, met=met[guard.condition])
     if isinstance(guard, AtLeast):
         return guard
-    return type(guard)(tuple(decided(part, met) for part in guard.parts))
+    if id(guard) not in known:
+        known[id(guard)] = type(guard)(tuple(decided(part, met, known) for part in guard.parts))
+    return known[id(guard)]
 
 
 def parse_guard(text: str, step_ids: Sequence[str]) -> Guard:

@@ -3,13 +3,13 @@
 A run's step history is one of them; the belief tracker and a review weigh many.
 """
 
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress
 
 from .guards import holds
 from .procedure import Procedure
-from .rules import Order, Progress, advance, footing, judge, plan
+from .rules import Order, Progress, advance, footing, judge, may_begin, plan
 
 Repetition = tuple[int, int]  # a step, and which time that it is done, from 1
 
@@ -21,6 +21,7 @@ class Hypothesis:
     progress: Progress
     faults: frozenset[Repetition] = frozenset()  # begun against their guard, or once too often
     path: tuple[int, ...] = field(default=(), compare=False)
+    earlier: Progress | None = field(default=None, compare=False, repr=False)  # before the last step, if known
 
     def __hash__(self) -> int:
         return self._hash
@@ -32,12 +33,33 @@ class Hypothesis:
 
     def then(self, procedure: Procedure, *steps: int) -> "Hypothesis":
         """The hypothesis in which these steps come next."""
-        progress, faults = self.progress, self.faults
+        progress, faults, earlier = self.progress, self.faults, self.earlier
         for step in steps:
             if judge(procedure, progress, step).order in (Order.EARLY, Order.SPENT):
                 faults |= {(step, progress.counts[step] + 1)}
-            progress = advance(procedure, progress, step)
-        return Hypothesis(progress, faults, self.path + steps)
+            earlier, progress = progress, advance(procedure, progress, step)
+        return Hypothesis(progress, faults, self.path + steps, earlier)
+
+    @property
+    def last(self) -> Repetition:
+        """The repetition that its path ends with."""
+        return self.path[-1], self.progress.counts[self.path[-1]]
+
+    def without_last(self, procedure: Procedure) -> "Hypothesis":
+        """The hypothesis as it was before its last step."""
+        if self.earlier is None:
+            return hypothesis_of(procedure, self.path[:-1])
+        return Hypothesis(self.earlier, self.faults - {self.last}, self.path[:-1])
+
+    def changed_to(self, procedure: Procedure, path: tuple[int, ...]) -> "Hypothesis":
+        """The hypothesis of another path under the same rules, worked out from this one where they begin alike."""
+        if path == self.path:
+            return self
+        if path[: len(self.path)] == self.path:
+            return self.then(procedure, *path[len(self.path) :])
+        if path[: len(self.path) - 1] == self.path[:-1]:
+            return self.without_last(procedure).then(procedure, *path[len(self.path) - 1 :])
+        return hypothesis_of(procedure, path)
 
 
 def hypothesis_of(procedure: Procedure, path: tuple[int, ...]) -> Hypothesis:
@@ -46,11 +68,11 @@ def hypothesis_of(procedure: Procedure, path: tuple[int, ...]) -> Hypothesis:
 
 def repetitions(path: tuple[int, ...]) -> list[Repetition]:
     """Each step of a path, with which time that it is done."""
-    seen: Counter[int] = Counter()
+    seen: dict[int, int] = {}
     numbered = []
     for step in path:
-        seen[step] += 1
-        numbered.append((step, seen[step]))
+        number = seen[step] = seen.get(step, 0) + 1
+        numbered.append((step, number))
     return numbered
 
 
@@ -61,7 +83,7 @@ def steps_ahead(procedure: Procedure, hypothesis: Hypothesis) -> tuple[int, ...]
 
 def lacked_by(procedure: Procedure, hypothesis: Hypothesis, repetition: Repetition) -> tuple[int, ...]:
     """The steps that should have come before a repetition, and had not."""
-    before = hypothesis_of(procedure, hypothesis.path[: repetitions(hypothesis.path).index(repetition)])
+    before = hypothesis.changed_to(procedure, hypothesis.path[: repetitions(hypothesis.path).index(repetition)])
     return judge(procedure, before.progress, repetition[0]).missing
 
 
@@ -90,22 +112,26 @@ def without(procedure: Procedure, hypothesis: Hypothesis, unmade: Repetition) ->
     return kept
 
 
-def unsupported(procedure: Procedure, path: tuple[int, ...]) -> list[Repetition]:
+@lru_cache(maxsize=1 << 6)
+def unsupported(procedure: Procedure, path: tuple[int, ...]) -> tuple[Repetition, ...]:
     """The repetitions of a path for which no order of its steps is legal, since what they rest on is not in it."""
     counts, waiting = list(Progress.start(procedure).counts), repetitions(path)
     while True:
         position = tuple(counts)
         legal = (r for r in waiting if r[1] == counts[r[0]] + 1 and holds(procedure.steps[r[0]].guard, position))
         if (placed := next(legal, None)) is None:
-            return waiting
+            return tuple(waiting)
         waiting.remove(placed)
         counts[placed[0]] += 1
 
 
 def is_due(procedure: Procedure, done: Hypothesis, step: int) -> bool:
     """Whether a step may come next after these finished steps, and rests on none that is owed."""
-    if judge(procedure, done.progress, step).order not in (Order.LEGAL, Order.LATE):
+    progress, guard = done.progress, procedure.steps[step].guard
+    if not may_begin(procedure, progress, step):
         return False
-    if not any(owed and not other.minor for owed, other in zip(done.progress.skipped, procedure.steps, strict=True)):
-        return holds(procedure.steps[step].guard, done.progress.position)
+    if not any(not other.minor for other in compress(procedure.steps, progress.skipped)):
+        return holds(guard, progress.position)
+    if guard.is_lasting and not holds(guard, progress.counts):
+        return False  # no order of these steps can make it hold
     return (step, done.progress.counts[step] + 1) not in unsupported(procedure, (*done.path, step))

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Literal
 
 from .evidence_spec import EvidenceSpec, Field, Guide
-from .guards import NEVER, Guard
+from .guards import NEVER, Counts, Guard
 from .values import Choice, Condition
 
-MAX_STEPS = 200
+MAX_STEPS = 300
 MAX_COUNT = 100
 Coaching = Literal["each_step", "on_request", "silent"]
 
@@ -165,9 +165,33 @@ class Procedure:
     def needs_proposer(self) -> bool:
         return any(step.is_watched for step in self.steps)
 
-    @property
+    @cached_property
     def needs_scanner(self) -> bool:
         return any(step.evidence and step.evidence.is_scanned for step in self.steps)
+
+    @cached_property
+    def has_evidence(self) -> bool:
+        """Whether any step has evidence of its own."""
+        return any(step.evidence for step in self.steps)
+
+    @cached_property
+    def has_removals(self) -> bool:
+        return any(step.is_removal for step in self.steps)
+
+    @cached_property
+    def full_counts(self) -> Counts:
+        """How often each step has to be done where none is waived."""
+        return tuple(0 if step.optional else step.count for step in self.steps)
+
+    @cached_property
+    def waivable(self) -> tuple[int, ...]:
+        """The steps that a choice or a value can make needless."""
+        return tuple(i for i, step in enumerate(self.steps) if step.waived != NEVER)
+
+    @cached_property
+    def retried(self) -> tuple[int, ...]:
+        """The steps that have a loop."""
+        return tuple(i for i, step in enumerate(self.steps) if step.retry)
 
     @cached_property
     def has_rounds(self) -> bool:
@@ -182,7 +206,7 @@ class Procedure:
         return "" if step is None else self.ids[step]
 
     def ids_of(self, steps: Iterable[int]) -> tuple[str, ...]:
-        return tuple(self.ids[step] for step in steps)
+        return tuple(map(self.ids.__getitem__, steps))
 
     def step(self, step_id: str) -> Step:
         return self.steps[self.ids.index(step_id)]

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
+from operator import add
 
 from .guards import Counts, holds
 from .procedure import Procedure
+from .way_search import WaySearch
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,18 @@ class Progress:
     def start(cls, procedure: Procedure) -> "Progress":
         return cls((0,) * len(procedure.steps), (0,) * len(procedure.steps))
 
-    @property
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """The hash, cached because it goes over every step and the rules are looked up by it."""
+        return hash((self.counts, self.skipped))
+
+    @cached_property
     def position(self) -> Counts:
         """The counts that guards are tested on. Skipped steps are included, so that one skip is one violation."""
-        return tuple(a + b for a, b in zip(self.counts, self.skipped, strict=True))
+        return tuple(map(add, self.counts, self.skipped)) if any(self.skipped) else self.counts
 
 
 class Order(Enum):
@@ -42,7 +53,7 @@ class Ruling:
     missing: tuple[int, ...] = ()  # for EARLY, the steps that would make it legal; none if it is too late for that
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
     """Whether a step may begin now, and if it is early, what is missing."""
     if _owing(procedure, progress, step).skipped[step]:
@@ -54,12 +65,24 @@ def judge(procedure: Procedure, progress: Progress, step: int) -> Ruling:
     return Ruling(Order.EARLY, way_to(procedure, progress.position, step) or ())
 
 
+def is_legal(procedure: Procedure, progress: Progress, step: int) -> bool:
+    """Whether `judge` would say LEGAL. It is cheaper, since it does not look for what an early step lacks."""
+    if _owing(procedure, progress, step).skipped[step] or progress.counts[step] >= procedure.steps[step].most:
+        return False
+    return holds(procedure.steps[step].guard, progress.position)
+
+
+def may_begin(procedure: Procedure, progress: Progress, step: int) -> bool:
+    """Whether `judge` would say LEGAL or LATE, and as cheap as `is_legal`."""
+    return bool(_owing(procedure, progress, step).skipped[step]) or is_legal(procedure, progress, step)
+
+
 def advance(procedure: Procedure, progress: Progress, step: int) -> Progress:
     """Progress once a step has begun, legal or not; what it jumped over becomes skipped."""
     ruling = judge(procedure, progress, step)
     skipped = _plus(_owing(procedure, progress, step).skipped, ruling.missing)
     if ruling.order is Order.LATE:
-        skipped = tuple(n - (i == step) for i, n in enumerate(skipped))
+        skipped = (*skipped[:step], skipped[step] - 1, *skipped[step + 1 :])
     return Progress(_plus(progress.counts, (step,)), skipped)
 
 
@@ -77,32 +100,19 @@ def way_to(
     procedure: Procedure, position: Counts, step: int, avoid: frozenset[int] = frozenset()
 ) -> tuple[int, ...] | None:
     """A short run of legal steps after which the guard of `step` holds; None if a greedy search finds none."""
-    guard, avoid = procedure.steps[step].guard, avoid | {step}
-    way: list[int] = []
-    while not holds(guard, position):
-        for helper in dict.fromkeys(guard.helpers(position)):
-            if helper in avoid or position[helper] >= procedure.steps[helper].most:
-                continue
-            lead = way_to(procedure, position, helper, avoid)
-            if lead is not None:
-                way += [*lead, helper]
-                position = _plus(position, (*lead, helper))
-                break
-            avoid |= {helper}  # trying a dead end once keeps the search from growing exponentially
-        else:
-            return None
-    return tuple(way)
+    search = WaySearch(procedure, position, avoid)
+    return tuple(search.way) if search.reach(step) else None
 
 
+@lru_cache(maxsize=1 << 6)
 def allowed(procedure: Procedure, progress: Progress) -> tuple[int, ...]:
     """The steps that are short of their count and may begin now, owed ones included."""
-    position = progress.position
-    return tuple(
-        i
-        for i, step in enumerate(procedure.steps)
-        if (_owing(procedure, progress, i).skipped[i] and holds(step.guard, progress.counts))
-        or (position[i] < step.count and holds(step.guard, position))
-    )
+    position, counts, found = progress.position, progress.counts, []
+    for i, step in enumerate(procedure.steps):
+        owed = _owing(procedure, progress, i).skipped[i] if step.alternatives else progress.skipped[i]
+        if (owed and step.guard.holds(counts)) or (position[i] < step.count and step.guard.holds(position)):
+            found.append(i)
+    return tuple(found)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -114,8 +124,9 @@ def plan(procedure: Procedure, position: Counts, last: int | None = None) -> tup
     way: tuple[int, ...] = ()
     while True:
         short = short_of_count(procedure, position)
-        ready = tuple(step for step in short if holds(procedure.steps[step].guard, position))
-        ready = in_turn(procedure, ready, way[-1] if way else last)
+        legal = (step for step in short if holds(procedure.steps[step].guard, position))
+        # Outside rounds the first is taken, so the others need not be tested.
+        ready = in_turn(procedure, tuple(legal if procedure.has_rounds else islice(legal, 1)), way[-1] if way else last)
         more = ready[:1] or next((lead for step in short if (lead := way_to(procedure, position, step))), ())
         if not more:
             return way
@@ -151,7 +162,9 @@ def phase_of(procedure: Procedure, progress: Progress) -> int:
 def required(procedure: Procedure, counts: Counts) -> Counts:
     """How often each step has to be done. Of a choice that is still open, that is its first way."""
     steps = procedure.steps
-    needed = tuple(0 if step.optional or holds(step.waived, counts) else step.count for step in steps)
+    needed = procedure.full_counts
+    if waived := {i for i in procedure.waivable if holds(steps[i].waived, counts)}:
+        needed = tuple(0 if i in waived else count for i, count in enumerate(needed))
     for phase in (phase for phase in procedure.phases if phase.is_custom):
         while True:
             reached = tuple(map(max, counts, needed))
@@ -180,9 +193,20 @@ def missed(procedure: Procedure, counts: Counts) -> tuple[int, ...]:
 @lru_cache(maxsize=1 << 10)
 def prerequisites(procedure: Procedure, step: int) -> tuple[int, ...]:
     """The steps without which `step` cannot begin for the first time."""
-    start = Progress.start(procedure).counts
+    start, plain = Progress.start(procedure).counts, _plainly_needed(procedure, step)
     used = sorted(set(way_to(procedure, start, step) or ()))
-    return tuple(other for other in used if way_to(procedure, start, step, frozenset({other})) is None)
+    return tuple(i for i in used if i in plain or way_to(procedure, start, step, frozenset({i})) is None)
+
+
+def _plainly_needed(procedure: Procedure, step: int) -> set[int]:
+    """The prerequisites that can be read off the guards, with no search."""
+    found: set[int] = set()
+    waiting = [step]
+    while waiting:
+        further = procedure.steps[waiting.pop()].guard.needs - found
+        found |= further
+        waiting += further
+    return found
 
 
 def dead_ends(procedure: Procedure, first: tuple[int, ...] = ()) -> tuple[list[int], list[int]]:
@@ -200,6 +224,8 @@ def dead_ends(procedure: Procedure, first: tuple[int, ...] = ()) -> tuple[list[i
 
 
 def _plus(counts: Counts, steps: tuple[int, ...]) -> Counts:
+    if not steps:
+        return counts
     raised = list(counts)
     for step in steps:
         raised[step] += 1

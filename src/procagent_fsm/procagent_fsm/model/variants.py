@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .evidence_spec import EvidenceSpec, Timer
-from .guards import decided
+from .guards import Guard, decided
 from .procedure import Procedure, Step
 from .values import Value
 
@@ -21,10 +21,12 @@ def given(procedure: Procedure, values: Mapping[str, Value]) -> Procedure:
 @lru_cache(maxsize=256)
 def _variant(procedure: Procedure, truths: tuple[bool | None, ...]) -> Procedure:
     met = dict(zip(procedure.conditions, truths, strict=True))
+    known: dict[int, Guard] = {}
     steps = tuple(
-        replace(step, guard=decided(step.guard, met), waived=decided(step.waived, met)) for step in procedure.steps
+        replace(step, guard=decided(step.guard, met, known), waived=decided(step.waived, met, known))
+        for step in procedure.steps
     )
-    phases = tuple(replace(phase, until=decided(phase.until, met)) for phase in procedure.phases)
+    phases = tuple(replace(phase, until=decided(phase.until, met, known)) for phase in procedure.phases)
     return replace(procedure, steps=steps, phases=phases, undecided=procedure)
 
 

@@ -21,13 +21,16 @@ class LabelTracker(VoteTracker):
     def __init__(self, run_state: RunState) -> None:
         super().__init__(run_state, (0.0,) * len(run_state.procedure.steps), True, True, 0.0)
         self._label: int | None = None
+        self._scores: tuple[float, ...] = ()
         self._lasted_s = 0.0
         self._is_counted = False
 
     def observe(self, observation: Observation, passed_s: float) -> None:
         history, procedure = self._history, self._procedure
-        label = observation.scores.index(max(observation.scores))
-        step = procedure.label_steps[label] if label < len(procedure.labels) else None
+        step = self._label
+        if observation.scores is not self._scores:  # a step file gives the same ones frame after frame
+            self._scores, label = observation.scores, observation.scores.index(max(observation.scores))
+            step = procedure.label_steps[label] if label < len(procedure.labels) else None
         if step != self._label:
             self._label, self._lasted_s, self._is_counted = step, 0.0, False
             if step != history.in_hand:

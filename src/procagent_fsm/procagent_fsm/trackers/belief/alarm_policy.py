@@ -6,12 +6,15 @@ that the person states (engine/corrections.py).
 """
 
 import itertools
+import operator
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
-from procagent_fsm.model.hypothesis import Hypothesis, Repetition, repetitions
+from procagent_fsm.model.hypothesis import Hypothesis, Repetition
 from procagent_fsm.model.procedure import Procedure
+from procagent_fsm.model.rules import Progress
 
 from .durations import Table
 from .tuning import Tuning
@@ -49,7 +52,7 @@ class AlarmPolicy:
         options = [current, *(hypothesis for hypothesis in options if hypothesis != current)]
         losses = self.losses(belief, options)
         for i, option in enumerate(options[1:], 1):
-            backwards = any(a < b for a, b in zip(option.progress.counts, current.progress.counts, strict=True))
+            backwards = any(map(operator.lt, option.progress.counts, current.progress.counts))
             losses[i] += self._tuning.withdraw_margin if backwards else self._tuning.commit_margin
         for _, option in sorted(zip(losses.tolist(), options, strict=True), key=lambda pair: pair[0]):
             unfounded = any(
@@ -63,9 +66,7 @@ class AlarmPolicy:
     def losses(self, belief: dict[Hypothesis, float], options: list[Hypothesis]) -> Table:
         """The expected miscounts of each option."""
         likely = {hypothesis: p for hypothesis, p in belief.items() if p > 1e-3}
-        truths, chosen = (
-            np.array([a.progress.counts + a.progress.skipped for a in group]) for group in (likely, options)
-        )
+        truths, chosen = (np.array([_counters(one.progress) for one in group]) for group in (likely, options))
         return np.asarray(np.abs(chosen[:, None] - truths[None]) @ self._weights @ np.array(list(likely.values())))
 
     def new_faults(self, hypothesis: Hypothesis, current: Hypothesis) -> list[Repetition]:
@@ -73,11 +74,12 @@ class AlarmPolicy:
 
     def _only_prepares(self, hypothesis: Hypothesis) -> bool:
         """Whether it ends with a minor step that is early. That alone is no reason to speak."""
-        return (
-            bool(hypothesis.faults)
-            and self._minor[hypothesis.path[-1]]
-            and repetitions(hypothesis.path)[-1] in hypothesis.faults
-        )
+        return bool(hypothesis.faults) and self._minor[hypothesis.path[-1]] and hypothesis.last in hypothesis.faults
 
     def _suspicion(self, belief: dict[Hypothesis, float], fault: Repetition) -> float:
         return sum(p for hypothesis, p in belief.items() if fault in hypothesis.faults)
+
+
+@lru_cache(maxsize=1 << 8)
+def _counters(progress: Progress) -> Table:
+    return np.array(progress.counts + progress.skipped, np.float64)

@@ -35,7 +35,9 @@ def hazards(procedure: Procedure, fit: Fit) -> Table:
     steps = step_durations(procedure, fit)
     revisits = [Duration(median_s=min(step.median_s, max(2.0, step.median_s / 4)), spread=0.9) for step in steps]
     stretch = np.exp(TEMPOS * max(LEAST_TEMPO_SPREAD, fit.tempo_spread))
-    working = [[_hazard(_survival(duration, by)) for by in stretch] for duration in (*steps, *revisits)]
+    distinct = {(duration.median_s, duration.spread): duration for duration in (*steps, *revisits)}
+    tables = {key: [_hazard(_survival(duration, by)) for by in stretch] for key, duration in distinct.items()}
+    working = [tables[duration.median_s, duration.spread] for duration in (*steps, *revisits)]
     pausing = [_hazard((1 - AWAY_SHARE) * _survival(fit.pause, by) + AWAY_SHARE * _survival(AWAY, 1)) for by in stretch]
     return np.array([*working, pausing])
 
@@ -53,7 +55,7 @@ def _survival(duration: Duration, stretch: float) -> Table:
 
     def log_normal(spread: float) -> Table:
         scores = np.log(np.maximum(AGES_S, 1e-9) / (duration.median_s * stretch)) / spread
-        return np.array([math.erfc(score / math.sqrt(2)) / 2 for score in scores])
+        return np.array([math.erfc(score / math.sqrt(2)) / 2 for score in scores.tolist()])
 
     spread = max(duration.spread, LEAST_SPREAD)
     usual = log_normal(spread)

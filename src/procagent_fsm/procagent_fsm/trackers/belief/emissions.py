@@ -23,6 +23,7 @@ class Emissions:
 
     def __init__(self, procedure: Procedure, confusions: Confusions | None, tuning: Tuning) -> None:
         self._procedure, self._tuning = procedure, tuning
+        self._owners = np.array((*procedure.label_steps, len(procedure.steps)))  # by label: its step
         known = confusions.steps if confusions else {}
         onset, body = [], []
         for i, step in enumerate(procedure.ids):
@@ -34,6 +35,7 @@ class Emissions:
         # By step: how often it is missed, from 1 for the recognizers that the tuning was done on down towards 0.
         hits = self._table[: len(onset), :, : len(onset)].mean(axis=1).diagonal()
         self.unreliability: Table = np.clip((1 - hits) / TUNED_MISS_RATE, 0, 1)
+        self._by_label = np.ascontiguousarray(self._table.reshape(-1, self._table.shape[-1]).T)
         self.stage_of_age = (AGES_S[:-1] >= ONSET_S).astype(int)
         self._lately: Table = np.zeros(len(procedure.labels) + 1)
 
@@ -46,10 +48,12 @@ class Emissions:
         tuning = self._tuning
         repeated = tuning.habit * float(self.unreliability.max()) * float(self._lately @ scores)
         self._lately += (scores - self._lately) * TICK_S / tuning.habit_s
-        return np.asarray((self._table @ scores + repeated) ** (TICK_S / tuning.memory_s))
+        given = np.flatnonzero(scores)  # of many labels, a tick has one or two
+        likelihoods = (scores[given] @ self._by_label[given]).reshape(self._table.shape[:2])
+        return np.asarray((likelihoods + repeated) ** (TICK_S / tuning.memory_s))
 
     def _by_step(self, scores: Table) -> Table:
-        return np.asarray(np.bincount((*self._procedure.label_steps, len(self._procedure.steps)), scores), np.float64)
+        return np.asarray(np.bincount(self._owners, scores), np.float64)
 
     def _row(self, step: int | None, measured: Shares | None) -> Table:
         procedure, size = self._procedure, len(self._procedure.steps)
@@ -57,7 +61,7 @@ class Emissions:
         by_step[-1] = IDLE if step is None else BLANK
         if step is not None:
             by_step[step] = RIGHT
-        owners = np.array(procedure.label_steps)
+        owners = self._owners[:-1]
         by_label = np.zeros(len(owners))
         for label, share in (measured or {}).items():
             if (label_index := procedure.label_index(label)) is not None:

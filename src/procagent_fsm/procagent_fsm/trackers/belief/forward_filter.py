@@ -19,6 +19,7 @@ BEAM = 64
 NEGLIGIBLE = 1e-7
 EXPANSIONS_A_TICK = 3
 WORTH_EXPANDING = 1e-6
+JUMPS_A_TICK = 2  # hypotheses for which the move to a far step is worked out
 MOST_HYPOTHESES = 10_000
 
 
@@ -59,6 +60,11 @@ class Belief:
         modes = self._states % self._graph.modes
         return np.asarray((modes == step) | (modes == self._graph.revisit(step)), np.float64)
 
+    def steps_under_way(self) -> list[int]:
+        """The steps that are in hand or revisited in any state of the beam."""
+        modes = self._states % self._graph.modes
+        return sorted(set((modes[modes != self._graph.pause] % len(self._procedure.steps)).tolist()))
+
     def hypotheses(self, weights: Table | None = None) -> dict[Hypothesis, float]:
         """The probability of each hypothesis, the likeliest first."""
         numbers, where = np.unique(self._states // self._graph.modes, return_inverse=True)
@@ -97,12 +103,12 @@ class Belief:
         self._mass -= ending
         self._ticks += 1
         durations.grow_older(self._mass, self._ticks)
-        targets, inflow = self._flow(ending.sum(axis=2))
+        fit = self._emissions.evidence(scores)
+        targets, inflow = self._flow(ending.sum(axis=2), self._standing_out(fit))
 
         states, where = np.unique(np.concatenate([self._states, targets]), return_inverse=True)
         kept, entered = where[: len(self._states)], where[len(self._states) :]
         fresh = np.stack([np.bincount(entered, column, len(states)) for column in inflow.T], axis=1).astype(np.float64)
-        fit = self._emissions.evidence(scores)
         fresh *= fit[states % graph.modes, :1]
         self._mass *= fit[self._states % graph.modes][:, None, self._emissions.stage_of_age]
 
@@ -122,8 +128,16 @@ class Belief:
         missed = (self._emissions.unreliability, self._overlooked)
         return StateGraph(self._procedure, self._tuning, self._past_answers, *missed, self._transitions)
 
-    def _flow(self, ended: Table) -> tuple[States, Table]:
-        """Where the mass that ended in this tick goes: states, with repeats, and mass by tempo."""
+    def _standing_out(self, fit: Table) -> int | None:
+        """The step that a tick's evidence is best for, if that is better than for a pause."""
+        step = int(fit[: len(self._procedure.steps), 0].argmax())
+        return step if fit[step, 0] > fit[-1, 0] else None
+
+    def _flow(self, ended: Table, seen: int | None) -> tuple[States, Table]:
+        """Where the mass that ended in this tick goes: states, with repeats, and mass by tempo.
+
+        It goes to the steps that are near each hypothesis, and to the step that is `seen` however far away that is.
+        """
         graph = self._graph
         numbers, modes = np.divmod(self._states, graph.modes)
         pausing = ended * np.where(modes == graph.pause, 0.0, self._pause_share)[:, None]
@@ -131,16 +145,28 @@ class Belief:
         unique, where = np.unique(numbers, return_inverse=True)
         moving = np.zeros((len(unique), ended.shape[1]))
         np.add.at(moving, where, ended - pausing)
-        sizes, budget = moving.sum(axis=1), EXPANSIONS_A_TICK
-        for i in np.argsort(-sizes, kind="stable"):
+        sizes, budget, jumps = moving.sum(axis=1), EXPANSIONS_A_TICK, JUMPS_A_TICK
+        sources, moves = [], []
+        for i in np.argsort(-sizes, kind="stable").tolist():
             number = int(unique[i])
             if not graph.is_expanded(number):
                 if not budget or sizes[i] < WORTH_EXPANDING:
                     continue
                 budget -= 1
-            states, odds = graph.successors(number)
-            targets.append(states)
-            inflow.append(odds[:, None] * moving[i])
+            sources.append(i)
+            moves.append(graph.successors(number))
+            if seen is None or not graph.is_far(number, seen):
+                continue
+            if not graph.knows_jump(number, seen):
+                if not jumps or sizes[i] < WORTH_EXPANDING:
+                    continue
+                jumps -= 1
+            sources.append(i)
+            moves.append(graph.jump(number, seen))
+        if moves:
+            states, odds = zip(*moves, strict=True)
+            targets += states
+            inflow.append(np.concatenate(odds)[:, None] * moving[sources].repeat([len(one) for one in odds], axis=0))
         return np.concatenate(targets), np.concatenate(inflow)
 
     def _forget_the_pruned(self) -> None:

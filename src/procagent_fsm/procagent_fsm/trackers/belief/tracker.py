@@ -1,6 +1,7 @@
 """The belief tracker: keeps the step history in line with the belief, and asks the verifier or the person."""
 
 import math
+import operator
 from collections import deque
 from dataclasses import replace
 
@@ -9,9 +10,9 @@ import numpy as np
 from procagent_fsm.formats.fit import Confusions, Fit
 from procagent_fsm.history.questions import Question
 from procagent_fsm.history.run_state import RunState
-from procagent_fsm.history.step_history import Entries, Entry
+from procagent_fsm.history.step_history import Entries, Entry, by_repetition
 from procagent_fsm.model.events import Basis, Kind
-from procagent_fsm.model.hypothesis import Hypothesis, hypothesis_of, innocent_version, lacked_by, repetitions
+from procagent_fsm.model.hypothesis import Hypothesis, innocent_version, lacked_by, repetitions
 from procagent_fsm.model.observations import Check, Observation
 from procagent_fsm.model.procedure import Procedure
 
@@ -50,6 +51,7 @@ class BeliefTracker:
         self._fit, self._trust = fit, trust
         self._variant, self._procedure = run_state.procedure, _as_seen(run_state.procedure, fit)
         self._patience_s = 0.0 if fit.by_results else self._procedure.watching.patience_s  # a result comes late enough
+        self._durations = step_durations(self._procedure, fit)
         self._past_answers = PastAnswers(self._procedure)
         looks = as_results_appear(self._procedure, fit) if fit.by_results else (fit, confusions)
         self._belief = Belief(self._procedure, *looks, tuning, self._past_answers)
@@ -58,6 +60,8 @@ class BeliefTracker:
         self._backlog: deque[tuple[float, Table]] = deque(maxlen=BACKLOG)
         self._gathered: Table = np.zeros(len(self._procedure.label_steps) + 1)
         self._gathered_s = 0.0
+        self._scores_given: tuple[float, ...] = ()
+        self._scores: Table = np.zeros(0)
         self._unchecked_s = self._differed_s = self._blank_s = 0.0
         self._seen_steps = SeenSteps()
         self._vouched: set[int] = set()  # steps that the person says they did not skip
@@ -65,13 +69,15 @@ class BeliefTracker:
 
     def observe(self, observation: Observation, passed_s: float) -> None:
         # Fixed ticks make the belief, and its cost, independent of the frame rate.
-        self._gathered += passed_s * np.array(observation.scores)
+        if observation.scores is not self._scores_given:  # a step file gives the same ones frame after frame
+            self._scores_given, self._scores = observation.scores, np.array(observation.scores)
+        self._gathered += passed_s * self._scores
         self._gathered_s += passed_s
         while self._gathered_s >= TICK_S - 1e-6:
             mean = self._gathered / self._gathered_s
             self._backlog.append((observation.t_s, mean))
             self._gathered_s = max(0.0, self._gathered_s - TICK_S)
-            self._gathered = self._gathered_s * np.array(observation.scores)
+            self._gathered = self._gathered_s * self._scores
         self._catch_up()
 
     def verdict(self, probability: float | None) -> None:
@@ -86,7 +92,7 @@ class BeliefTracker:
     def answer(self, alarm: Question, mistake: bool) -> None:
         history, step = self._history, alarm.step
         assert step is not None
-        moved_on = repetitions(history.hypothesis.path)[-1] != (step, alarm.number)
+        moved_on = history.last != (step, alarm.number)
         innocent = innocent_version(self._procedure, history.hypothesis, (step, alarm.number))
         if not mistake:
             self._past_answers.deny(step, alarm.missing)
@@ -162,7 +168,7 @@ class BeliefTracker:
     def overdue_s(self) -> float:
         if self._history.in_hand is None:
             return max(IDLE_CHECK_IN_S, self._fit.pause.median_s * math.exp(2.5 * self._fit.pause.spread))
-        usual = step_durations(self._procedure, self._fit)[self._history.in_hand]
+        usual = self._durations[self._history.in_hand]
         return max(
             SOONEST_CHECK_IN_S, usual.median_s * math.exp(2.5 * math.hypot(usual.spread, self._fit.tempo_spread))
         )
@@ -193,8 +199,8 @@ class BeliefTracker:
             return None
         weights, current = self._belief.weights, self._history.hypothesis
         best, best_gain = None, self._worth_a_look
-        for step, trust in enumerate(self._trust):
-            if trust and IN_DOUBT[0] < weights @ self._belief.doing(step) < IN_DOUBT[1]:
+        for step in self._belief.steps_under_way():
+            if self._trust[step] and IN_DOUBT[0] < weights @ self._belief.doing(step) < IN_DOUBT[1]:
                 unasked, gain = self._policy.choose(self._belief.hypotheses(), current), 0.0
                 for verdict in (0.0, 1.0):
                     after = weights * self._verdict_factors(step, verdict)
@@ -233,33 +239,25 @@ class BeliefTracker:
 
     def _is_seen(self, hypothesis: Hypothesis) -> bool:
         """Whether its newest step was seen. A step may be inferred from a later one, never from time alone."""
-        if set(repetitions(hypothesis.path)) <= set(repetitions(self._history.hypothesis.path)):
+        if all(map(operator.le, hypothesis.progress.counts, self._history.progress.counts)):
             return True
         return self._entries_for(hypothesis)[-1].basis is not Basis.INFERRED
 
     def _move_to(self, hypothesis: Hypothesis) -> None:
         entries = self._entries_for(hypothesis)
-        if len(self._past_answers.major(hypothesis.path)) > len(
-            self._past_answers.major(self._history.hypothesis.path)
-        ):
+        major = self._past_answers.major
+        if self._vouched and len(major(hypothesis.path)) > len(major(self._history.hypothesis.path)):
             self._vouched = set()
         self._history.rewrite(entries)
 
     def _entries_for(self, hypothesis: Hypothesis) -> Entries:
         history = self._history
-        known = dict(zip(repetitions(history.hypothesis.path), history.entries, strict=True))
-        # Equal hypotheses may list free steps in another order; the order that was seen is the one to keep.
-        wanted = repetitions(hypothesis.path)
-        kept_first = [
-            *(repetition for repetition in known if repetition in wanted),
-            *(repetition for repetition in wanted if repetition not in known),
-        ]
-        path = tuple(step for step, _ in kept_first)
-        path = (
-            path if path == hypothesis.path or hypothesis_of(self._procedure, path) == hypothesis else hypothesis.path
-        )
-        entries: list[Entry] = []
-        for repetition in repetitions(path):
+        path = self._in_seen_order(hypothesis)
+        # All but the newest of the entries that stay in place are done, and need no second look.
+        same = [*map(operator.eq, path, history.hypothesis.path), False].index(False)
+        entries = list(history.entries[: max(0, same - 1)])
+        known = by_repetition(history.entries[len(entries) :])
+        for repetition in repetitions(path[len(entries) :]):
             newest = len(entries) == len(path) - 1
             if not (entry := known.get(repetition)):
                 basis = self._seen_steps.basis(repetition[0], tuple(entries), history.now_s, newest)
@@ -270,6 +268,18 @@ class BeliefTracker:
                 )
             entries.append(entry if newest or entry.done_s is not None else replace(entry, done_s=history.now_s))
         return tuple(entries)
+
+    def _in_seen_order(self, hypothesis: Hypothesis) -> tuple[int, ...]:
+        """Its path. Equal hypotheses may list free steps in another order, and the one that was seen is kept."""
+        current = self._history.hypothesis
+        if hypothesis.path[: len(current.path)] == current.path:
+            return hypothesis.path
+        known, wanted = dict.fromkeys(repetitions(current.path)), dict.fromkeys(repetitions(hypothesis.path))
+        kept_first = [*(one for one in known if one in wanted), *(one for one in wanted if one not in known)]
+        path = tuple(step for step, _ in kept_first)
+        if path == hypothesis.path or current.changed_to(self._procedure, path) == hypothesis:
+            return path
+        return hypothesis.path
 
 
 def _as_seen(procedure: Procedure, fit: Fit) -> Procedure:

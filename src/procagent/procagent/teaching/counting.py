@@ -1,6 +1,6 @@
 """Decides which actions are steps, and how often each is done. No rule here or in `ordering` knows any task."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -47,7 +47,7 @@ class Census:
 
     def repetitions(self, spans: Sequence[Span]) -> list[Span]:
         """A take's spans as one span for each time that a step is done."""
-        kept = [replace(span, label=self.owners[span.label]) for span in spans if span.label in self.owners]
+        kept = [Span(s.start_s, s.end_s, self.owners[s.label]) for s in spans if s.label in self.owners]
         return _repetitions(kept, {label for label, step in self.steps.items() if step.back_to_back})
 
 
@@ -65,13 +65,14 @@ def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census
     owners = {label: label for label in shown if label not in left_out}
     kept = [[span for span in spans if span.label in owners] for spans in takes]
     tallies, stages = _tallies(kept), {label: [label] for label in owners}
+    run_counts, joins_parts = [Counter(_runs(spans)) for spans in kept], is_assembly(tallies)
     for label, tally in tallies.items():
         if label in recurring:
             continue
-        counts = Counter(n for spans in kept if (n := _runs(spans).count(label)))
+        counts = Counter(runs[label] for runs in run_counts if label in runs)
         steady = counts[tally.count] > USUAL * tally.takes + 1 or len(counts) == 1 or tally.back_to_back
         repeats = tally.count > 1 or not steady
-        may_be_stage = repeats and tally.takes < SOMETIMES_UNLABELLED * len(takes) and not is_assembly(tallies)
+        may_be_stage = repeats and tally.takes < SOMETIMES_UNLABELLED * len(takes) and not joins_parts
         host = _host(label, kept, tallies) if may_be_stage else None
         if host and host[0] not in recurring and owners.get(host[0]) == host[0] and stages[label] == [label]:
             owners[label] = host[0]
@@ -81,12 +82,8 @@ def count_steps(takes: Takes, recurring: frozenset[str] = frozenset()) -> Census
             del owners[label]
     merged = [[replace(span, label=owners[span.label]) for span in spans if span.label in owners] for spans in kept]
     steps = _tallies(merged, staged={label for label in stages if len(stages[label]) > 1})
-    steps = {
-        label: replace(
-            step, minor=not is_assembly(steps) and _is_minor(step, steps, merged), stages=tuple(stages[label])
-        )
-        for label, step in steps.items()
-    }
+    minor = set() if is_assembly(steps) else _minor(steps, merged)
+    steps = {label: replace(step, minor=label in minor, stages=tuple(stages[label])) for label, step in steps.items()}
     if recurring:
         steps = {label: _with_leeway(step, label in recurring, merged) for label, step in steps.items()}
     return Census(steps, left_out, owners)
@@ -101,24 +98,30 @@ def _with_leeway(step: Tally, recurring: bool, takes: Takes) -> Tally:
     return replace(step, recurring=True, back_to_back=False, count=_usual(counts, NEARLY_ALL))
 
 
-def _is_minor(step: Tally, steps: Mapping[str, Tally], takes: Takes) -> bool:
-    """Whether the step is over in a moment, or only gets ready for a much longer step on the same thing."""
-    if step.typical_s < min(BRIEF_S, BRIEF_SHARE * max(other.typical_s for other in steps.values())):
-        return True
-    following = Counter(b for spans in takes for a, b in pairwise(_runs(spans)) if a == step.label)
-    return any(
-        step.typical_s < min(PREPARING_S, BRIEF_SHARE * steps[label].typical_s)
-        and bool(set(content_stems(label)) & set(content_stems(step.label)))
-        for label, _ in following.most_common(1)
-    )
+def _minor(steps: Mapping[str, Tally], takes: Takes) -> set[str]:
+    """The steps that are over in a moment, or only get ready for a much longer step on the same thing."""
+    brief_s = min(BRIEF_S, BRIEF_SHARE * max((step.typical_s for step in steps.values()), default=0.0))
+    following: dict[str, Counter[str]] = defaultdict(Counter)
+    for spans in takes:
+        for label, later in pairwise(_runs(spans)):
+            following[label][later] += 1
+    return {
+        label
+        for label, step in steps.items()
+        if step.typical_s < brief_s or any(_prepares(step, steps[one]) for one, _ in following[label].most_common(1))
+    }
+
+
+def _prepares(step: Tally, later: Tally) -> bool:
+    is_shorter = step.typical_s < min(PREPARING_S, BRIEF_SHARE * later.typical_s)
+    return is_shorter and bool(set(content_stems(later.label)) & set(content_stems(step.label)))
 
 
 def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> dict[str, Tally]:
     tallies = {}
-    for label in dict.fromkeys(span.label for spans in takes for span in spans):
-        having = [spans for spans in takes if any(span.label == label for span in spans)]
-        runs = [_runs(spans).count(label) for spans in having]
-        rows = [sum(span.label == label for span in spans) for spans in having]
+    all_rows, all_runs = _by_label(takes), _by_label([_repetitions(spans, set()) for spans in takes])
+    for label, having in all_rows.items():
+        rows, runs = [len(spans) for spans in having], [len(spans) for spans in all_runs[label]]
         # A row that follows its like is a pause within one repetition, unless most takes agree on the number of rows.
         usual_rows, agreeing = Counter(rows).most_common(1)[0]
         steady = agreeing > USUAL * len(having) or (max(runs) == 1 and min(rows) > 2)
@@ -127,12 +130,7 @@ def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> d
         if _usual(counts) > MAX_COUNT:
             raise InputError(f"'{label}' is done {_usual(counts)} times; a step's count is at most {MAX_COUNT}")
         count, missing = _usual(counts), len(takes) - len(having)
-        repetitions = [
-            repetition
-            for spans in having
-            for repetition in _repetitions(spans, {label} if back_to_back else set())
-            if repetition.label == label
-        ]
+        repetitions = [span for spans in (having if back_to_back else all_runs[label]) for span in spans]
         tallies[label] = Tally(
             label,
             count,
@@ -142,6 +140,15 @@ def _tallies(takes: Takes, staged: frozenset[str] | set[str] = frozenset()) -> d
             back_to_back=back_to_back,
         )
     return tallies
+
+
+def _by_label(takes: Takes) -> dict[str, list[list[Span]]]:
+    """Each label's spans in each take that has any."""
+    found: dict[str, dict[int, list[Span]]] = defaultdict(dict)
+    for number, spans in enumerate(takes):
+        for span in spans:
+            found[span.label].setdefault(number, []).append(span)
+    return {label: list(by_take.values()) for label, by_take in found.items()}
 
 
 def _host(label: str, takes: Takes, tallies: Mapping[str, Tally]) -> tuple[str, bool] | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Plan:
         """The label of the step that a removal takes back."""
         return self.census.owners[self.rework.undoes[removal]]
 
-    @property
+    @cached_property
     def rules(self) -> dict[str, Rule]:
         """Each step's rule by its label, in the usual order."""
         return {rule.tally.label: rule for phase in self.phases for rule in phase}
@@ -61,7 +62,7 @@ def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
     if len(census.steps) > MAX_STEPS:
         raise InputError(f"the takes show {len(census.steps)} different steps, and a task has at most {MAX_STEPS}")
     order = mine_order(census, takes, rounds)
-    labels = [*order.labels, *(label for label in census.steps if label not in order.labels)]
+    labels = list(dict.fromkeys([*order.labels, *census.steps]))
     removals = [label for label, undone in rework.undoes.items() if undone in census.owners][: MAX_STEPS - len(labels)]
     ids, phases = _ids([*labels, *removals], actions), []
     for members in _phases(census, order, labels):
@@ -72,15 +73,10 @@ def integrate(takes: Takes, actions: Mapping[str, Action]) -> Plan:
 
 def _rule(label: str, required: Sequence[str], census: Census, order: Order, ids: Mapping[str, str]) -> Rule:
     """A step's rule within its phase. Nothing waits for an optional step, and earlier phases go without saying."""
-    links, own, after, guards = order.among([*required, label]), ids[label], [], []
-    columns = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == label]
-    for other in required:
-        rows = [i for i, repetition in enumerate(order.repetitions) if repetition[0] == other]
-        if other == label or not links[np.ix_(rows, columns)].any():
-            continue
-        needs = [
-            int(order.before[rows, column].sum()) for column in columns
-        ]  # of the other, for each repetition of this
+    awaited, own, after, guards = order.directly_before(label, required), ids[label], [], []
+    for other in (other for other in required if other in awaited):
+        # Of the other, for each repetition of this.
+        needs = [int(order.before[order.places[other], column].sum()) for column in order.places[label]]
         if needs[0] == census.steps[other].count:
             after.append(ids[other])
         elif len(needs) > 1 and needs == list(range(needs[0], needs[0] + len(needs))):
@@ -98,14 +94,14 @@ def _phases(census: Census, order: Order, labels: Sequence[str]) -> list[list[st
     A phase can end only where all so far comes before all the rest. It does where a new piece of work starts there: a
     repeated group, a choice of order, or a brief step that prepares for the next.
     """
-    names = np.array([label for label, _ in order.repetitions])
-    needed = np.array([not census.steps[label].optional for label, _ in order.repetitions])
+    earlier = np.zeros(len(order.repetitions), bool)
+    needed = np.array([not census.steps[label].optional for label, _ in order.repetitions], bool)
     blocks: list[list[str]] = [[]]
     for i, label in enumerate(labels):
         blocks[-1].append(label)
-        earlier = np.isin(names, labels[: i + 1])
+        earlier[order.places.get(label, [])] = True
         mid_round = i + 1 < len(labels) and all(census.steps[one].recurring for one in labels[i : i + 2])
-        if order.before[np.ix_(earlier & needed, ~earlier)].all() and not mid_round:
+        if (order.before[earlier & needed] | earlier).all() and not mid_round:
             blocks.append([])
     phases: list[list[str]] = [[]]
     for block in filter(None, blocks):

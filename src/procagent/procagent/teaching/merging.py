@@ -68,13 +68,17 @@ def _in_one_slot(items: Sequence[Item], groups: Sequence[list[int]]) -> Iterator
 
 def _margin(a: Item, b: Item) -> float:
     """How alike two items are. Above 0, they are taken for one step."""
-    looks, words = _cosine(a.looks, b.looks), _cosine(a.meaning, b.meaning)
-    together, apart = bool(a.takes & b.takes), PLACE * abs(a.place - b.place)
-    # What a removal undoes is told by its exact words, which other wordings would blur.
-    if contradict(a.text, b.text) or (a.is_label and b.is_label and (is_removal(a.text) or is_removal(b.text))):
+    together, are_labels = not a.takes.isdisjoint(b.takes), a.is_label and b.is_label
+    if are_labels and together:
         return NEVER
-    if a.is_label and b.is_label:
-        return NEVER if together or words is None or words - apart < SAME_LABEL else words
+    looks, words, apart = _cosine(a.looks, b.looks), _cosine(a.meaning, b.meaning), PLACE * abs(a.place - b.place)
+    if are_labels and (words is None or words - apart < SAME_LABEL):
+        return NEVER
+    # What a removal undoes is told by its exact words, which other wordings would blur.
+    if contradict(a.text, b.text) or (are_labels and (is_removal(a.text) or is_removal(b.text))):
+        return NEVER
+    if are_labels and words is not None:
+        return words
     if words is not None:
         score = words + LOOKS * (looks or 0.0)
         if together:

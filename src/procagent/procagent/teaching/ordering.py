@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from functools import cached_property
 from statistics import mean, median
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from procagent.datasets.step_files import Span
 from procagent_agent.wording.words import content_stems
 
-from .assembly import is_assembly, may_wait_for
+from .assembly import NEAR, is_assembly, may_wait_for
 from .counting import Census, Takes
 
 Repetition = tuple[str, int]  # a label, and which time, from 0
@@ -34,10 +34,32 @@ class Order:
     def labels(self) -> list[str]:
         return list(dict.fromkeys(label for label, _ in self.repetitions))
 
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """For each label, the indices of its repetitions."""
+        found: dict[str, list[int]] = defaultdict(list)
+        for i, (label, _) in enumerate(self.repetitions):
+            found[label].append(i)
+        return dict(found)
+
     def among(self, labels: Sequence[str]) -> Relation:
         """The direct links between the repetitions of these steps."""
-        inside = np.array([label in labels for label, _ in self.repetitions])
+        inside = self._inside(labels)
         return _direct(self.before & inside & inside[:, None])
+
+    def directly_before(self, label: str, others: Sequence[str]) -> set[str]:
+        """Those of `others` that have a repetition before one of this step's, with none of these steps between."""
+        inside, found = self._inside([label, *others]), set()
+        for own in self.places.get(label, ()):
+            earlier = self.before[:, own] & inside
+            direct = earlier & ~(self.before & earlier).any(axis=1)
+            found |= {self.repetitions[i][0] for i in np.flatnonzero(direct)}
+        return found - {label}
+
+    def _inside(self, labels: Sequence[str]) -> Relation:
+        inside = np.zeros(len(self.repetitions), bool)
+        inside[[i for label in labels for i in self.places.get(label, ())]] = True
+        return inside
 
 
 def _numbers(census: Census, repetitions: Sequence[Span]) -> list[Repetition | None]:
@@ -105,40 +127,59 @@ def _mine(census: Census, paths: Sequence[list[Repetition]], takes: Takes) -> Or
             places[repetition].append(i / len(path))
     repetitions = sorted(places, key=lambda repetition: mean(places[repetition]))
     votes = np.zeros((len(repetitions), len(repetitions)), int)
+    numbers = {repetition: i for i, repetition in enumerate(repetitions)}
     for path in paths:
-        for a, b in combinations([repetitions.index(repetition) for repetition in path], 2):
-            votes[a, b] += 1
+        own = np.array([numbers[repetition] for repetition in path], int)
+        votes[np.ix_(own, own)] += ~np.tri(len(own), dtype=bool)
     supported = (votes > 0) & (SLIPS * (votes + votes.T) >= votes.T)
     is_loose = is_assembly(census.steps) and len(paths) < MANY_TAKES and bool((votes * votes.T).any())
     if is_loose:
         supported &= _in_an_assembly(repetitions, paths, takes)
-    before = np.zeros_like(supported)
-    for a, b in sorted(np.argwhere(supported).tolist(), key=lambda pair: -votes[pair[0], pair[1]]):
-        if not (before[a, b] or before[b, a]):  # takes that share few steps could otherwise close a circle
-            before |= np.outer(
-                before[:, a] | (np.arange(len(repetitions)) == a), before[b] | (np.arange(len(repetitions)) == b)
-            )
+    before = _without_circles(supported, votes)
     swaps = (votes > 0) & (votes.T > 0) & ~before & ~before.T
     freed = [] if is_loose else _free_coincidences(census, repetitions, before, swaps)
-    usual: list[int] = []
-    while len(usual) < len(repetitions):
-        usual.append(
-            next(
-                i for i in range(len(repetitions)) if i not in usual and set(np.flatnonzero(before[:, i])) <= set(usual)
-            )
-        )
+    usual = _first_order(before)
     return Order(tuple(repetitions[i] for i in usual), before[np.ix_(usual, usual)], tuple(freed))
+
+
+def _without_circles(links: Relation, votes: NDArray[np.int64]) -> Relation:
+    """All that follows from the links. Takes that share few steps can close a circle, which loses its weakest link."""
+    before = links.copy()
+    for middle in range(len(before)):
+        before[before[:, middle]] |= before[middle]
+    if not before.diagonal().any():
+        return before
+    before, itself = np.zeros_like(links), np.eye(len(links), dtype=bool)
+    for a, b in sorted(np.argwhere(links).tolist(), key=lambda pair: -votes[pair[0], pair[1]]):
+        if not (before[a, b] or before[b, a]):
+            before[before[:, a] | itself[a]] |= before[b] | itself[b]
+    return before
+
+
+def _first_order(before: Relation) -> list[int]:
+    """The indices in an order that keeps to `before`, the lowest first wherever there is a choice."""
+    awaited, order = before.sum(axis=0), []
+    for _ in range(len(before)):
+        first = int(np.flatnonzero(awaited == 0)[0])
+        awaited -= before[first]
+        awaited[first] = -1
+        order.append(first)
+    return order
 
 
 def _in_an_assembly(repetitions: Sequence[Repetition], paths: Sequence[list[Repetition]], takes: Takes) -> Relation:
     """The pairs that every take has in this order, with a reason in how their parts are joined."""
     labels = [[span.label for span in spans] for spans in takes]  # a label that became no step still joins parts
     related = np.zeros((len(repetitions), len(repetitions)), bool)
-    shared = [(i, one) for i, one in enumerate(repetitions) if all(one in path for path in paths)]
-    for (a, first), (b, second) in permutations(shared, 2):
-        gaps = [path.index(second) - path.index(first) for path in paths]
-        if min(gaps) > 0:
-            related[a, b] = first[0] == second[0] or may_wait_for(first[0], second[0], gaps, labels)
+    places = [{repetition: i for i, repetition in enumerate(path)} for path in paths]
+    shared = [i for i, one in enumerate(repetitions) if all(one in own for own in places)]
+    at = np.array([[own[repetitions[i]] for own in places] for i in shared], int).reshape(len(shared), len(paths))
+    gaps = at[None] - at[:, None]
+    for a, b in np.argwhere(gaps.min(axis=2) > 0).tolist():
+        first, second, apart = repetitions[shared[a]][0], repetitions[shared[b]][0], gaps[a, b].tolist()
+        # A step waits for none that is far off in every take, which spares nearly all pairs a look at their parts.
+        is_near = min(apart) <= NEAR and all(second in take for take in labels)  # a round's first may be missing
+        related[shared[a], shared[b]] = first == second or (is_near and may_wait_for(first, second, apart, labels))
     return related
 
 

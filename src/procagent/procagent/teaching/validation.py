@@ -1,17 +1,18 @@
 """The second stage of teaching: raises doubts about what was found. They are reported, and change nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from procagent.datasets.step_files import Span
 from procagent.jobs.progress import progress
 from procagent_fsm.model.procedure import Procedure
 from procagent_fsm.model.rules import Order, Progress, advance, judge, short_of_count
+from procagent_perception.sources.source import Source
 from procagent_runtime.errors import ModelError
 from procagent_runtime.io.text import listed
 
-from .findings import Doubt, Findings, at
+from .findings import Doubt, Findings, Take, at
 from .integration import Plan
 from .models import TeachingModels
 
@@ -81,18 +82,16 @@ def doubts_of_the_validator(
     findings: Findings, plan: Plan, procedure: Procedure, models: TeachingModels
 ) -> Iterator[Doubt]:
     """A second model is asked whether each step's description fits its time, in a few of the takes."""
-    windows = []
-    for step, label in zip(procedure.steps, plan.rules, strict=False):
-        firsts = (
-            (
-                take,
-                next((repetition for repetition in plan.census.repetitions(spans) if repetition.label == label), None),
-            )
-            for take, spans in findings.spans.items()
-        )
-        windows += [
-            (step, take.name, take.source, repetition) for take, repetition in firsts if repetition and take.source
-        ][:WINDOWS_CHECKED]
+    firsts: dict[str, dict[Take, tuple[Source, Span]]] = defaultdict(dict)
+    for take, spans in findings.spans.items():
+        for repetition in plan.census.repetitions(spans):
+            if take.source:
+                firsts[repetition.label].setdefault(take, (take.source, repetition))
+    windows = [
+        (step, take.name, *first)
+        for step, label in zip(procedure.steps, plan.rules, strict=False)
+        for take, first in islice(firsts[label].items(), WINDOWS_CHECKED)
+    ]
     for step, name, source, repetition in progress(windows, "checking the descriptions", len(windows)):
         try:
             if models.fits(source, repetition.start_s, repetition.end_s, step.looks_like) < 0.5:

@@ -61,24 +61,32 @@ def regress(takes: Sequence[Examples], group_sizes: Indices, size: int) -> Fitte
 
 def regress_with_kernel(takes: Sequence[Examples], group_sizes: Indices, size: int) -> tuple[Kernel, Fitted]:
     """A kernel, and a classifier that is linear in its likenesses."""
-    from sklearn.kernel_ridge import KernelRidge
-
     frames = sum(int((take.classes >= 0).sum()) for take in takes)
     rows_a_frame = ROWS_A_FRAME if frames <= MANY_FRAMES else 1
     rows, classes, folds = _rows(takes, rows_a_frame)
     kernel = fit_kernel(rows, *_standardize(rows, group_sizes))
+    del rows  # larger than all that follows
     likeness = kernel.likeness_of_projected(kernel.frames)
 
     def solve(kept: Mask) -> tuple[Vectors, Vectors]:
         targets, importance = np.eye(size, dtype=np.float32)[classes[kept]], _importance(classes[kept])
         usual = importance @ targets / len(targets)
-        fitted = KernelRidge(KERNEL_PENALTY * rows_a_frame, kernel="precomputed")
-        fitted.fit(likeness[np.ix_(kept, kept)], targets - usual, importance)
+        penalties = KERNEL_PENALTY * rows_a_frame / importance
         weights = np.zeros((len(kept), size), np.float32)
-        weights[kept] = fitted.dual_coef_
+        weights[kept] = solve_ridge(likeness[np.ix_(kept, kept)], penalties, targets - usual)
         return weights, _for_unshown(usual, classes[kept])
 
     return kernel, _fit_and_calibrate(solve, folds, takes, kernel.likeness)
+
+
+def solve_ridge(gram: Vectors, penalty: Vectors | float, targets: Vectors) -> Vectors:
+    """Solves (gram + penalty on its diagonal) x = targets. It overwrites `gram`, so as to need no second one."""
+    from scipy.linalg import cho_factor, cho_solve
+
+    gram[np.diag_indices_from(gram)] += penalty
+    # Transposed, it is the same matrix in the order that LAPACK works in, so it is not copied.
+    factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
+    return np.asarray(cho_solve(factor, targets.astype(np.float32), check_finite=False), np.float32)
 
 
 def best_sharpness(raw: Vectors, truth: Indices) -> float:
@@ -130,7 +138,7 @@ def _rows(takes: Sequence[Examples], rows_a_frame: int) -> tuple[Vectors, Indice
 def _standardize(rows: Vectors, group_sizes: Indices) -> tuple[Vectors, Vectors]:
     """Centres the rows in place and gives each group an equal share of their variance. Returns the mean and scale."""
     mean = rows.mean(axis=0)
-    variances = np.array([group.sum() for group in np.split(rows.var(axis=0), np.cumsum(group_sizes)[:-1])])
+    variances = np.array([group.var(axis=0).sum() for group in np.split(rows, np.cumsum(group_sizes)[:-1], axis=1)])
     scale = np.repeat((2 * len(group_sizes) * variances + 1e-9) ** -0.5, group_sizes).astype(np.float32)
     rows -= mean
     rows *= scale

@@ -1,6 +1,6 @@
 """A number on a display as evidence: `read` in a task.
 
-The vision model only transcribes the display, because small models cannot compare numbers. Code does the rest.
+The verifier only transcribes the display, because small models cannot compare numbers. Code does the rest.
 """
 
 from procagent_fsm.model.evidence_spec import EvidenceSpec, View

@@ -11,15 +11,16 @@ from .text_recognition import Row, TextRecognizer
 
 # Each is a margin in heights, a squeeze and a blur. The detector cuts off a minus sign, which a margin brings back,
 # and the others close the gaps between segments and between digits.
-VIEWS = ((0.4, 1.0, 0.8), (0.7, 0.75, 0.8), (0.25, 0.6, 0.5), (0.55, 0.9, 1.4))
-SURE_OF_DIGIT = 0.8
+VIEWS = ((0.4, 1.0, 0.4), (1.0, 0.9, 0.8), (0.7, 0.75, 0.5), (0.25, 0.6, 0.5), (0.8, 1.1, 1.2))
+SURE_OF_DIGIT, OUTVOTED_BY = 0.8, 3
 AS_LARGE = 0.6  # of the tallest row's height; smaller print counts only beside a large number
 BESIDE = 0.35  # of that number's height
 MOST_ROWS = 8
 # A number alone, or with a unit. One that only follows a word is as likely to be the name of a model.
 MEASUREMENT = re.compile(r"^-?\.?\d[\d.,:]*$|(?<![\w.-])-?\.?\d[\d.,]* ?(?:[°%]|[^\W\d])")
-TWO_NUMBERS = re.compile(r"\d\.?\d \d\.?\d")
-BROKEN_NUMBER = re.compile(r"[\d.,] [\d.,]|\d[.,](?!\d)|\d[^\W\d]\d|(?<![^\W\d])[OoIlSB]\.?\d")
+TWO_NUMBERS = re.compile(r"\d\.?\d \d\d")
+# A gap or a letter in a number, or a small unit taken for a Chinese sign
+GARBLED = re.compile(r"[\u3000-\u9fff]|[\d.,] [\d.,]|\d[.,](?!\d)|\d[^\W\d]\d|(?<![^\W\d])[OoIlSB]\.?\d")
 
 
 class DisplayReader:
@@ -50,7 +51,7 @@ class DisplayReader:
         return re.sub(r"(?<=\d)\n(?=[-.\d])", "; ", transcript).replace("\n", " ")  # or "7 683" would be one number
 
     def _text_of(self, frame: Pixels, row: Row) -> str | None:
-        """A row's text. If it has a digit, two views must agree on it."""
+        """A row's text. If it has a digit, views are read until two agree on its numbers."""
         seen: list[str] = []
         for margin, squeeze, blur in VIEWS:
             raw, sureness = self._recognizer.read(cv2.GaussianBlur(row.strip(frame, margin, squeeze), (0, 0), blur))
@@ -59,27 +60,30 @@ class DisplayReader:
                 return text
             if TWO_NUMBERS.search(text):
                 return None  # a squeezed view would run them together
-            alike = [one for one in seen if _letters_of(one) == _letters_of(text)]
-            whole = [one for one in (*alike, text) if not BROKEN_NUMBER.search(one)]
-            if alike and whole and sureness >= SURE_OF_DIGIT:
-                # A sign or a point is more easily missed than made up.
-                is_contradicted = any(_marks_in(one) > _marks_in(text) for one in seen)
-                return None if is_contradicted else whole[0]
-            seen.append(text)
+            if sureness >= SURE_OF_DIGIT and not re.search(r"\.\d+\.\d", text):
+                seen.append(text)
+            if agreed := _agreed(seen):
+                return agreed
         return None
+
+
+def _agreed(texts: list[str]) -> str | None:
+    """The fullest text, if another has the same numbers. A sign, digit or letter is more easily missed than made up."""
+    numbers = [" ".join(re.findall(r"-?\.?\d+(?:[.,:]\d+)*", text.replace(" ", ""))) for text in texts]
+    # The foot of a segment can pass for a point in one view.
+    likely = [one for one in numbers if numbers.count(one) > 1 or numbers.count(one.replace(".", "")) < OUTVOTED_BY]
+    fullest = max(likely, key=lambda one: (len(one), numbers.count(one)), default="")
+    alike = [text for text, one in zip(texts, numbers, strict=True) if one == fullest]
+    whole = [text for text in alike if not GARBLED.search(text)]
+    if len(alike) < 2 or not whole:
+        return None
+    return max(whole, key=lambda text: len(text.replace(" ", "")))
 
 
 def _tidied(text: str) -> str:
     text = re.sub("[\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]", "-", unicodedata.normalize("NFKC", text))
-    return re.sub(r"(?<!\S)- +(?=\d)", "-", re.sub("°+", "°", text)).strip("|[] ")
-
-
-def _letters_of(text: str) -> str:
-    return re.sub("[ °]", "", text).casefold()
-
-
-def _marks_in(text: str) -> int:
-    return len(re.findall(r"[-.,] ?\d", text))
+    text = re.sub(r"(?<=\d)\.(?=[^\W\d]|$)", "", re.sub("°+", "°", text))
+    return re.sub(r"(?<!\S)- +(?=\d)", "-", text).strip("|[] ")
 
 
 def _is_beside(number: Row, row: Row) -> bool:

@@ -3,16 +3,19 @@
 import json
 from contextlib import ExitStack, closing
 
-import llama_cpp.mtmd_cpp
+import llama_cpp
 import pytest
 
+from procagent.evaluation.benchmarks.image_encoder import with_stock_encoder
 from procagent_agent.routing import arbiter
 from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.models import llama_source, store
 from procagent_runtime.models.catalog import load_model_spec
+from procagent_runtime.models.chat.llama_internals import ImageEncoder
 from procagent_runtime.models.chat.loading import open_chat
 from procagent_runtime.models.chat.model import Turn
+from procagent_runtime.models.chat.tile_encoder import TileEncoder
 from tests.conftest import free_port, serving
 from tests.helpers.support import draw
 
@@ -32,10 +35,12 @@ def test_output_keeps_to_its_schema_on_both_back_ends(request, profile, served):
     assert list(reply) == ["zq", "n"] and reply["zq"] in ('ü"x', "xq") and isinstance(reply["n"], bool)
 
 
-def test_one_image_is_one_tile_and_a_second_question_does_not_encode_it_again(profile, monkeypatch):
-    encoded, encode = [], llama_cpp.mtmd_cpp.mtmd_encode_chunk
-    monkeypatch.setattr(llama_cpp.mtmd_cpp, "mtmd_encode_chunk", lambda *args: encoded.append(1) or encode(*args))
-    with closing(Verifier(profile.verifier)) as verifier:
+@pytest.mark.parametrize("stock", [False, True])
+def test_one_image_is_one_tile_and_a_second_question_does_not_encode_it_again(profile, monkeypatch, stock):
+    encoded = []
+    for encoder in (ImageEncoder, TileEncoder):
+        monkeypatch.setattr(encoder, "encode", lambda *args, encode=encoder.encode: encoded.append(1) or encode(*args))
+    with closing(Verifier(with_stock_encoder(profile.verifier) if stock else profile.verifier)) as verifier:
         texts = ("a circle", "<__media__><image>", "a circle")
         first, _, again = (verifier.verify([draw("disc") + noise] * 3, text) for noise, text in enumerate(texts))
     assert len(encoded) == 1 and again == pytest.approx(first, abs=0.05)

@@ -53,7 +53,7 @@ def verdict(workload: Workload) -> Iterator[Row]:
     theirs_s = single_s - (double_s - single_s) / 2 if tiled else single_s
     detail = (
         f"{ours_s:.2f} s against {theirs_s:.2f} s for llama-server on as many tiles; it really takes {single_s:.2f} s. "
-        f"Both run {settings.model.name}; threads: {settings.threads}"
+        f"Both run {settings.model.name}; threads: {settings.threads}. `image_encoder` compares the encoders' answers"
     )
     yield Row("verdict", ours_s / theirs_s, 1.15, detail, at_most=True)
 

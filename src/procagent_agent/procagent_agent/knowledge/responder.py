@@ -86,13 +86,6 @@ class Responder:
         """What the vision model is told along with the question."""
         return "" if self._settings.answering == "vlm" else query.summary.scene
 
-    def needs_model(self, query: Query) -> bool:
-        """Whether the answer may call the language model. Any other need not wait for it, and may use any thread."""
-        is_of_guide = bool(query.summary.progress.procedure.guide)
-        if query.intent in (Intent.FIRST_AID, Intent.ASIDE) or (query.intent in ALWAYS_QUOTED and not is_of_guide):
-            return False
-        return self._settings.answering == "llm" or (self._settings.answering == "code" and is_of_guide)
-
     def writes_with_model(self, query: Query) -> bool:
         """Whether `write` may call the language model for this query. Otherwise it only quotes."""
         if query.intent in (Intent.FIRST_AID, Intent.ASIDE):

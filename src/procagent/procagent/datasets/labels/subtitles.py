@@ -17,7 +17,7 @@ TIME = r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9}(?:[.,]\d+)?)"
 CUE = re.compile(rf"^ *{TIME} *--> *{TIME}.*\n((?:(?!.*-->|\d+\n.*-->).+\n)*)", re.MULTILINE)
 WORD_TIME = re.compile(rf"<{TIME}>")
 LONGEST_PHRASE_S = 15.0
-WORD_S, PAUSE_S = 0.3, 1.0  # a word that the next follows this late has a pause after it
+WORD_S, PAUSE_S = 0.3, 1.25  # a word that the next follows this late has a pause after it
 
 
 def read_cues(path: Path) -> list[Span]:

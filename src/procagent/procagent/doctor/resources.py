@@ -30,7 +30,10 @@ def check_models(profile: Profile) -> Iterator[Finding]:
 
 
 def check_memory(profile: Profile) -> Iterator[Finding]:
-    folders = {store.folder_of(spec) for spec in profile.local_models().values()}
+    loaded = profile.local_models()
+    if not profile.agent.tasks_use_model:
+        loaded.pop("agent", None)
+    folders = {store.folder_of(spec) for spec in loaded.values()}
     weights = sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file())
     memory = psutil.virtual_memory()
     yield judge_memory(NODES_GB + WORKING_SHARE * weights / GB, memory.available / GB, memory.total / GB)

@@ -189,6 +189,19 @@ def test_two_editors_lose_nothing(browser, tmp_path):
         assert (step.title, step.knowledge.how, step.count) == ("open the lid", "<b>Slowly.", 3)
         assert path.read_text() == approved
 
+        expect(ann.get_by_label("Times")).to_have_value("3")
+        press(ann, "Approve")
+        expect(ann.get_by_text("Look at their changes")).to_be_visible()
+        press(ann, "I have seen them", "Approve", "Not yet")
+        box(ann, "Name").fill("")
+        ann.go_back()
+        expect(ann.get_by_text("“Name” is empty")).to_be_visible()
+        ann.wait_for_url("**/*#tasks/lid/steps")
+        box(ann, "Name").fill("lift the lid")
+        ann.go_back()
+        expect(box(ann, "Name")).to_be_hidden()
+        assert read_task(at.station.tasks / "drafts/lid/task.yaml").procedure.steps[0].title == "lift the lid"
+
         shutil.rmtree(at.station.tasks / "drafts"), shutil.rmtree(path.parent)
         open_tasks(bob, "/lid/sources")
         expect(bob.get_by_text("There is no such task here")).to_be_visible()

@@ -9,6 +9,7 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
+from procagent_console.web.jobs import Job, Jobs
 from procagent_console.web.tasks import uploads
 from procagent_fsm.formats.review import Label, Review
 from procagent_fsm.formats.task import read_task
@@ -18,17 +19,27 @@ from tests.helpers.support import chain, film, json_lines, task_text, write_vide
 WORD = {"evidence": {"word": True}}
 
 
+class HeldJobs(Jobs):
+    """No command is run, and a job stays under way."""
+
+    def start(self, key, title, words, then=None):
+        self.words, self._jobs[key] = words, Job(title)
+
+    def cancel(self, key):
+        self._jobs.pop(key, None)
+
+
 class Client:
     def __init__(self, at):
-        self.tasks, self.url = at.station.tasks, urlsplit(at.url)
+        self.station, self.tasks, self.url = at.station, at.station.tasks, urlsplit(at.url)
 
     def connect(self):
         return http.client.HTTPConnection(self.url.hostname, self.url.port, timeout=120)
 
-    def call(self, method, path, body=None):
+    def call(self, method, path, body=None, place="tasks"):
         connection = self.connect()
         connection.request(
-            method, f"{self.url.path}api/tasks/{path}", json.dumps(body) if isinstance(body, dict) else body
+            method, f"{self.url.path}api/{place}/{path}", json.dumps(body) if isinstance(body, dict) else body
         )
         response = connection.getresponse()
         return response.status, json.load(response)
@@ -45,6 +56,12 @@ class Client:
 
     def fields(self):
         return {step["id"]: step["fields"] for step in self.call("GET", "lid")[1]["steps"]}
+
+    def words(self, step):
+        return {key: self.fields()[step][key] for key in ("title", "how")}
+
+    def takes(self):
+        return {take["name"]: take["side_files"] for take in self.call("GET", "lid/sources")[1]["takes"]}
 
     def order(self):
         return [(name, *fields["after"]) for name, fields in self.fields().items()]
@@ -67,8 +84,13 @@ def running():
 
 @pytest.fixture
 def client(tmp_path, running):
-    with console(tmp_path, running_task=lambda: next(iter(running), None)) as at:
+    with console(tmp_path, running_task=lambda: next(iter(running), None), jobs=HeldJobs()) as at:
         yield Client(at)
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    return write_video(tmp_path_factory.mktemp("video") / "v.mp4", film([("disc", 1)])).read_bytes()
 
 
 def test_steps_are_moved_added_split_merged_and_deleted_with_their_order_and_labels(client):
@@ -81,7 +103,7 @@ def test_steps_are_moved_added_split_merged_and_deleted_with_their_order_and_lab
     client.edit("add", step="a", title="No")
     assert client.order() == [("a",), ("step_no", "a"), ("b", "step_no"), ("c", "b")]
     client.edit("delete", step="step_no", was=client.fields()["step_no"])
-    client.edit("split", step="a", was="Do it.", titles=["lift", "turn"], hows=["Lift it.", "yes"])
+    client.edit("split", step="a", was=client.words("a"), titles=["lift", "turn"], hows=["Lift it.", "yes"])
     client.edit("merge", step="turn", next="b")
     assert client.order() == [("a",), ("turn", "a"), ("c", "turn")]
     task = read_task(client.tasks / "drafts/lid/task.yaml")
@@ -104,7 +126,7 @@ def test_steps_that_take_turns_stay_sound(client):
     client.edit(
         "split",
         step="align_and_spin",
-        was=client.fields()["align_and_spin"]["how"],
+        was=client.words("align_and_spin"),
         titles=["a", "spin"],
         hows=["", ""],
     )
@@ -164,11 +186,11 @@ def test_takes_give_sight_to_the_steps_that_a_task_has(client, shapes):
     assert [label.step for label in Review.read(task.path.parent).takes["a.mp4"]] == ["disc", "square", "triangle"]
 
 
-def test_an_uploads_name_stays_in_its_folder_and_overwrites_nothing(client, tmp_path):
+def test_an_uploads_name_stays_in_its_folder(client, tmp_path):
     client.call("POST", "", {"name": "Lid"})
     names = ["../../a.csv", "..\\A.tsv", "/a.csv", ".csv.csv", "-\0<b>.srt", f"{'é' * 300}.vtt"]
     kept = [client.upload(name, b"x")["name"] for name in names]
-    assert kept == ["a.csv", "A_2.tsv", "a_3.csv", "csv.csv", "__b_.srt", f"{'é' * 75}.vtt"]
+    assert kept == ["a.csv", "A.tsv", "a.csv", "csv.csv", "__b_.srt", f"{'é' * 75}.vtt"]
     assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {client.tasks / "sources/lid"}
     assert client.call("GET", "%2E%2E/sources")[0] == client.call("DELETE", "lid/sources/%2E%2E")[0] == 404
 
@@ -201,6 +223,82 @@ def test_a_video_that_a_browser_cannot_play_is_served_as_a_preview_with_ranges(c
     connection.request("GET", f"{client.url.path}api/tasks/lid/videos/v.mkv", headers={"range": "bytes=4-7"})
     response = connection.getresponse()
     assert (response.status, response.read()) == (206, b"ftyp")
+
+
+def test_a_merge_keeps_the_shorter_deadline_and_names_what_it_drops(client):
+    steps = chain("a", "b", "c", "d", "e", **WORD)
+    for step, (after, within_s) in zip(steps[2:], (("a", 600), ("a", 30), ("b", 60)), strict=True):
+        step.update(deadline={"after": after, "within_s": within_s}, optional=step["id"] == "e")
+    client.install(task_text(*steps, format=3))
+    client.edit("merge", step="c", next="d")
+    assert client.fields()["c"]["deadline"] == {"after": "a", "within_s": 30}
+    assert "count from different steps" in client.refusal("merge", step="c", next="e")
+    client.set("e", deadline={"after": "c", "within_s": 60})
+    client.edit("merge", step="c", next="e")
+    deadline, optional = client.call("GET", "lid")[1]["changes"][-2:]
+    assert "Dropped the deadline of “do e”" in deadline and "may be left out" in optional
+
+
+def test_a_split_or_a_discard_undoes_no_change_that_was_not_seen(client):
+    client.install(task_text(*chain("a", "b", **WORD)))
+    was, seen = client.words("a"), client.call("GET", "lid")[1]["stamp"]
+    rename = {"edit": "fields", "step": "a", "changes": {"title": {"was": "do a", "now": "open it"}}}
+    edited = client.call("POST", "lid/edits", rename)[1]
+    assert edited["stamp_before"] == seen
+    assert "“Name” to “open it”" in client.refusal("split", step="a", was=was, titles=["x", "y"], hows=["", ""])
+    assert client.call("DELETE", "lid/draft", {"stamp": seen})[0] == 409
+    assert client.call("DELETE", "lid/draft", {"stamp": edited["stamp"]})[0] == 200
+
+
+def test_a_side_file_belongs_to_one_video(client, video):
+    client.call("POST", "", {"name": "Lid"})
+    for name in ("take.mp4", "take.2.mp4", "take.2.csv", "take.en.srt", "take.mp4.eaf"):
+        client.upload(name, video)
+    assert client.takes() == {"take.mp4": ["take.en.srt", "take.mp4.eaf"], "take.2.mp4": ["take.2.csv"]}
+    client.call("DELETE", "lid/sources/take.mp4")
+    for name in ("take.2.mp4", "take.2.csv", "take.2.xlsx"):
+        client.upload(name, video)
+    assert client.takes() == {"take.2.mp4": ["take.2.csv"], "take.2_2.mp4": ["take.2_2.xlsx"]}
+    assert "Label Studio" in client.upload("take.2.json", b"{}")["error"]
+
+
+def test_a_timeline_is_neither_inherited_nor_dropped_unasked_and_gives_way_to_a_new_step_file(client, video):
+    client.install(task_text(*chain("a", "b", **WORD)))
+    names = [client.upload(name, video)["name"] for name in ("u.mp4", "v.mp4", "w.mp4")]
+    Review(takes={name: [Label(start_s=0, end_s=1, step="a")] for name in names}).write(client.tasks / "lid")
+    client.call("DELETE", "lid/sources/v.mp4")
+    assert [client.upload(name, video)["name"] for name in ("v.csv", "v.mp4", "u.csv")] == ["v.csv", "v_2.mp4", "u.csv"]
+    assert client.takes()["v_2.mp4"] == ["v_2.csv"]
+    assert [take["name"] for take in client.call("GET", "lid")[1]["takes"]] == ["u.mp4", "w.mp4"]
+    client.set("a", title="open it")
+    assert "timeline of w.mp4" in client.call("POST", "lid/teaching", {"takes": ["u.mp4"]})[1]["error"]
+    assert client.call("POST", "lid/teaching", {"takes": ["u.mp4"], "dropped": ["w.mp4"]})[0] == 200
+    assert not any(".labels" in word for word in client.station.jobs.words)
+
+
+def test_a_fit_is_not_changed_under_a_draft(client):
+    client.install(task_text(*chain("a", "b", **WORD)))
+    path = "learning/" + client.call("GET", "learning", place="history")[1]["tasks"][0]["key"]
+    assert client.call("POST", f"{path}/go-back", place="history")[0] == 200
+    assert "accepted or put back" in client.set("a", title="open it")
+    client.station.jobs.cancel(path)
+    client.set("a", title="open it")
+    assert "approve or discard it first" in client.call("POST", f"{path}/go-back", place="history")[1]["error"]
+
+
+def test_a_packet_names_the_other_tasks_that_use_it_and_stays_while_one_is_taught(client):
+    (packet := client.station.captures / "p").mkdir(parents=True)
+    (packet / "packet.json").write_text('{"status": "complete"}')
+    client.install(task_text(*chain("a", "b", **WORD)))
+    Review(takes={"p": []}).write(client.tasks / "lid")
+    for name in ("Box", "Cup"):
+        client.call("POST", "", {"name": name})
+    client.call("POST", "box/teaching", {"takes": ["p"]})
+    users = client.call("GET", "cup/sources")[1]["takes"][0]["used_by"]
+    assert users == ["Box", client.call("GET", "lid")[1]["name"]]
+    assert "“Box” uses that take" in client.call("DELETE", "cup/sources/p")[1]["error"] and packet.exists()
+    client.call("DELETE", "box/job")
+    assert client.call("DELETE", "cup/sources/p")[0] == 200
 
 
 def wait_until(holds):

@@ -12,6 +12,8 @@ from starlette.responses import Response
 
 from procagent_console.web.api import Conflict, NotFound, body_of, reply
 from procagent_console.web.station import Station
+from procagent_console.web.tasks.drafts import require_no_draft
+from procagent_console.web.tasks.folders import Folders
 from procagent_fsm.formats.task import TASK_FILE, Task, read_task
 from procagent_fsm.records import corrections
 from procagent_fsm.records.folders import PICTURES, media_files, run_folder
@@ -85,6 +87,14 @@ def cancel(station: Station, request: Request) -> Response:
     return reply({})
 
 
+def is_changing_fit(station: Station, path: Path) -> bool:
+    """Whether Accept or Put back is at work on that task's file. A draft that began now could not be approved."""
+    found = station.jobs.get(f"learning/{_key_of(path)}")
+    if found is None or found.status != "running":
+        return False
+    return found.title != sentence("history.learning", task=read_task(path).procedure.name)
+
+
 def _taught(records: StationRecords, task: Task, with_pictures: set[str]) -> dict[str, Any]:
     procedure, proposal = task.procedure, read_proposal(records.folder, task)
     run_ids = records.ids(RunFilter(task=procedure.id))
@@ -109,6 +119,7 @@ def _taught(records: StationRecords, task: Task, with_pictures: set[str]) -> dic
 def _change_fit(station: Station, request: Request, task: Task, title: str, option: str) -> Response:
     if (running := station.running_task()) and running.resolve() == task.path.resolve():
         raise Conflict(sentence("history.task_under_way"))
+    require_no_draft(Folders(station.tasks, task.path.parent.name))
     station.jobs.start(_job_key(request), title, _train(station, task, option), lambda _: station.tasks_changed())
     return reply({})
 
@@ -146,4 +157,8 @@ def _named_task(station: Station, request: Request) -> Task:
 def _task_files(station: Station) -> dict[str, Path]:
     """The station's own tasks, each under a key that cannot name any other file."""
     paths = [*station.tasks.glob(TASK_FILE), *sorted(station.tasks.glob(f"[!.]*/{TASK_FILE}"))]
-    return {hashlib.sha256(bytes(path)).hexdigest()[:12]: path for path in paths}
+    return {_key_of(path): path for path in paths}
+
+
+def _key_of(path: Path) -> str:
+    return hashlib.sha256(bytes(path.absolute())).hexdigest()[:12]

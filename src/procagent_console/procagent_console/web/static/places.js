@@ -8,7 +8,14 @@ export class Places {
   // `station` is handed to a place: see main.js.
   constructor(station, onChange) {
     Object.assign(this, { station, onChange, current: "run", isOperator: true, modules: {} });
-    window.onhashchange = () => this.show(true);
+    window.onhashchange = () => this.leave();
+  }
+
+  // A screen may give its root a `beforeLeaving`, which saves what is typed and says whether that worked.
+  async leave() {
+    const root = $("place");
+    if (!root.beforeLeaving || (await root.beforeLeaving())) return this.show(true);
+    if (location.hash !== this.hash) history.pushState(null, "", this.hash); // which fires no hashchange
   }
 
   setOperator(isOperator) {
@@ -19,7 +26,8 @@ export class Places {
   }
 
   async show(moveFocus) {
-    const [name, ...path] = location.hash.slice(1).split("/");
+    this.hash = location.hash;
+    const [name, ...path] = this.hash.slice(1).split("/");
     const current = (this.current = !this.isOperator && Object.hasOwn(TITLES, name) ? name : "run");
     for (const link of $("places").children) link.ariaCurrent = link.hash === `#${current}` ? "page" : null;
     $("camera-home").prepend($("camera"));

@@ -78,9 +78,11 @@ def create(station: Station, wanted: NewTask) -> Folders:
     return folders
 
 
-def discard(station: Station, folders: Folders) -> None:
+def discard(station: Station, folders: Folders, seen: str) -> None:
     """Discards the draft. A task that was never approved goes altogether, with its uploads."""
     require_idle(station, folders)
+    if seen != drafts.newest_stamp(folders):
+        raise Conflict("Someone else has just changed this draft. Look at their changes before you discard it.")
     discard_draft(folders)
     if not folders.is_installed:
         shutil.rmtree(folders.sources, ignore_errors=True)

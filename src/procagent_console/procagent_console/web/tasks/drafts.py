@@ -3,13 +3,14 @@
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, Field
 
+from procagent_console.web.api import Conflict
 from procagent_fsm.formats.editable import EditableTask
 from procagent_fsm.formats.review import REVIEW_DATA, Review
 from procagent_fsm.formats.task import IMAGES_FOLDER, REVIEW_FILE, TASK_FILE, TASK_FILES, WEIGHTS_FILE, read_task
@@ -94,6 +95,25 @@ def stamp(folder: Path) -> str:
     """Changes whenever the task or its labels do."""
     paths = (folder / name for name in (TASK_FILE, REVIEW_DATA))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()[:16]
+
+
+def newest_stamp(folders: Folders) -> str:
+    return stamp(folders.newest) if folders.newest else ""
+
+
+def labelled_takes(folders: Folders) -> set[str]:
+    """The takes that have a timeline, in the draft or in the approved task."""
+    names: set[str] = set()
+    for folder in (folders.draft, folders.approved):
+        with suppress(InputError):  # that task's own screen says that it is damaged
+            names.update(Review.read(folder).takes)
+    return names
+
+
+def require_no_draft(folders: Folders) -> None:
+    """Refuses a change to the approved task, after which its draft could never be approved."""
+    if folders.has_draft:
+        raise Conflict("This task has a draft, which this would spoil. Under Tasks, approve or discard it first.")
 
 
 def copy_task(source: Path, target: Path) -> None:

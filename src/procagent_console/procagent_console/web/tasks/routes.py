@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, RootModel
@@ -15,11 +16,13 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from procagent_console.web.api import Conflict, NotFound, body_of, reply
+from procagent_console.web.history.learning import is_changing_fit
 from procagent_console.web.station import Station
 from procagent_fsm.formats.review import Review
+from procagent_fsm.formats.task import TASK_FILE
 from procagent_runtime.errors import InputError
 
-from . import approval, catalog, drafts, previews, screens, sources, teaching, uploads
+from . import approval, catalog, drafts, naming, previews, screens, shared_takes, sources, teaching, uploads
 from .field_edits import SetFields, SetLabels, SetTask
 from .folders import Folders, find
 from .refusals import Clash
@@ -33,8 +36,8 @@ class Edit(RootModel[Annotated[AnyEdit, Field(discriminator="edit")]]):
     """One change to a draft."""
 
 
-class Approval(BaseModel):
-    """The stamp of the draft that is to be approved."""
+class Seen(BaseModel):
+    """The stamp of the draft as the person has seen it, who approves or discards it."""
 
     stamp: str
 
@@ -99,7 +102,12 @@ class TaskRoutes:
         folders = await run_in_threadpool(find, self.station.tasks, request.path_params["key"])
         folders.sources.mkdir(parents=True, exist_ok=True)
         name = uploads.safe_name(request.query_params.get("name", ""))
-        return reply({"name": (await uploads.receive(request, folders.sources, name)).name})
+
+        def keep(received: Path, kind: uploads.Kind) -> Path:
+            with self._locks[folders.key]:
+                return naming.keep(folders, received, name, kind)
+
+        return reply({"name": (await uploads.receive(request, folders.sources, name, keep)).name})
 
     def offer(self, folders: Folders, body: Offer) -> None:
         """Refuses a file before it is sent. A browser does not show a refusal that comes while it is sending."""
@@ -109,22 +117,38 @@ class TaskRoutes:
     def edit(self, folders: Folders, body: Edit) -> object:
         if teaching.work_under_way(self.station, folders) == teaching.TEACHING:
             raise Conflict("This task is being taught. Save your change when that is over.")
+        self._require_settled(folders)
+        stamp = drafts.newest_stamp(folders)
         with drafts.editing(folders) as draft:
             before = draft.what_is_learnt
             body.root.apply(draft)
         if draft.what_is_learnt != before:  # a fit that is under way is now of no use
             self.cancel(folders)
-        return screens.steps_screen(self.station, folders)
+        if isinstance(body.root, SetLabels):
+            sources.note_labelled(folders, {body.root.take})
+        return self._edited(folders, stamp)
+
+    def _edited(self, folders: Folders, stamp_before: str) -> object:
+        """By `stamp_before`, a page can tell whether its own edit is all that has changed."""
+        return screens.steps_screen(self.station, folders) | {"stamp_before": stamp_before}
+
+    def _require_settled(self, folders: Folders) -> None:
+        if is_changing_fit(self.station, folders.approved / TASK_FILE):
+            raise Conflict("A fit of this task is being accepted or put back. Try again in a moment.")
 
     def teach(self, folders: Folders, body: teaching.TeachRequest) -> None:
+        self._require_settled(folders)
         teaching.teach(self.station, folders, body, self._locks[folders.key])
 
     def fit(self, folders: Folders) -> None:
         teaching.fit(self.station, folders, self._locks[folders.key])
 
-    def forget_fit(self, folders: Folders) -> None:
+    def forget_fit(self, folders: Folders) -> object:
         teaching.require_idle(self.station, folders)
+        self._require_settled(folders)
+        stamp = drafts.newest_stamp(folders)
         teaching.forget_fit(folders)
+        return self._edited(folders, stamp)
 
     def job(self, folders: Folders) -> object:
         if not (job := screens.job_of(self.station, folders)):
@@ -134,8 +158,11 @@ class TaskRoutes:
     def cancel(self, folders: Folders) -> None:
         self.station.jobs.cancel(teaching.job_key(folders))
 
-    def approve(self, folders: Folders, body: Approval) -> None:
+    def approve(self, folders: Folders, body: Seen) -> None:
         approval.approve(self.station, folders, body.stamp)
+
+    def discard_draft(self, folders: Folders, body: Seen) -> None:
+        catalog.discard(self.station, folders, body.stamp)
 
     def claim(self, folders: Folders, name: str) -> None:
         """Notes that a packet is being recorded for this task."""
@@ -145,6 +172,7 @@ class TaskRoutes:
 
     def discard_source(self, folders: Folders, name: str) -> None:
         teaching.require_idle(self.station, folders)
+        shared_takes.require_unused(self.station, folders, name)
         sources.discard(folders, self.station.captures, name)
         if folders.has_draft and name in Review.read(folders.draft).takes:
             with drafts.editing(folders) as draft:
@@ -178,9 +206,9 @@ def routes(station: Station) -> list[BaseRoute]:
         Route("/", tasks.create, methods=["POST"]),
         Route("/{key}/sources", tasks.upload, methods=["PUT"]),
         route("GET", "", partial(screens.steps_screen, station)),
-        route("DELETE", "/draft", partial(catalog.discard, station)),
+        route("DELETE", "/draft", tasks.discard_draft, Seen),
         route("POST", "/edits", tasks.edit, Edit),
-        route("POST", "/approval", tasks.approve, Approval),
+        route("POST", "/approval", tasks.approve, Seen),
         route("GET", "/pictures/{step}", tasks.picture),
         route("GET", "/sources", partial(screens.sources_screen, station)),
         route("POST", "/sources", tasks.offer, Offer),

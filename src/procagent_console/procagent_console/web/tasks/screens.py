@@ -10,7 +10,7 @@ from procagent_console.web.station import Station
 from procagent_fsm.formats.task import IMAGE_SUFFIXES, TASK_FILE, Task, picture_of, read_task
 from procagent_fsm.model.procedure import Step
 
-from . import drafts, sources, uploads
+from . import drafts, shared_takes, sources, uploads
 from .approval import OVERTAKEN, is_overtaken
 from .catalog import summary
 from .drafts import Draft
@@ -51,8 +51,10 @@ def sources_screen(station: Station, folders: Folders) -> dict[str, Any]:
     is_readable = not shown["problem"]
     taught = Draft.read(folders.newest).review.takes if folders.newest and is_readable else {}
     own = {*sources.About.read(folders).recorded, *taught}
+    users = shared_takes.names_of_users(station, folders)
     takes: list[dict[str, Any]] = [
-        asdict(sources.describe(path)) | {"is_own": name in own or path.is_file(), "is_taught": name in taught}
+        asdict(sources.describe(path))
+        | {"is_own": name in own or path.is_file(), "is_taught": name in taught, "used_by": users.get(name, [])}
         for name, path in at_hand.items()
     ]
     paired = {name for take in takes for name in take["side_files"]}
@@ -62,6 +64,7 @@ def sources_screen(station: Station, folders: Folders) -> dict[str, Any]:
         "document": document and {"name": document.name, "is_new": is_readable and bool(new_document(folders))},
         "takes": takes,
         "unpaired": [path.name for path in side_files if path.name not in paired],
+        "stamp": drafts.newest_stamp(folders),
         "limits": uploads.limits(),
         "job": job_of(station, folders),
     }

@@ -1,5 +1,6 @@
 """What a task is taught from: its uploaded files, and the takes that were recorded for it."""
 
+import re
 import shutil
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -19,13 +20,17 @@ from .previews import preview_path
 from .uploads import DOCUMENTS, STEP_FILE, SUBTITLES, VIDEO, document_in, files_of
 
 SHORTEST_S = 3.0
+LANGUAGE = r"(\.[a-z]{2,3}([-_]\w+)?)?"  # as the commands read it, in v.en.srt
 
 
 class About(BaseModel):
-    """What is known of a task before it has steps."""
+    """What is known of a task and its sources, apart from any version of its steps."""
 
     name: str = ""
     recorded: list[str] = Field(default_factory=list)  # the packets that were recorded for it
+    last_ticked: list[str] = Field(default_factory=list)  # the takes of its last teaching, which may be under way
+    given_names: dict[str, str] = Field(default_factory=dict)  # what each video was uploaded as, the newest last
+    relabelled: set[str] = Field(default_factory=set)  # the videos whose step file is newer than their timeline
 
     @classmethod
     def read(cls, folders: Folders) -> "About":
@@ -61,11 +66,25 @@ def recording(folders: Folders, captures: Path, name: str) -> Path:
     return path
 
 
+def video_of(side_file: Path, videos: list[Path]) -> Path | None:
+    """The one video whose name a step file or subtitles bear, perhaps with its suffix. Subtitles may add a language."""
+    language = LANGUAGE if side_file.suffix.lower() in SUBTITLES.suffixes else ""
+    for video in sorted(videos, key=lambda path: -len(path.stem)):  # v.en.srt is for v.en.mp4 rather than v.mp4
+        if re.fullmatch(f"{re.escape(video.stem)}({re.escape(video.suffix)})?{language}", side_file.stem, re.I):
+            return video
+    return None
+
+
 def side_files(video: Path) -> list[Path]:
-    """The step files and subtitles that bear a video's name, perhaps with its suffix or a language."""
-    own = (video.stem.casefold(), video.name.casefold())
-    found = files_of(video.parent, STEP_FILE, SUBTITLES)
-    return [path for path in found if path.stem.casefold() in own or Path(path.stem).stem.casefold() in own]
+    videos = files_of(video.parent, VIDEO)
+    return [path for path in files_of(video.parent, STEP_FILE, SUBTITLES) if video_of(path, videos) == video]
+
+
+def note_labelled(folders: Folders, names: set[str]) -> None:
+    """Notes that those takes' timelines are now newer than their step files."""
+    if (about := About.read(folders)).relabelled & names:
+        about.relabelled -= names
+        about.write(folders)
 
 
 def describe(path: Path) -> Take:

@@ -3,22 +3,30 @@
 from itertools import pairwise
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, JsonValue, StringConstraints
+from pydantic import BaseModel, Field, JsonValue, StringConstraints
 
 from procagent_console.web.api import Conflict
 from procagent_fsm.formats.editable import Mapping
 from procagent_fsm.formats.review import Label, StepSource
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import listed
 
 from . import links
 from .drafts import Draft
 from .field_edits import fields_of, quoted, set_evidence, step_of, texts
 from .folders import identifier
+from .refusals import FIELD_NAMES
 
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 WORD = {"word": True}
 JOINED_WITHIN_S = 2.0
 ID_WORDS = 4
+ALLOWANCES = {
+    "optional": "may be left out",
+    "minor": "is minor",
+    "repeatable": "may be done again",
+    "recurring": "recurs",
+}
 
 
 class AddStep(BaseModel):
@@ -68,14 +76,15 @@ class SplitStep(BaseModel):
 
     edit: Literal["split"]
     step: str
-    was: str  # its instruction
+    was: dict[Literal["title", "how"], str] = Field(min_length=2)  # what the page saw of all that is overwritten
     titles: tuple[Title, Title]
     hows: tuple[str, str]
 
     def apply(self, draft: Draft) -> None:
         first = step_of(draft, self.step)
-        if fields_of(first)["how"] != self.was:
-            raise Conflict(f"Someone else has just changed its instruction to: {fields_of(first)['how']}")
+        now = fields_of(first)
+        if theirs := [f"“{FIELD_NAMES[key]}” to “{now[key]}”" for key, was in self.was.items() if now[key] != was]:
+            raise Conflict(f"Someone else has just changed {listed(theirs)}. Split it again to use your words.")
         title, second = draft.title(self.step), _insert_behind(draft, first, self.titles[1])
         first["title"] = quoted(self.titles[0])
         for step, how in zip((first, second), self.hows, strict=True):
@@ -116,6 +125,10 @@ class MergeSteps(BaseModel):
         self._require_alike(draft, first, second)
         draft.note(f"Merged {draft.title(self.step)} and {draft.title(self.next)}.")
         draft.state.is_fit_stale |= not (first.get("evidence") and second.get("evidence"))
+        self._join_deadlines(draft, first, second)
+        if first.get("picture") and second.get("picture") not in (None, "", first["picture"]):
+            draft.note(f"Dropped the picture of {draft.title(self.next)}, since a step has only one.")
+        allowed = [key for key in ALLOWANCES if first.get(key) or second.get(key)]
         task.take_out(self.next)
         self._join_words(first, second)
         # A value or a timer says more than the camera, and the camera more than the person's word.
@@ -124,13 +137,13 @@ class MergeSteps(BaseModel):
             set_evidence(draft, first, theirs)
         for key in ("optional", "minor"):
             links.set_or_drop(first, key, first.get(key) and second.get(key))
+        for key in (key for key in allowed if not first.get(key)):
+            draft.note(f"Dropped that a part of {draft.title(self.step)} {ALLOWANCES[key]}.")
         links.set_after(first, [*first.get("after", ()), *second.get("after", ())])
         links.pass_on(task, self.next, [self.step])
         guards = [clause for step in (first, second) for clause in links.clauses(step.get("guard") or "")]
         links.set_or_drop(first, "guard", " and ".join(guards))
         links.rewrite_guards(draft, self.next, self.step)
-        if (deadline := second.get("deadline")) and deadline["after"] != self.step:
-            first.setdefault("deadline", deadline)
         for other in task.steps.values():
             if other.get("undoes") == self.next:
                 other["undoes"] = self.step
@@ -154,10 +167,30 @@ class MergeSteps(BaseModel):
                 "Each of these steps has a check of its own, such as a value or a timer, and one would be lost."
             )
 
+    def _join_deadlines(self, draft: Draft, first: Mapping, second: Mapping) -> None:
+        for name, other in draft.task.steps.items():
+            if name != self.next and (other.get("deadline") or {}).get("after") == self.step:
+                draft.note(f"The deadline of {draft.title(name)} now counts from the whole merged step.")
+        own, theirs = first.get("deadline"), second.get("deadline")
+        if not theirs:
+            return
+        if theirs["after"] == self.step:
+            draft.note(f"Dropped the deadline of {draft.title(self.next)}, which counted from the other half.")
+        elif not own:
+            first["deadline"] = theirs
+        elif own["after"] != theirs["after"]:
+            raise InputError("These steps have deadlines that count from different steps. Remove one first.")
+        elif own != theirs:
+            first["deadline"] = min(own, theirs, key=lambda deadline: deadline["within_s"])
+            draft.note(f"Kept the shorter of their deadlines, {first['deadline']['within_s']} s.")
+
     def _join_words(self, first: Mapping, second: Mapping) -> None:
         first["title"] = quoted(f"{first['title'].rstrip('.')} and {second['title']}")
         for key in ("how", "done_when", "recovery"):
             links.set_or_drop(first, key, quoted(" ".join(filter(None, (first.get(key), second.get(key))))))
+        for key, between in (("looks_like", ", then "), ("source", "; ")):
+            both = dict.fromkeys(filter(None, (first.get(key), second.get(key))))
+            links.set_or_drop(first, key, quoted(between.join(both)))
         for key in ("warnings", "parts", "tools", "mistakes"):
             links.set_or_drop(first, key, quoted(list(dict.fromkeys([*texts(first, key), *texts(second, key)]))))
         for key in ("acknowledge", "picture"):

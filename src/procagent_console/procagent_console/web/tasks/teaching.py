@@ -16,6 +16,7 @@ from procagent_fsm.formats.task import FIT_FILE, TASK_FILE, WEIGHTS_FILE, read_t
 from procagent_fsm.formats.versions import VERSIONS_FOLDER, Version
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.swaps import swapping
+from procagent_runtime.io.text import listed
 
 from . import drafts, sources
 from .drafts import Draft, DraftState
@@ -32,6 +33,7 @@ class TeachRequest(BaseModel):
 
     takes: list[str]
     afresh: bool = False  # forget the present steps
+    dropped: tuple[str, ...] = ()  # the unticked takes whose timelines the person has agreed to lose
 
 
 def job_key(folders: Folders) -> str:
@@ -64,12 +66,17 @@ def teach(station: Station, folders: Folders, wanted: TeachRequest, lock: Lock) 
     document = new_document(folders) if is_kept else _any_document(folders)
     if not (document or takes):
         raise InputError("There is nothing new to teach from. Add a document, or tick a take.")
+    if is_kept and takes:
+        _require_agreement(station, folders, wanted)
     stage = _fresh_stage(folders)
     if is_kept and document and not Version.of(stage):
         raise InputError(
             "This task's steps did not come from a document, so one cannot revise them. Tick “Start afresh”."
         )
-    name, state = last.procedure.name if last else sources.About.read(folders).name, DraftState.read(stage)
+    about = sources.About.read(folders)
+    about.last_ticked = wanted.takes
+    about.write(folders)
+    name, state = last.procedure.name if last else about.name, DraftState.read(stage)
     words = ["teach", *map(str, filter(None, [document, *takes])), "--out", str(stage)]
     if is_kept:
         words += _step_files(folders, Review.read(stage), [take for take in takes if not _is_relabelled(folders, take)])
@@ -91,6 +98,7 @@ def teach(station: Station, folders: Folders, wanted: TeachRequest, lock: Lock) 
         state.write(stage)
         with lock:
             drafts.replace_draft(folders, stage)
+            sources.note_labelled(folders, about.relabelled.intersection(wanted.takes))
 
     _start(station, folders, f"{TEACHING} {name}", words, take_over)
 
@@ -137,6 +145,13 @@ def _start(station: Station, folders: Folders, title: str, words: list[str], the
     station.jobs.start(job_key(folders), title, [*words, f"--profile={station.profile}", "--json"], then)
 
 
+def _require_agreement(station: Station, folders: Folders, wanted: TeachRequest) -> None:
+    """The commands keep the timelines of only those takes that they are given."""
+    at_hand, taught = sources.recordings(folders, station.captures), Review.read(folders.newest or folders.draft).takes
+    if lost := [name for name in taught if name in at_hand and name not in (*wanted.takes, *wanted.dropped)]:
+        raise Conflict(f"This would drop the timeline of {listed(lost)}. Tick what you want to keep, and teach again.")
+
+
 def _any_document(folders: Folders) -> Path | None:
     """The uploaded document, or else the task's own copy of the one that it came from."""
     if (uploaded := document_in(folders.sources)) or not folders.newest:
@@ -172,7 +187,9 @@ def _is_relabelled(folders: Folders, take: Path) -> bool:
     """Whether a step file has been uploaded for a video since its timeline was last written."""
     if take.is_dir() or not folders.newest or not (review := folders.newest / REVIEW_DATA).exists():
         return False
-    files = (path for path in sources.side_files(take) if path.suffix in STEP_FILE.suffixes)
+    files = [path for path in sources.side_files(take) if path.suffix in STEP_FILE.suffixes]
+    if files and take.name in sources.About.read(folders).relabelled:  # any edit since has written the review anew
+        return True
     return any(path.stat().st_mtime > review.stat().st_mtime for path in files)
 
 

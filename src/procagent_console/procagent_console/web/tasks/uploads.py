@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-import threading
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -22,7 +22,6 @@ FREE_BYTES = 500 * MB  # that stay free for the records of runs
 LONGEST_NAME = 150  # in bytes, less the suffix
 DOCUMENTS = "documents"  # holds a numbered folder for each, since revisions often share a name
 CONTAINERS = {"mov", "matroska", "avi", "mpegts", "mpeg"}  # and no playlist, which would name other files
-NAMING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Kind:
 
 DOCUMENT = Kind("document", reading.SUFFIXES, 50 * MB)
 VIDEO = Kind("video", (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".mts", ".mpg"), 2000 * MB)
-STEP_FILE = Kind("step file", (".csv", ".tsv"), 2 * MB)
+STEP_FILE = Kind("step file", (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".eaf", ".json"), 2 * MB)
 SUBTITLES = Kind("subtitle file", (".srt", ".vtt"), 2 * MB)
 KINDS = (DOCUMENT, VIDEO, STEP_FILE, SUBTITLES)
 
@@ -66,7 +65,7 @@ def safe_name(given: str) -> str:
 def admit(folder: Path, name: str, size: int) -> Kind:
     """The kind of a file that is within the limits. Any other is refused."""
     suffix = Path(name).suffix
-    if suffix in reading.OTHER_SUFFIXES:
+    if suffix in reading.OTHER_SUFFIXES and suffix not in STEP_FILE.suffixes:
         raise InputError(f"A {suffix} file cannot be read. Save it as Word (.docx) or PDF, and add that.")
     if not (kind := next((kind for kind in KINDS if suffix in kind.suffixes), None)):
         raise InputError(f"This is no {listed([kind.name for kind in KINDS], 'or')} of a kind that can be read.")
@@ -78,8 +77,8 @@ def admit(folder: Path, name: str, size: int) -> Kind:
     return kind
 
 
-async def receive(request: Request, folder: Path, name: str) -> Path:
-    """Streams the request's body to the disk, and gives the file its name only once it is whole."""
+async def receive(request: Request, folder: Path, name: str, keep: Callable[[Path, Kind], Path]) -> Path:
+    """Streams the request's body to the disk. `keep` gives the file its name, only once it is whole and sound."""
     kind = admit(folder, name, int(request.headers.get("content-length", 0)))
     with tempfile.TemporaryDirectory(prefix=".upload-", dir=folder) as aside, Path(aside, "file").open("wb") as file:
         try:
@@ -93,7 +92,8 @@ async def receive(request: Request, folder: Path, name: str) -> Path:
         if not file.tell():
             raise InputError("This file is empty.")
         file.flush()
-        return await run_in_threadpool(_keep, Path(file.name), folder, name, kind)
+        await run_in_threadpool(_check, Path(file.name), name, kind)
+        return await run_in_threadpool(keep, Path(file.name), kind)
 
 
 def _require_room(folder: Path, size: int) -> None:
@@ -101,23 +101,13 @@ def _require_room(folder: Path, size: int) -> None:
         raise InputError(f"The station's disk is too full for this: {FREE_BYTES // MB:,} MB must stay free.")
 
 
-def _keep(received: Path, folder: Path, name: str, kind: Kind) -> Path:
+def _check(received: Path, name: str, kind: Kind) -> None:
     if kind is VIDEO:
         _require_video(received)
+    # The commands pass over any other JSON in silence.
+    if name.endswith(".json") and not all(word in received.read_bytes() for word in (b'"annotations"', b'"result"')):
+        raise InputError("This is not Label Studio's JSON export, which is the only JSON that can be read.")
     sync(received)
-    with NAMING:
-        admit(folder, name, 0)  # others may have come meanwhile
-        if kind is DOCUMENT:
-            last = document_in(folder)
-            path = folder / DOCUMENTS / str(int(last.parent.name) + 1 if last else 1) / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-        else:
-            # Videos and their step files are paired by stem, so that is what must differ.
-            stems, wanted = {path.stem.casefold() for path in files_of(folder, kind)}, Path(name)
-            free = (wanted.stem, *(f"{wanted.stem}_{n}" for n in range(2, len(stems) + 2)))
-            path = folder / (next(stem for stem in free if stem.casefold() not in stems) + wanted.suffix)
-        received.rename(path)
-    return path
 
 
 def _require_video(path: Path) -> None:

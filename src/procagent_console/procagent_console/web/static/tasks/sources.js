@@ -23,6 +23,9 @@ export async function sourcesScreen(link, station) {
 
   const isTicked = (take) => take.is_usable && take.name !== recording && (chosen.get(take.name) ?? (take.is_taught || (take.is_own && !take.flaw)));
 
+  // Teaching from takes keeps the timelines of only those that are ticked.
+  const droppedTakes = () => (afresh.input.checked || !task.takes.some(isTicked) ? [] : task.takes.filter((take) => take.is_taught && !isTicked(take)));
+
   async function reload() {
     try {
       task = await link.call("GET", ["sources"]);
@@ -46,14 +49,17 @@ export async function sourcesScreen(link, station) {
   function drawPlan() {
     const count = task.takes.filter(isTicked).length, isKept = task.step_count && !afresh.input.checked;
     const given = [task.document && (task.document.is_new || !isKept) && "the document", count && counted(count, "take")].filter(Boolean).join(" and ");
-    if (isKept) plan.textContent = given && `It will learn from ${given}. Your edits are kept.`;
+    if (isKept) plan.textContent = given && `It will learn from ${given}. Your edits are kept${droppedTakes().length ? ", except the timelines of unticked takes" : ""}.`;
     else plan.textContent = given && `It will draft the steps from ${given}.`;
   }
   afresh.input.onchange = drawPlan;
 
   function discardButton(name, shown, consequence) {
     return button("Discard", async () => {
-      if (!(await confirm(`Discard ${shown}?`, consequence, "Discard it"))) return;
+      const { takes } = await link.call("GET", ["sources"]); // another task may have taken it up meanwhile
+      const users = takes.find((take) => take.name === name)?.used_by ?? [];
+      const shared = users.length ? ` It is also a take of ${users.map((user) => `\u201c${user}\u201d`).join(", ")}, which could then not be fitted from it again.` : "";
+      if (!(await confirm(`Discard ${shown}?`, consequence + shared, "Discard it"))) return;
       await link.call("DELETE", ["sources", name]);
       await reload();
       link.root.focus();
@@ -71,7 +77,7 @@ export async function sourcesScreen(link, station) {
   }
 
   function unpairedRow(name) {
-    return fileRow(name, element("small", { class: "flaw" }, "Not used: no video has this name."));
+    return fileRow(name, element("small", { class: "flaw" }, "Not used: no video has this name. If it is a work instruction, save it as Word or PDF."));
   }
 
   function takeRow(take) {
@@ -98,10 +104,13 @@ export async function sourcesScreen(link, station) {
     outcome.textContent = "";
     await uploads.finished();
     const takes = task.takes.filter(isTicked).map((take) => take.name);
+    const dropped = droppedTakes(), words = `What is marked and corrected in these is lost: ${dropped.map(takeName).join("; ")}. Tick a take to keep its timeline.`;
+    if (dropped.length && !(await confirm("Drop the timelines of unticked takes?", words, "Drop them and teach"))) return;
     try {
-      await link.call("POST", ["teaching"], { takes, afresh: afresh.input.checked });
+      await link.call("POST", ["teaching"], { takes, afresh: afresh.input.checked, dropped: dropped.map((take) => take.name) });
     } catch (error) {
       outcome.textContent = error.message;
+      if (error.status === 409) await reload();
       return;
     }
     watchJob();
@@ -127,7 +136,7 @@ export async function sourcesScreen(link, station) {
   else if (task.job?.title.startsWith("Teaching")) showOutcome(task.job);
   const deletion = button("Delete task", async () => {
     if (!(await confirm(`Delete ${task.name}?`, "Its draft and its uploaded files are deleted.", "Delete it"))) return;
-    await link.call("DELETE", ["draft"]);
+    await link.call("DELETE", ["draft"], { stamp: task.stamp });
     location.hash = "#tasks";
   }, { class: "quiet", ...(task.is_installed && { hidden: "" }) });
   return [head, element("div", { class: "two" }, element("div", { class: "column" }, uploads, recorder), element("div", { class: "column" }, card("Teach from", list, outcome, progress, controls), deletion))];

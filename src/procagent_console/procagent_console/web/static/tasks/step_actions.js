@@ -34,11 +34,16 @@ export function stepActions(editor) {
     const [names, texts] = [titles.map((one) => input("input", one)), hows.map((one) => input("textarea", one))];
     const fields = ["First", "Second"].flatMap((word, i) => [field(`${word} step's name`, names[i]), field(`${word} step's instruction`, texts[i])]);
     const values = (inputs) => inputs.map((one) => one.value);
-    return ask(`Split ${title(id)}`, fields, "Split it", () => editor.send({ edit: "split", step: id, was: how, titles: values(names), hows: values(texts) }));
+    let was = { title: name, how };
+    return ask(`Split ${title(id)}`, fields, "Split it", () => editor.send({ edit: "split", step: id, was, titles: values(names), hows: values(texts) }).catch((error) => {
+      const theirs = error.status === 409 && editor.stepOf(id)?.fields;
+      if (theirs) was = { title: theirs.title, how: theirs.how }; // the refusal shows them
+      throw error;
+    }));
   }
 
   async function merge() {
-    const words = `${title(id)} and ${title(next)} become one step, with the words of both.`;
+    const words = `${title(id)} and ${title(next)} become one step, with the words of both. Whatever it cannot keep is listed among the draft's changes.`;
     if (await confirm("Merge these steps?", words, "Merge them")) await editor.send({ edit: "merge", step: id, next });
   }
 

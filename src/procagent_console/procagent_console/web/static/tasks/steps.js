@@ -22,6 +22,7 @@ export async function stepsScreen(link) {
 class StepsEditor {
   constructor(link, task) {
     Object.assign(this, { link, task, selected: task.steps[0].id, sent: 0 });
+    this.markSeen(task);
     const box = (attributes = {}) => element("div", attributes);
     this.parts = {
       head: box(), banner: box({ class: "stack", role: "status" }), progress: box({ class: "card stack", hidden: "" }), list: element("ol", { class: "step-list" }),
@@ -48,7 +49,7 @@ class StepsEditor {
   async send(edit) {
     this.sent++;
     try {
-      this.update(await this.link.call("POST", ["edits"], edit));
+      this.updateOwn(await this.link.call("POST", ["edits"], edit));
     } catch (error) {
       if (error.status === 409) await this.refresh();
       throw error;
@@ -67,10 +68,32 @@ class StepsEditor {
     setTimeout(() => this.keepFresh(), REFRESH_MS);
   }
 
+  // Approve and Discard send the stamp that the person has seen. Only their own edit or their word moves it on.
+  markSeen(task) {
+    this.seen = { stamp: task.stamp, changes: task.changes.length };
+  }
+
+  get hasUnseen() {
+    return this.seen.stamp !== this.task.stamp;
+  }
+
+  requireSeen() {
+    if (!this.hasUnseen) return;
+    this.parts.banner.scrollIntoView({ block: "center" });
+    throw new Error("Someone else has changed this draft. Look at their changes, and press \u201cI have seen them\u201d first.");
+  }
+
+  updateOwn({ stamp_before: before, ...task }) {
+    if (before === this.seen.stamp) this.markSeen(task);
+    this.update(task);
+    this.draw(); // the poll may have brought this very draft already
+  }
+
   update(task) {
     if (JSON.stringify(task) === JSON.stringify(this.task)) return;
     if (!task.steps.length) return this.link.go("sources");
     this.task = task;
+    if (!task.has_draft) this.markSeen(task);
     this.draw();
   }
 
@@ -81,17 +104,12 @@ class StepsEditor {
 
   guardUnsaved() {
     const { root } = this.link;
-    const onLink = async (event) => {
-      const link = event.target.closest?.("a[href^='#']");
-      if (!link || !this.form.isDirty) return;
-      event.preventDefault();
-      if (await this.save()) location.hash = link.hash;
+    root.beforeLeaving = () => this.save();
+    const onUnload = (event) => {
+      if (!root.isConnected) window.removeEventListener("beforeunload", onUnload);
+      else if (this.form.isDirty || this.timeline.unsaved) event.preventDefault();
     };
-    const listen = (name, handle) => window.addEventListener(name, function listener(event) {
-      root.isConnected ? handle(event) : window.removeEventListener(name, listener);
-    });
-    listen("click", onLink);
-    listen("beforeunload", (event) => this.form.isDirty && event.preventDefault());
+    window.addEventListener("beforeunload", onUnload);
   }
 
   async select(id, moveFocus = true) {
@@ -125,7 +143,7 @@ class StepsEditor {
       if (part.from !== (part.from = JSON.stringify(from))) part.replaceChildren(...nodes());
     };
     redraw(parts.head, [task.name, task.work, task.version, task.is_draft, task.has_draft], () => [heading(link, task, "steps", ...buttons)]);
-    redraw(parts.banner, [task.needs_fit, task.work, task.is_draft, task.obstacle, task.job, task.takes.length], () => this.banners());
+    redraw(parts.banner, [task.needs_fit, task.work, task.is_draft, task.obstacle, task.job, task.takes.length, this.hasUnseen && task.stamp], () => this.banners());
     redraw(parts.list, [task.steps, this.selected], () => task.steps.flatMap((one, i) => this.row(one, i)));
     redraw(parts.notes, [task.changes, task.review, task.job?.warnings], () => this.notes());
     this.timeline.draw();
@@ -172,6 +190,15 @@ class StepsEditor {
   banners() {
     const { task } = this, banner = (kind, words, ...more) => element("div", { class: `banner row ends ${kind}` }, element("p", {}, words), ...more);
     const nodes = task.obstacle ? [banner("bad", task.obstacle)] : [];
+    if (this.hasUnseen) {
+      const changes = task.changes.slice(Math.min(this.seen.changes, task.changes.length - 1));
+      nodes.push(banner("", ["Someone else has changed this draft.", ...changes].join(" "), button("I have seen them", () => {
+        this.markSeen(task);
+        notice("");
+        this.draw();
+        this.link.root.focus();
+      })));
+    }
     if (task.needs_fit && !task.work) {
       const failure = task.job?.status === "failed" && task.job.title.startsWith("Fitting") ? ` The last try failed: ${task.job.error}` : "";
       const stale = "The steps have changed since the camera learnt them";
@@ -241,20 +268,25 @@ class StepsEditor {
 
   async forget() {
     if (!(await confirm("Forget what the camera has learnt?", "Runs will ask the operator about each step, until it is taught from takes again.", "Forget it"))) return;
-    await this.link.call("DELETE", ["fit"]);
-    await this.refresh();
+    this.sent++;
+    this.updateOwn(await this.link.call("DELETE", ["fit"]));
   }
 
   async discard() {
+    this.requireSeen();
     if (!(await confirm("Discard this draft?", "Everyone's changes since it was last approved are lost.", "Discard it"))) return;
-    await this.link.call("DELETE", ["draft"]);
-    await this.refresh();
+    try {
+      await this.link.call("DELETE", ["draft"], { stamp: this.seen.stamp });
+    } finally {
+      await this.refresh();
+    }
     this.drawForm();
     this.link.root.focus();
   }
 
   async approve() {
     if (!(await this.save())) return;
+    this.requireSeen();
     const { stamp, version, steps, needs_fit: needsFit } = this.task, doubted = steps.filter((step) => step.doubts.length).length;
     if (needsFit) throw new Error("The camera must be fitted to the changed steps first.");
     const words = [

@@ -37,6 +37,7 @@ def test_files_as_spreadsheets_save_them(tmp_path, content):
         ("time,label\n1,a\n", "needs the header"),
         ("start,label\n1,a\n", "no column for the end"),
         ("start_s,end_s,step\n2400,4520,a\n4800,173600,b\n", "look like milliseconds"),
+        ("start_ms;end_ms;step\n900;2.400;a\n", "'2.400', which may be thousands"),
         ("start_frame,end_frame,step\n0,25,a\n", "no rate is known"),
         ("Video;Start;End;Label\nx.mp4;0;2;a\ny.mp4;3;4;a\n", "several recordings, 'x.mp4' and 'y.mp4'"),
         ("subject,start,end,label\n1,0,2,a\n1,2,4,b\n2,1,3,a\n", "several recordings, '1' and '2'"),

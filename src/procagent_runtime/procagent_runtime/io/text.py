@@ -41,9 +41,12 @@ def decode(data: bytes, path: Path) -> str:
     if encoding.startswith("Windows") and not data.isascii():
         _warn(f"{path} is read as {encoding}; if any of its letters come out wrong, save it as UTF-8")
     try:
-        return data.decode(encoding)
+        text = data.decode(encoding)
     except UnicodeDecodeError:
         raise InputError(f"{path}: this is not whole {encoding} text; save it as UTF-8") from None
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file, since it holds a NUL; save it as UTF-8")
+    return text
 
 
 @cache

@@ -59,6 +59,8 @@ def read_label_studio(path: Path) -> list[Span]:
     try:
         data = json.loads(read_text(path, LARGEST_TABLE))
         recordings = TypeAdapter(list[Recording]).validate_python(data if isinstance(data, list) else [data])
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: this is not JSON: {error.msg}") from None
     except (ValueError, ValidationError, RecursionError):
         raise InputError(f"{path}: this is not Label Studio's JSON export; export as JSON, not as JSON-MIN") from None
     done = [one for one in recordings if any(work.result and not work.was_cancelled for work in one.annotations)]

@@ -14,7 +14,7 @@ from procagent_runtime.io.text import listed
 LONGEST_S = 24 * 3600
 UNLIKELY_STEP_S, LATE_START_S = 600.0, 600.0
 MOST_NAMED = 5
-TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?\+?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?\s*(s|ms)?", re.ASCII)
+TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?\+?(\d+(?:[.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?\s*(s|ms)?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ def seconds(place: str, column: str, text: str, unit_s: float = 1.0) -> float:
         raise InputError(f"{place}: {column} is '{text[:40]}'; write seconds, as in 12.5, or minutes, as in 1:05")
     hours, minutes, number, exponent, unit = match.groups()
     last = float(number.replace(",", ".") + (exponent or ""))
+    if minutes is None and unit_s < 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise InputError(f"{place}: {column} is '{text}', which may be thousands; write it with no separator")
     if minutes is None:
         return round(last * {"s": 1.0, "ms": 0.001, None: unit_s}[unit], 9)
     if last >= 60 or (hours and int(minutes) >= 60):

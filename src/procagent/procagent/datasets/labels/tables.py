@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from procagent.datasets.csv_tables import Row, rows_under
@@ -36,7 +36,8 @@ def is_table(rows: Sequence[Row]) -> bool:
 def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span]:
     header, body = Header(rows[place].cells), rows_under(path, rows, place)
     if (recording := header.named(columns.RECORDINGS)) is not None:
-        require_one(path, dict.fromkeys(row.cells[recording] for row in body if row.cells[recording]), "recordings")
+        names = (row.cells[recording] for row in body if sum(map(bool, row.cells)) > 2)
+        require_one(path, dict.fromkeys(filter(None, names)), "recordings")
     if (start := header.times("start")) is None:
         return _paired_events(header, body)
     end, label = header.times("end") or header.times("duration"), header.label()
@@ -57,7 +58,8 @@ def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span
 def spans_without_header(path: Path, rows: Sequence[Row]) -> list[Span] | None:
     """None if the rows are neither Audacity's start, end and label, nor ELAN's tier, times and label."""
     body = [row for row in rows if any(row.cells) and row.cells[0] != "\\"]  # Audacity's rows of frequencies
-    if body and all(len(row.cells) in (2, 3) and TIME.fullmatch(row.cells[0]) for row in body):
+    body = list(dropwhile(lambda row: not any(map(TIME.fullmatch, row.cells)), body))  # a title
+    if body and TIME.fullmatch(body[0].cells[0]) and all(len(row.cells) > 1 and not any(row.cells[3:]) for row in body):
         spans = [_span_of(row, row.cells[:2], "".join(row.cells[2:])) for row in body]
         require_seconds(path, spans)
         return spans

@@ -65,9 +65,11 @@ class Spare:
     def wait(self, timeout: float | None = None) -> int:
         if self.returncode is None:
             try:
-                self.returncode = int(self._process.wait(timeout))
+                status = self._process.wait(timeout)
             except psutil.TimeoutExpired:
                 raise subprocess.TimeoutExpired(str(self.pid), timeout or 0) from None
+            assert status is not None  # which it is only for another's child
+            self.returncode = int(status)
         return self.returncode
 
     def send_signal(self, number: int) -> None:

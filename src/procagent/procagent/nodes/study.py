@@ -51,6 +51,7 @@ class StudyNode(BaseNode):
         self._origin_s: float | None = None
         self._asked_s = self._free_s = self._waited_s = 0.0
         self._scored_while_waiting = 0
+        self._scored_s = self._longest_gap_s = 0.0  # when a frame was last scored; and between two, during an answer
         self._samples: dict[str, list[float]] = {}
         self._memory, self._ended_s = 0, math.inf
         self._replies = self.create_client(Answer, names.ANSWER)
@@ -70,6 +71,7 @@ class StudyNode(BaseNode):
         open_s = self._playing_since_question_s() if self._is_waiting else 0.0
         if (waited_s := self._waited_s + open_s) > 1:
             found["scored_while_answering_hz"] = self._scored_while_waiting / waited_s
+            found |= {"answering_s": waited_s, "longest_gap_while_answering_s": self._longest_gap_s}
         return found
 
     @property
@@ -79,9 +81,16 @@ class StudyNode(BaseNode):
     def _playing_since_question_s(self) -> float:
         return max(0.0, min(time.monotonic(), self._ended_s) - self._asked_s)
 
+    def _note_gap(self) -> None:
+        """Counts the time since the last scored frame, if a model has been answering in any part of it."""
+        answered = self.trial.answers[-1] if self.trial.answers else None
+        if answered and (answered.response_s is None or self._asked_s + answered.response_s > self._scored_s):
+            self._longest_gap_s = max(self._longest_gap_s, min(time.monotonic(), self._ended_s) - self._scored_s)
+
     def _on_camera(self, message: CameraStatus) -> None:
         if message.status == CameraStatus.ENDED:
             self._ended_s = time.monotonic()
+            self._note_gap()
         if message.status != CameraStatus.WAITING:
             self._origin_s = to_seconds(message.origin)
 
@@ -92,6 +101,8 @@ class StudyNode(BaseNode):
         t_s, now_s = self.trial.length_s, time.monotonic()
         if self._is_waiting:
             self._scored_while_waiting += 1
+        self._note_gap()
+        self._scored_s = now_s
         if self._answers and (reply := self._user.reply(t_s)):
             self._replies.call_async(Answer.Request(question_id=reply[0], yes=reply[1]))
         if self._due and self._due[0][0] <= t_s and now_s > self._free_s:
@@ -135,7 +146,7 @@ class StudyNode(BaseNode):
 
     def _measure(self) -> None:
         with suppress(psutil.Error):
-            graph = [psutil.Process(), *psutil.Process().children()]
+            graph = [psutil.Process(), *psutil.Process().children(recursive=True)]
             self._memory = max(self._memory, sum(process.memory_full_info().pss for process in graph))
 
 

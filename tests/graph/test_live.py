@@ -82,7 +82,7 @@ def test_all_sockets_are_on_loopback_and_no_process_outlives_the_command(live, s
     run.type("What do you see?")  # so that a model is at work
     run.until("person")
     nodes = psutil.Process(run.process.pid).children()
-    assert len(nodes) == 9 and {os.getsid(node.pid) for node in nodes} == {os.getsid(0)}
+    assert len(nodes) == 10 and {os.getsid(node.pid) for node in nodes} == {os.getsid(0)}
     assert {address for node in nodes for address in addresses_of(node.pid)} == {"127.0.0.1"}
     if os.environ.get("ROS_DISTRO") != "humble":  # whose profile also has sockets that only send
         pids = {node.pid for node in nodes}

@@ -3,9 +3,11 @@
 import ast
 import json
 import re
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import docx
 import numpy as np
 import pytest
 import yaml
@@ -51,7 +53,8 @@ def station(tmp_path_factory, shapes, voices):
     )
     video = write_mjpeg(folder / "v.mjpeg", film([("idle", 2), ("disc", 5), ("triangle", 60)]))
     words = np.concatenate([silence(RATE), spoken(voices[1], "How many steps are left?"), silence(RATE)])
-    places = ("--tasks", shapes.task.parent, "--guides", folder, "--output-root", folder, "--console", 0)
+    shutil.copytree(shapes.task, folder / "tasks/shapes")
+    places = ("--tasks", folder / "tasks", "--guides", folder, "--output-root", folder, "--console", 0)
     with (
         Live("console", *places) as run,
         graph(namespace=run.namespace) as peer,
@@ -166,6 +169,34 @@ def test_a_guide_shows_its_timer_and_outlasts_a_closed_page(station):
         expect(page.locator("#title")).to_have_text("Light the lamp")
         end_run(page)
     peer.wait(lambda: peer.states[-1].status == TaskState.FINISHED)
+
+
+def test_from_a_word_file_to_a_finished_run_in_the_history(station, tmp_path):
+    word = docx.Document()
+    word.add_heading("Desk lamp")
+    for text in ("Fit the bulb.", "Tighten the screw to between 2 and 3 Nm."):
+        word.add_paragraph(text, style="List Number")
+    word.save(tmp_path / "lamp.docx")
+    with visit(station.browser, station.url) as page:
+        page.get_by_role("link", name="Tasks").click()
+        page.get_by_role("textbox", name="Name of the task").fill("Desk lamp")
+        page.get_by_role("button", name="Create task").click()
+        page.get_by_label("Add files").set_input_files(tmp_path / "lamp.docx")
+        for name in ("Teach", "Approve", "Approve it"):
+            page.get_by_role("button", name=name, exact=True).click(timeout=120_000)
+        page.get_by_role("link", name="Go to Run").click(timeout=120_000)
+        page.get_by_label("Serial number").fill("L-0042")
+        page.get_by_role("button", name="Desk lamp").click()
+        said(page, "fit the bulb")
+        page.get_by_role("button", name="Done").dblclick()
+        page.get_by_label("Value: from 2 Nm to 3 Nm").fill("2.5")
+        page.keyboard.press("Enter")
+        expect(page.locator("#report")).to_contain_text("Every step was done")
+        page.get_by_role("link", name="History").click()
+        row = page.locator("table.runs tbody tr", has_text="L-0042")
+        expect(row).to_contain_text("right first time")
+        row.get_by_role("link").click()
+        expect(page.locator("#place")).to_contain_text("2.5 Nm")
 
 
 def test_the_shipped_rviz_and_rqt_files_name_topics_that_deliver(station):

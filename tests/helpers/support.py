@@ -77,10 +77,13 @@ class Live:
     def url(self):
         return next(line.split()[1] for line in self.process.stderr if line.startswith("console: http"))
 
+    def nodes(self, *names):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if any(f".nodes.{name} " in " ".join(child.cmdline()) for name in names)]
+
     def kill(self, *names):
-        for child in psutil.Process(self.process.pid).children():
-            if any(f".nodes.{name} " in " ".join(child.cmdline()) for name in names):
-                child.kill()
+        for child in self.nodes(*names):
+            child.kill()
 
     def type(self, text):
         print(text, file=self.process.stdin, flush=True)

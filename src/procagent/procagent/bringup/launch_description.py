@@ -18,6 +18,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import Action, LaunchContext, LaunchDescription
+from procagent_runtime.host.claims import claim_graph
 from procagent_runtime.host.devices import BROWSER
 from procagent_runtime.host.network import confine
 from procagent_runtime.host.paths import config_dir
@@ -110,6 +111,8 @@ def _nodes(mode: str, given: dict[str, Any], scope: Scope) -> list[ExecuteProces
     if done.returncode:
         raise RuntimeError("the graph was not started")
     needed = json.loads(done.stdout)["nodes"]
+    for held in claim_graph(needed, f"{scope.configurations.get('ros_namespace', '')}/{namespace}"):
+        held.detach()  # it lasts as long as the launch
     if "proposer" in needed and mode != STATION:
         mode = TASK
     if "camera" not in needed:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from procagent.datasets.step_files import is_step_file, note_unmatched, read_step_file, unmatched_labels
+from procagent.datasets.step_files import may_hold_labels, note_unmatched, read_step_file, unmatched_labels
 from procagent.offline.playback import Replayer
 from procagent_console.views.report import Report
 from procagent_fsm.engine.run import Tracking
@@ -33,7 +33,7 @@ def track(
     loaded.require_variants(variant)
     tracking, unmatched = Tracking.of(settings, tracker, strictness), []
     for path in map(Path, inputs):
-        if is_step_file(path):
+        if may_hold_labels(path):
             unmatched += unmatched_labels(loaded.procedure, read_step_file(path))
         else:
             Source.recording(path, topic).probe(settings.camera.width)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from procagent.datasets.step_files import Span, is_step_file, looks_written, read_step_file
+from procagent.datasets.step_files import Span, looks_written, may_hold_labels, read_step_file
 from procagent.jobs.progress import note
 from procagent_agent.models.observer import Case, propose
 from procagent_fsm.engine.run import Run, Tracking
@@ -150,7 +150,7 @@ class Replayer:
         self._variants = variants
 
     def replay(self, path: Path, topic: str = "") -> Iterator[Event]:
-        given = read_step_file(path) if is_step_file(path) else Source.recording(path, topic)
+        given = read_step_file(path) if may_hold_labels(path) else Source.recording(path, topic)
         playback = Playback(self._models, self._tracking, given, self._verify, variants=self._variants)
         for observation in playback.observations():
             yield from playback.take(observation)

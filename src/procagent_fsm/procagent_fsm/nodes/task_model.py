@@ -33,6 +33,7 @@ from procagent_msgs.action import RunProcedure
 from procagent_msgs.msg import CameraStatus, Candidates, Procedure, ProposerStatus, Scene, TaskEvent, TaskState
 from procagent_msgs.srv import Control
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.claims import claim
 from procagent_runtime.host.paths import journals_dir
 from procagent_runtime.language import sentence
 from procagent_runtime.ros import names, qos
@@ -66,6 +67,7 @@ class TaskModelNode(BaseNode):
 
     def __init__(self) -> None:
         super().__init__("task_model")
+        self._claim = claim("task_model", self.get_namespace())
         profile = self._profile = self.profile()
         self._default_task = self.text("task", "", "What to run when a goal names nothing", "An id, a folder or a file")
         self._guides = self.text("guides", "", "Where guides are looked for by name", "A folder; empty: the profile's")

@@ -136,7 +136,7 @@ def test_with_the_camera_off_no_perception_runs_and_the_person_gives_their_word(
     [plan] = json_lines(
         "run", "pump_cover", "--camera", "off", "--dry-run", "--microphone", "off", "--loudspeaker", "off"
     )
-    assert set(plan["nodes"]) == {"task_model", "agent", "viewer", "console"}
+    assert set(plan["nodes"]) == {"task_model", "agent", "viewer", "console", "archive"}
     silent = ("--microphone", "off", "--loudspeaker", "off", "--console", "off")
     with Live("run", "pump_cover", "--camera", "off", "--variant", "gasket", *silent) as live:
         for heard, typed in (

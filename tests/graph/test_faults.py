@@ -193,7 +193,7 @@ def test_a_full_disk_and_a_clock_that_jumps_do_not_stop_a_run():
         pid, (usual, hard) = peer.process("task_model").pid, resource.getrlimit(resource.RLIMIT_FSIZE)
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (100, hard))  # so its writes fail halfway
         peer.show(*LEG)
-        peer.heard("I cannot save your progress")
+        peer.heard("I will go on following you")  # of the journal or the record, whichever fails first
         for jump_s in (1e6, -1e6 - 500):
             peer.t_s += jump_s
             peer.show(*LEG)
@@ -204,7 +204,7 @@ def test_a_full_disk_and_a_clock_that_jumps_do_not_stop_a_run():
         peer.crash("task_model")
         peer.heard("It is paused")
         peer.wait(lambda: peer.states[-1].recoveries)
-        assert peer.count("align_and_spin") == 3 and times_said(peer.said, "cannot save") == 1
+        assert peer.count("align_and_spin") == 3 and times_said(peer.said, "I will go on following you") == 1
         assert not [event for event in peer.events if event.kind == TaskEvent.ALARM]
 
 

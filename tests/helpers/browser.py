@@ -54,7 +54,7 @@ def visit(browser, url, **options):
 
 
 def check_screen(page, name):
-    """It passes axe-core's rules and needs no sideways scrolling. PROCAGENT_TEST_SCREENS names a folder for pictures."""
+    """It passes axe-core's rules and needs no sideways scrolling. Pictures go to PROCAGENT_TEST_SCREENS, if set."""
     width = page.viewport_size["width"]
     if folder := os.environ.get("PROCAGENT_TEST_SCREENS"):
         page.screenshot(path=f"{folder}/{name}_{width}.png")

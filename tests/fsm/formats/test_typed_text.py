@@ -5,6 +5,7 @@ import pytest
 from procagent_fsm.formats.parsing import parse_procedure
 from procagent_fsm.formats.task_lookup import load_task
 from procagent_runtime.errors import InputError
+from procagent_runtime.io.text import read_text, saved_like
 from tests.helpers.guides import guide_text
 from tests.helpers.support import procagent, task_text
 
@@ -33,3 +34,27 @@ def test_a_cyrillic_task_in_its_windows_encoding_is_read_and_approved_unharmed(t
     assert "Сборка журнального столика" in procagent("check", path).stdout
     procagent("approve", path)
     assert path.read_bytes() == text.replace("draft", "approved").encode("cp1251")
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        *((title, "cp1252") for title in ("visser à fond", "il piede è fissato", "\xd8 8 \xd7 40", "10 \xb5m", "€5")),
+        ("ножка", "cp1251"),
+        ("拧紧桌腿的螺丝", "gbk"),
+        ("tür", "utf-8-sig"),
+        ("tür", "utf-16"),
+    ],
+)
+def test_a_few_letters_of_an_encoding_are_read_rightly_and_saved_as_they_were(tmp_path, title, encoding):
+    text = task_text({"id": "a", "title": "TITLE"}).replace("TITLE", title)
+    (path := tmp_path / "task.yaml").write_bytes(text.encode(encoding))
+    assert read_text(path) == text and saved_like(f"{text}# more", path) == f"{text}# more".encode(encoding)
+
+
+def test_a_task_whose_encoding_is_misjudged_keeps_its_bytes_when_it_is_trained(tmp_path):
+    data = task_text({"id": "a", "title": "TITLE"}).replace("TITLE", "przykręć nogę").encode("cp1250")
+    (tmp_path / "task.yaml").write_bytes(data)
+    (tmp_path / "a.csv").write_text("start_s,end_s,step\n0,9,a\n")
+    assert procagent("train", tmp_path, tmp_path / "a.csv", "--out", tmp_path / "out").returncode == 0
+    assert (tmp_path / "out/task.yaml").read_bytes() == data

@@ -25,7 +25,7 @@ def test_the_longest_task_takes_no_more_rulings_for_a_frame_than_a_short_one():
 
 
 def test_a_step_far_ahead_raises_an_alarm():
-    bench = Bench(make_task(*chain(*LONG))).show(("s0", 6), ("s1", 6), ("s30", 8))
+    bench = Bench(make_task(*chain(*LONG))).show(("s0", 6), ("s1", 6), ("s30", 5), ("s2", 6))
     assert bench.alarms == [("s30", tuple(LONG[2:30]))]
 
 
@@ -33,6 +33,12 @@ def test_steps_in_any_order_are_followed_however_many_are_open():
     order = random.Random(0).sample(LONG, 6)
     bench = Bench(make_task(*({"id": name} for name in LONG))).show(*((name, 6) for name in order))
     assert list(bench.run.state().begun) == order and not bench.alarms
+
+
+def test_doing_a_far_step_again_raises_an_alarm_and_loses_no_other():
+    script = [(f"s{i}", 6) for i in (7, 31, 28, 7, 30)]
+    bench = Bench(make_task(*({"id": name} for name in LONG))).show(*script)
+    assert set(bench.run.state().begun) == {"s7", "s31", "s28", "s30"} and len(bench.alarms) == 1
 
 
 def test_the_prerequisites_in_a_chain_take_one_search(monkeypatch):

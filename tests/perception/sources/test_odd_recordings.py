@@ -121,3 +121,14 @@ def test_only_a_source_that_has_shown_noise_is_called_frozen(sensor, is_frozen):
         now_s[0] = i / 10
         liveness.admits(sensor(draw("disc", i / 10)) if i < 20 else draw("disc"))
     assert ("frozen" in liveness.problem()) == is_frozen
+
+
+def test_a_simulation_whose_camera_has_panned_over_a_texture_is_not_frozen():
+    y, x = np.mgrid[:180, :400]
+    texture = np.dstack([128 + 60 * np.sin(x / 9) * np.cos(y / 13)] * 3).astype(np.uint8)
+    now_s = [0.0]
+    liveness = Liveness(lambda: now_s[0])
+    for i in range(150):
+        now_s[0] = i / 10
+        liveness.admits(texture[:, min(i, 20) :][:, :320])
+    assert not liveness.problem()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from procagent.evaluation.benchmarks.displays import outcome
 from procagent.evaluation.benchmarks.drawn_displays import draw_display
@@ -53,3 +54,19 @@ def test_the_model_gets_what_is_unsure_and_a_tasks_own_questions(profile):
     assert verifier.read(draw_scene("", "95.5 C"), question).replace(" ", "") == "95.5C"
     assert verifier.read(draw_scene("", ""), question) == "from the model"
     assert verifier.read(draw_scene("", "95.5 C"), "What colour is the kettle?") == "from the model"
+
+
+@pytest.mark.parametrize(
+    "prints",
+    [
+        [("SET", 70, 22), ("180 °C", 150, 70), ("NOW 45 °C", 290, 26)],
+        [("6.0 bar", 60, 80), ("0.4 bar", 260, 36)],
+        [("OL", 60, 80), ("24 V DC", 240, 60)],
+    ],
+    ids=["a large setting", "two gauges", "a rating beside an overload"],
+)
+def test_it_is_unsure_where_the_largest_number_may_not_be_the_reading(reader, prints):
+    picture = Image.new("RGB", (640, 360), (200, 200, 200))
+    for text, top, height in prints:
+        ImageDraw.Draw(picture).text((200, top), text, (10, 10, 10), ImageFont.load_default(height))
+    assert reader.read(np.array(picture)) is None

@@ -11,6 +11,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
 from procagent_runtime.models import store
 from tests.helpers.guides import write_guide
+from tests.helpers.support import task_text
 
 QUIET = {"microphone": OFF, "loudspeaker": OFF, "console": OFF}
 FORKS = """
@@ -39,11 +40,20 @@ def fetched(monkeypatch):
     return names
 
 
-def test_only_a_guide_or_the_papers_design_needs_the_language_model(fetched, tmp_path):
+def test_only_a_guide_a_judged_step_or_the_papers_design_needs_the_language_model(fetched, tmp_path):
     guide = str(write_guide(tmp_path / "lamp.guide.yaml"))
-    for task, profile, is_needed in (("handwash", "cpu", False), ("handwash", "cpu+paper", True), (guide, "cpu", True)):
+    evidence = {"ask": "Is the lamp lit?", "judge": "It is done when the lamp is lit."}
+    (judged := tmp_path / "task.yaml").write_text(task_text({"id": "lamp", "evidence": evidence}))
+    tasks = [
+        ("handwash", "cpu", False),
+        ("handwash", "cpu+paper", True),
+        (guide, "cpu", True),
+        (str(judged), "cpu", True),
+    ]
+    for task, profile, is_needed in tasks:
         fetched.clear()
-        prepare(GraphOptions(task, camera=OFF, profile=profile, **QUIET))
+        video = str(config_dir() / "demo/rendered_lack.mp4")
+        prepare(GraphOptions(task, video=video, profile=profile, **QUIET))
         assert ("smollm2-1.7b" in fetched) == is_needed
 
 

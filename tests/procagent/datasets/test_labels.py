@@ -133,3 +133,33 @@ def test_rolling_captions_are_cut_at_the_pauses_and_not_at_the_lines(tmp_path):
         Span(1, pytest.approx(1.91), "fit the lid"),
         Span(8, pytest.approx(8.6), "now wipe"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "start_s", "end_s"),
+    [
+        ("start_ms,duration,step\n1000,400,a", 1, 1.4),
+        ("start,end_ms,step\n1000,4000,a", 1, 4),
+        ("start_mS,end_mS,step\n1000,4000,a", 1, 4),
+        ("start (m),end (m),step\n1,1.5,a", 60, 90),
+        ("start (hh:mm),end (hh:mm),step\n0:05,0:06,a", 300, 360),
+        ("start (mm:ss),end (mm:ss),step\n0:05,0:06,a", 5, 6),
+        ("start_time_s,start_s,end_s,step\n5000,1,2,a", 1, 2),
+        ("start_s,end_s,step\n0,900,a\n900,2000,b", 0, 900),
+    ],
+)
+def test_a_time_has_the_unit_that_its_header_or_its_partners_gives(tmp_path, text, start_s, end_s):
+    (tmp_path / "a.csv").write_text(text)
+    assert read_step_file(tmp_path / "a.csv")[0] == Span(start_s, end_s, "a")
+
+
+def test_recordings_are_told_apart_by_their_files_whatever_the_column_is_called(tmp_path):
+    (tmp_path / "a.csv").write_text("src,start_s,end_s,step\na.mp4,0,1,a\nb.MOV,5,6,a\n")
+    with pytest.raises(InputError, match="several recordings"):
+        read_step_file(tmp_path / "a.csv")
+
+
+def test_faulty_labels_in_a_text_file_are_still_labels_and_a_documents_table_is_not(tmp_path):
+    (tmp_path / "v.txt").write_text("start\tend\tlabel\n0\t\ta\n")
+    (tmp_path / "pump.txt").write_text("1. Fit the lid\n2. Tighten it\n\nPart\tFrom\tTo\nlid\t4\t8\n")
+    assert is_step_file(tmp_path / "v.txt") and not is_step_file(tmp_path / "pump.txt")

@@ -41,6 +41,7 @@ def prepare(options: GraphOptions, waits_for_large_models: bool = True) -> Graph
     models["verifier"] = models["capture"] = [] if settings.verifier.url else [settings.verifier.model]
     trained: ModelSpec | None = None
     clip_encoder: ModelSpec | None = None
+    is_judged = False
     untrained = [settings.proposer.zero_shot] if settings.proposer.untrained == "zero_shot" else []
     if options.keeps_records:
         _check_records(options, settings)
@@ -62,6 +63,7 @@ def prepare(options: GraphOptions, waits_for_large_models: bool = True) -> Graph
         task.require_variants(options.variant)
         task = task.without_camera() if options.camera_off else task
         options = replace(options, scans=task.procedure.needs_scanner, is_guide=bool(task.procedure.guide))
+        is_judged = task.procedure.needs_language_model
         Tracking.of(settings, options.tracker, options.strictness)
         if task.procedure.needs_proposer:
             head = load_head(proposer_task_of(task))
@@ -72,8 +74,8 @@ def prepare(options: GraphOptions, waits_for_large_models: bool = True) -> Graph
             options = replace(options, mode=REPLAY)
     if options.mode != SCENARIO:
         options = _with_camera_checked(options, settings)
-    models["agent"] = [settings.agent.embedder, *_language_model(options, settings)]
-    if not (waits_for_large_models or options.is_guide or settings.agent.relies_on_model):
+    models["agent"] = [settings.agent.embedder, *_language_model(options, settings, is_judged)]
+    if not (waits_for_large_models or is_judged or settings.agent.relies_on_model):
         large = [model for model in (*models["agent"], *models["verifier"]) if model.gguf]
         if not all(store.has_llama_cpp() and store.is_ready(model) for model in large):
             options, models["agent"] = replace(options, large_models=False), [settings.agent.embedder]
@@ -99,9 +101,9 @@ def source_of(options: GraphOptions) -> Source:
     return Source(options.camera, options.video, options.bag, options.topic)
 
 
-def _language_model(options: GraphOptions, settings: Profile) -> list[ModelSpec]:
+def _language_model(options: GraphOptions, settings: Profile, is_judged: bool) -> list[ModelSpec]:
     """The agent's language model, if it may be loaded. A station may be asked to run a guide."""
-    has_a_use = settings.agent.tasks_use_model or options.is_guide or options.mode == STATION or starts_plainly()
+    has_a_use = settings.agent.tasks_use_model or is_judged or options.mode == STATION or starts_plainly()
     return [settings.agent.model] if has_a_use and not settings.agent.url else []
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from procagent.jobs.destinations import reserve
 from procagent.offline.inputs import proposer_task_of
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.io.text import printable
@@ -25,7 +26,8 @@ def approve(
     """Mark a draft task or guide as reviewed, so that it can be run."""
     from procagent.teaching import approval
 
-    loaded, _ = load(task, profile, guides)
+    reserve(load(task, profile, guides)[0].path.parent)
+    loaded, _ = load(task, profile, guides)  # as it is now that nothing else can write it
     if keep_sight:
         approval.keep_sight(loaded)
     load_head(proposer_task_of(loaded))

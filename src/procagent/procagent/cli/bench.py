@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,12 +12,17 @@ from procagent_runtime.io.text import hint
 
 from .options import Json, ProfileName
 
+if TYPE_CHECKING:
+    from procagent.evaluation.benchmarks.workload import Row, Workload
+
 Only = Annotated[
     str,
     typer.Option(
-        help="Any of graph, questions, verdict, second, verifier_calls, proposer_frame, still_scene and records."
+        help="Any of graph, start, voice, questions, notes, displays, manual, verdict, second, image_encoder, "
+        "verifier_calls, proposer_frame, still_scene, track, tracker_frame, teach, check, head_fit and records."
     ),
 ]
+Benchmark = Callable[["Workload"], Iterator["Row"]]
 
 
 def bench(
@@ -27,25 +32,10 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Time ProcAgent beside the paper's design and plain libraries, on a rendered video. Keep the machine idle."""
-    from procagent.evaluation.benchmarks import answers, graph, proposer, records, verifier
-    from procagent.evaluation.benchmarks.workload import Row, Workload
+    from procagent.evaluation.benchmarks.workload import Workload
     from procagent.evaluation.study.setups import names_in
 
-    def whole_graph(workload: Workload) -> Iterator[Row]:
-        from procagent.nodes.study import play_live
-
-        return graph.measure(workload, play_live)
-
-    benchmarks: dict[str, Callable[[Workload], Iterator[Row]]] = {
-        "graph": whole_graph,  # first, while this process holds no model
-        "questions": answers.measure,
-        "verdict": verifier.verdict,
-        "second": verifier.second_question,
-        "verifier_calls": verifier.verifier_calls,
-        "proposer_frame": proposer.proposer_frame,
-        "still_scene": proposer.still_scene,
-        "records": records.measure,
-    }
+    benchmarks = _benchmarks()
     if unknown := [name for name in names_in(only) if name not in benchmarks]:
         raise InputError(f"no benchmark is called '{unknown[0]}'; {hint(unknown[0], benchmarks)}")
     workload = Workload(profile, repeats)
@@ -57,3 +47,52 @@ def bench(
             note(f"{row.name}: {row.detail}")
         line = {"name": row.name, "ratio": ratio, "target": target, "met": row.met}
         print(json.dumps(line) if as_json else text + row.detail, flush=True)
+
+
+def _benchmarks() -> dict[str, Benchmark]:
+    """Each by its name for --only, in the order in which they run."""
+    from procagent.evaluation.benchmarks import (
+        answers,
+        displays,
+        graph,
+        image_encoder,
+        manual,
+        proposer,
+        records,
+        scaling,
+        startup,
+        verifier,
+        voice,
+    )
+
+    def whole_graph(workload: "Workload") -> Iterator["Row"]:
+        from procagent.nodes.study import play_live
+
+        return graph.measure(workload, play_live)
+
+    def spoken_answers(workload: "Workload") -> Iterator["Row"]:
+        from procagent.nodes.voice_trial import converse
+
+        return voice.measure(workload, converse)
+
+    return {
+        "graph": whole_graph,  # first, while this process holds no model
+        "start": startup.measure,
+        "voice": spoken_answers,
+        "questions": answers.measure,
+        "notes": answers.notes_question,
+        "displays": displays.measure,
+        "manual": manual.measure,
+        "verdict": verifier.verdict,
+        "second": verifier.second_question,
+        "image_encoder": image_encoder.measure,
+        "verifier_calls": verifier.verifier_calls,
+        "proposer_frame": proposer.proposer_frame,
+        "still_scene": proposer.still_scene,
+        "track": scaling.track,
+        "tracker_frame": scaling.tracker_frame,
+        "teach": scaling.teach,
+        "check": scaling.check,
+        "head_fit": scaling.head_fit,
+        "records": records.measure,
+    }

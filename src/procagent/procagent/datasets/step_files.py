@@ -37,7 +37,8 @@ def is_step_file(path: Path) -> bool:
             data = read_bytes(path, LARGEST_TABLE)
             return b'"annotations"' in data and b'"result"' in data
         if path.suffix.lower() == ".txt":
-            return tables.is_table(split_rows(path, read_text(path, LARGEST_TABLE), "\t")) or bool(_read_table(path))
+            text = read_text(path, LARGEST_TABLE)
+            return any(tables.is_table(split_rows(path, text, delimiter)) for delimiter in ("\t", *DELIMITERS))
     except InputError:
         return False
     return path.suffix.lower() in SUFFIXES

@@ -14,7 +14,7 @@ from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
 from procagent_runtime.io.swaps import swapping
-from procagent_runtime.io.text import listed
+from procagent_runtime.io.text import listed, saved_like
 from procagent_runtime.models.profiles import Profile
 
 from .comparison import Tally
@@ -52,7 +52,7 @@ def propose(records: StationRecords, task: Task, profile: Profile, shots: int | 
     with swapping(proposal_folder(records.folder, task), TASK_FILES) as made:
         (made / PROPOSAL_FILE).write_text(proposal.model_dump_json(), encoding="utf-8")
         if not refusal:
-            (made / TASK_FILE).write_bytes(learnt.source.encode())
+            (made / TASK_FILE).write_bytes(saved_like(learnt.source, task.path))
             learnt.fit.write(made / FIT_FILE)
             learnt.head.write(made / WEIGHTS_FILE)
     return proposal
@@ -125,7 +125,7 @@ def _refusal(task: Task, learnt: Learnt) -> str:
     # Nobody confirms a step that the camera follows well, so no figure would show this loss.
     seen = [step for step in task.procedure.steps if goes_by_sight(task, step)]
     if lost := [step.title for step in seen if learnt.examples[step.id] < LEAST_RUNS]:
-        return f"It is worse than the present one: too few kept runs confirm {listed(lost)}, so it would lose sight of that."
+        return f"It is worse than the present one: it would lose sight of {listed(lost)}, which too few runs confirm."
     before, after = (sum(tallies.values(), Tally()) for tallies in (learnt.before, learnt.after))
     if not after.found:
         return "No step is yet followed well enough to go by sight."

@@ -9,7 +9,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.documents import Document
 from procagent_runtime.io.files import replace_whole
 from procagent_runtime.io.swaps import swapping
-from procagent_runtime.io.text import encoding_of, listed, read_bytes
+from procagent_runtime.io.text import listed, saved_like
 
 
 def keep_sight(task: Task) -> None:
@@ -37,8 +37,7 @@ def approve(task: Task) -> None:
     source = task.source[:start] + task.source[start:end].replace("draft", "approved") + task.source[end:]
     parse_procedure(source, task.path)
     target = task.path.resolve()
-    encoding = encoding_of(read_bytes(target), target)  # so that, even if it was misjudged, no other byte changes
     try:
-        replace_whole(target, source.encode(encoding))
+        replace_whole(target, saved_like(source, target))
     except OSError as error:
         raise InputError(f"cannot write to {task.path}: {error.strerror}") from None

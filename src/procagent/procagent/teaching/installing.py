@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from procagent_fsm.formats.task import IMAGES_FOLDER, TASK_FILE, TASK_FILES, reference_images
+from procagent_fsm.formats.task import IMAGES_FOLDER, TASK_FILE, TASK_FILES, Task, reference_images
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.swaps import swapping
+from procagent_runtime.io.text import read_text
 
 
 @dataclass
@@ -21,13 +22,18 @@ class NewTask:
 
 
 @contextmanager
-def installing(out: Path) -> Iterator[NewTask]:
-    """All that is slow or may fail is done within this. Only then is `out` touched."""
+def installing(out: Path, made_from: Task | None = None) -> Iterator[NewTask]:
+    """All that is slow or may fail is done within this. Only then is `out` touched.
+
+    If the new task is `made_from` the one there, and someone has edited that meanwhile, it is refused.
+    """
     try:
         with tempfile.TemporaryDirectory() as scratch:
             yield (new := NewTask(Path(scratch)))
             _keep_their_pictures(new.folder, out)
             with swapping(out, new.removed) as made:
+                if made_from and read_text(made_from.path) != made_from.source:
+                    raise InputError(f"{made_from.path} was edited meanwhile; run the same command again")
                 for path in (path for path in new.folder.rglob("*") if path.is_file()):
                     (copy := made / path.relative_to(new.folder)).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
@@ -37,7 +43,7 @@ def installing(out: Path) -> Iterator[NewTask]:
 
 def _keep_their_pictures(new: Path, out: Path) -> None:
     """A step that has a picture keeps it, since it may be the user's own."""
-    source, there = (new / TASK_FILE).read_text("utf-8"), reference_images(out / TASK_FILE)
+    source, there = read_text(new / TASK_FILE), reference_images(out / TASK_FILE)
     for path in (new / IMAGES_FOLDER).glob("*"):
         if (out / IMAGES_FOLDER / path.name).exists() or (path.stem in there and path.name not in source):
             path.unlink()

@@ -18,7 +18,7 @@ from procagent_perception.proposer.head import Head
 from procagent_perception.proposer.proposer import load_head
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.swaps import swapping
-from procagent_runtime.io.text import listed
+from procagent_runtime.io.text import listed, saved_like
 from procagent_runtime.models.profiles import Profile
 
 from . import confusions
@@ -131,7 +131,7 @@ def write_task(task: Task, out: Path, head: Head | None, fit: Fit, pictures: dic
             fit.write(made / FIT_FILE)
             # In its own folder, the task and its notes may have been edited meanwhile.
             if task.path.resolve() != (out / TASK_FILE).resolve():
-                (made / TASK_FILE).write_text(task.source, encoding="utf-8", newline="")
+                (made / TASK_FILE).write_bytes(saved_like(task.source, task.path))
                 for path in task.notes:
                     shutil.copyfile(path, made / path.name)
             if head:

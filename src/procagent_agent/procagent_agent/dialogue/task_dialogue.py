@@ -145,8 +145,9 @@ class Dialogue:
     def on_event(self, event: Event) -> list[Effect]:
         effects = self._take_state(event.state)
         self._is_over |= event.kind is Kind.ENDED
-        if event.kind is Kind.STEP_DONE and (step := self.context.procedure.step(event.step)).is_watched:
-            self._seen_done_s = None if self._acting or step.minor else self._clock()
+        if event.kind is Kind.STEP_DONE:
+            step = self.context.procedure.step(event.step)
+            self._seen_done_s = self._clock() if step.is_watched and not (self._acting or step.minor) else None
         if event.kind in QUESTIONS and self._question.is_of_injury:
             self._question.postpone(announcements.question(self.context.progress, event), event)
             return effects

@@ -170,7 +170,7 @@ class AgentNode(BaseNode):
     def _on_procedure(self, message: msg.Procedure) -> None:
         self._procedure = message
         if not message.run_id:  # a guide that waits to be started
-            self._workers.prepare_for_guide()
+            self._workers.prepare_to_judge()
         self._join_run()
 
     def _on_state(self, message: msg.TaskState) -> None:
@@ -209,8 +209,9 @@ class AgentNode(BaseNode):
         procedure, state = to_procedure(source), self._recovery.latest.state
         attention, troubles = self._attention(procedure), self._trouble.troubles
         dialogue: Dialogue
+        if procedure.needs_language_model:
+            self._workers.prepare_to_judge()
         if procedure.guide:
-            self._workers.prepare_for_guide()
             dialogue = GuideDialogue(procedure, state, True, time.time, attention, troubles)
         else:
             usual_s = {step.id: step.usual_s for step in source.steps}

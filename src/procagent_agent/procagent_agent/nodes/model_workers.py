@@ -87,8 +87,8 @@ class ModelWorkers:
         """Whether an utterance is still being routed."""
         return bool(self._quick.pending or self._doubts)
 
-    def prepare_for_guide(self) -> None:
-        """Loads the language model. Both large models judge a guide's steps, so a run then waits for them."""
+    def prepare_to_judge(self) -> None:
+        """Loads the language model. Both large models judge such steps as a guide's, so a run then waits for them."""
         self._waits_for_model = self._waits_for_verifier = True
         self._want_model()
 

@@ -14,7 +14,7 @@ from procagent_agent.dialogue.task_dialogue import Dialogue
 from procagent_agent.models.observer import Case, has_observer, propose
 from procagent_fsm.model.observations import Commit
 from procagent_msgs.srv import Describe, Observe
-from procagent_runtime.errors import ModelError
+from procagent_runtime.errors import InputError, ModelError
 from procagent_runtime.language import sentence
 from procagent_runtime.ros import names
 
@@ -49,7 +49,7 @@ class ObserveService:
                 view = seen.answer if seen and seen.code == seen.OK else sentence("prompt_lines.no_view")
                 case = replace(case, second_look=view)
             response.updates, response.remark = json.dumps(found.updates), found.message
-        except (ModelError, ValueError) as error:
+        except (ModelError, InputError, ValueError) as error:
             response.code, response.message = response.MODEL_FAILED if wanted() else response.STALE, str(error)
         return response
 

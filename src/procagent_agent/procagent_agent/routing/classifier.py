@@ -4,7 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 from zipfile import BadZipFile
 
 import numpy as np
@@ -28,8 +29,8 @@ COMMON = 30  # a word in this many examples belongs to no one task
 class Classifier:
     """Gives each intent's probability for a text.
 
-    It is fitted once. The weights are cached under a hash of all that they depend on: the embedder, the examples, the
-    n-grams found in them, and the settings.
+    It is fitted once. The n-grams and the weights are cached under a hash of all that they depend on: the embedder,
+    the examples as they are read, and the settings.
     """
 
     def __init__(self, embedder: Embedder, examples: Mapping[str, Intent]) -> None:
@@ -42,15 +43,15 @@ class Classifier:
             TfidfVectorizer(preprocessor=bare, analyzer="char_wb", ngram_range=(3, 5), min_df=2),
             TfidfVectorizer(preprocessor=self._skeleton, token_pattern=r"\S+", ngram_range=(2, 4), min_df=2),
         ]
-        vocabularies = [list(grams.fit(examples).get_feature_names_out()) for grams in self._grams]
-        recipe = repr((embedder.spec, examples, vocabularies, INVERSE_PENALTY, MEANING_WEIGHT))
+        settings = [(grams.analyzer, grams.ngram_range, grams.min_df) for grams in self._grams]
+        forms = [(bare(text), self._skeleton(text)) for text in examples]
+        recipe = repr((embedder.spec, examples, forms, settings, INVERSE_PENALTY, MEANING_WEIGHT))
         path = cache_dir() / "router" / f"{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.npz"
         try:
-            with np.load(path) as fitted:
-                self._centre, self._weights = fitted["centre"], fitted["weights"]
+            self._load(path)
         except (OSError, ValueError, EOFError, BadZipFile):
             self._fit(examples)
-            write_cache(path, lambda file: np.savez(file, centre=self._centre, weights=self._weights))
+            write_cache(path, self._save)
 
     def odds(self, text: str) -> dict[Intent, float]:
         features = self._features([text], self._meanings([text]))
@@ -62,7 +63,22 @@ class Classifier:
         words = (word if word in self._common else "_ed" if word.endswith("ed") else "_" for word in bare(text).split())
         return f"^ {' '.join(word for word, _ in groupby(words))} $"
 
+    def _load(self, path: Path) -> None:
+        with np.load(path) as fitted:
+            self._centre, self._weights = fitted["centre"], fitted["weights"]
+            for i, grams in enumerate(self._grams):
+                grams.vocabulary_ = {gram: place for place, gram in enumerate(fitted[f"grams_{i}"].tolist())}
+                grams.idf_ = fitted[f"idf_{i}"]
+
+    def _save(self, file: BinaryIO) -> None:
+        arrays: dict[str, Any] = {"centre": self._centre, "weights": self._weights}
+        for i, grams in enumerate(self._grams):
+            arrays |= {f"grams_{i}": grams.get_feature_names_out().astype(str), f"idf_{i}": grams.idf_}
+        np.savez(file, **arrays)
+
     def _fit(self, examples: Mapping[str, Intent]) -> None:
+        for grams in self._grams:
+            grams.fit(examples)
         meanings, labels = self._meanings(list(examples)), [self._intents.index(one) for one in examples.values()]
         self._centre = meanings.mean(axis=0)
         model = LogisticRegression(C=INVERSE_PENALTY, max_iter=500, tol=1e-4)

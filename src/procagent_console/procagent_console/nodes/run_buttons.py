@@ -15,6 +15,16 @@ from procagent_runtime.ros.requests import Requests
 from .run_client import DEADLINE_S, Refuse
 
 BOUNCE_S = 0.6  # a double click, a pedal that bounces, or two people who press at once
+WORDS = {
+    "yes": "console.says_yes",
+    "no": "console.says_no",
+    "done": "console.says_done",
+    "skip": "console.says_skip",
+    "undo": "console.says_undo",
+    "pause": "console.says_pause",
+    "resume": "console.says_resume",
+    "help": "console.says_help",
+}
 
 
 class RunButtons:
@@ -36,7 +46,7 @@ class RunButtons:
         if request.control in ("yes", "no") and request.question != (str(question.id) if question else None):
             refuse(sentence("console.question_gone"))
         else:
-            self._say(sentence(f"console.says_{request.control}"))
+            self._say(sentence(WORDS[request.control]))
 
     def give(self, request: GiveValue, refuse: Refuse) -> None:
         def on_response(response: srv.GiveValue.Response | None) -> None:

@@ -10,15 +10,15 @@ from procagent_runtime.ros.node import LOADING, BaseNode
 
 SILENT_S = 10.0
 PARTS = {
-    "camera": "camera",
-    "listener": "hearing",
-    "speaker": "voice",
-    "agent": "assistant",
-    "proposer": "sight",
-    "verifier": "sight",
-    "scanner": "sight",
-    "task_model": "progress",
-    "archive": "records",
+    "camera": "console.part_camera",
+    "listener": "console.part_hearing",
+    "speaker": "console.part_voice",
+    "agent": "console.part_assistant",
+    "proposer": "console.part_sight",
+    "verifier": "console.part_sight",
+    "scanner": "console.part_sight",
+    "task_model": "console.part_progress",
+    "archive": "console.part_records",
 }
 
 
@@ -40,7 +40,7 @@ class StationHealth:
     def concerns(self, unwanted: set[str]) -> list[str]:
         """A line for each node that has one, but for the `unwanted`, whose device no page has switched on."""
         return [
-            f"{sentence(f'console.part_{PARTS[name]}') if name in PARTS else name}: {text}"
+            f"{sentence(PARTS[name]) if name in PARTS else name}: {text}"
             for name, text in sorted(self._current().items())
             if text not in ("", LOADING) and name not in unwanted
         ]

@@ -107,10 +107,8 @@ class Fit(Strict):
     @property
     def step_ids(self) -> set[str]:
         """Every step that it says anything of."""
-        tables = [self.durations, self.sight, *(one.steps for one in self.confusions.values())]
-        return {
-            step for ids in (*tables, *self.sequences, self.verifier.steps if self.verifier else ()) for step in ids
-        }
+        ids = {*self.durations, *self.sight, *(self.verifier.steps if self.verifier else ())}
+        return ids.union(*self.sequences, *(one.steps for one in self.confusions.values()))
 
     def usual_s(self, step_id: str) -> float:
         """The length of one repetition and the pause after it; 0 for a step that has not been timed."""

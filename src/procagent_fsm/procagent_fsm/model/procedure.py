@@ -166,6 +166,10 @@ class Procedure:
         return any(step.is_watched for step in self.steps)
 
     @cached_property
+    def needs_language_model(self) -> bool:
+        return bool(self.guide) or any(step.evidence and step.evidence.observer for step in self.steps)
+
+    @cached_property
     def needs_scanner(self) -> bool:
         return any(step.evidence and step.evidence.is_scanned for step in self.steps)
 

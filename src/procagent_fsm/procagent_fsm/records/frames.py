@@ -36,4 +36,5 @@ def _frame_in(path: Path, t_s: float) -> bytes | None:
                 break
     if nearest is None:
         return None
-    return encode_jpeg(fit_within(nearest.to_ndarray(format="rgb24").astype("uint8"), LONGEST_SIDE), quality=80)
+    pixels = nearest.to_ndarray(format="rgb24", threads=1).astype("uint8")
+    return encode_jpeg(fit_within(pixels, LONGEST_SIDE), quality=80)

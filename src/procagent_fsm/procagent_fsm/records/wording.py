@@ -139,7 +139,7 @@ def sections(record: RunRecord) -> dict[str, list[tuple[str, str]]]:
         heading: [
             (entry_time(entry, record.row), entry_words(entry, titles))
             for entry in record.entries
-            if entry.kind in kinds and not _is_agreement(entry) and not _is_from_the_start(entry, record.row)
+            if entry.kind in kinds and not _is_agreement(entry) and not _is_in_the_heading(entry, record.row)
         ]
         for heading, kinds in SECTIONS.items()
     }
@@ -191,8 +191,10 @@ def _is_agreement(entry: Entry) -> bool:
     return entry.kind == "corrected" and entry.details.get("changed") is False
 
 
-def _is_from_the_start(entry: Entry, row: RunRow) -> bool:
-    return entry.kind == "identified" and entry.at - row.started_at < 1
+def _is_in_the_heading(entry: Entry, row: RunRow) -> bool:
+    """Whether it only gives, at the start, the operator and serial number that the run still has."""
+    is_current = all(entry.details.get(name) in (None, "", getattr(row, name)) for name in ("operator", "serial"))
+    return entry.kind == "identified" and entry.at - row.started_at < 1 and is_current
 
 
 def _versions(first: str, later: list[str]) -> str:

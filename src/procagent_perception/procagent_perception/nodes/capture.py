@@ -8,6 +8,7 @@ Parameters  output_root, autostart, plays, profile
 """
 
 import itertools
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,7 +23,7 @@ from procagent_perception.capture import captioning
 from procagent_perception.capture.recorder import CaptionRequest, Recorder, Sealed
 from procagent_perception.frames import Frame
 from procagent_runtime.capture_commands import capture_command
-from procagent_runtime.errors import InputError, ModelError
+from procagent_runtime.errors import InputError, ModelError, RestartRequested
 from procagent_runtime.io.images import read_image
 from procagent_runtime.language import sentence
 from procagent_runtime.models.chat.model import ChatModel
@@ -35,6 +36,8 @@ from procagent_runtime.ros.stamps import to_seconds
 from procagent_runtime.ros.worker import Mailbox, Worker
 
 from .frame_feed import FrameFeed
+
+HUNG_WRITE_S = 300.0  # sealing a long take on a memory card takes minutes
 
 
 class CaptureNode(BaseNode):
@@ -55,6 +58,7 @@ class CaptureNode(BaseNode):
         # One thread, so that all is written in the order in which it came.
         self._disk = ThreadPoolExecutor(1)
         self._last_job: Future[None] | None = None
+        self._job_began_s = math.inf
         self._status = self.create_publisher(CaptureStatus, names.CAPTURE_STATUS, qos.TRANSCRIPT)
         self._speech = self.create_publisher(Speech, names.SPEECH, qos.TRANSCRIPT)
         self._status.publish(CaptureStatus(status=CaptureStatus.LOADING))
@@ -79,7 +83,7 @@ class CaptureNode(BaseNode):
         self._do(self._recorder.shut_down, self._has_played_out)
 
     def destroy_node(self) -> None:
-        self._disk.shutdown()
+        self._disk.shutdown(wait=not self._has_hung())
         super().destroy_node()
 
     def say(self, text: str, kind: int = Speech.NOTICE) -> None:
@@ -103,10 +107,13 @@ class CaptureNode(BaseNode):
         self._last_job = self._disk.submit(self._guarded, job, *arguments)
 
     def _guarded(self, job: Callable[..., object], *arguments: object) -> None:
+        self._job_began_s = time.monotonic()
         try:
             job(*arguments)
         except Exception as error:
             self._mailbox.fail(error)
+        finally:
+            self._job_began_s = math.inf
 
     def _serve_start(self, _: Control.Request, response: Control.Response) -> Control.Response:
         if self._task_runs:
@@ -149,11 +156,17 @@ class CaptureNode(BaseNode):
         if self._recorder.recording and self._is_keeping_up():
             self._do(self._recorder.see, frame.t_s, self._feed.newest.sequence, frame.pixels)
 
+    def _has_hung(self) -> bool:
+        return time.monotonic() - self._job_began_s > HUNG_WRITE_S
+
     def _is_keeping_up(self) -> bool:
         """Whether the disk has no backlog. Frames are dropped behind a slow disk; narration never is."""
         return self._last_job is None or self._last_job.done() or self._last_job.running()
 
     def _on_tick(self) -> None:
+        if self._has_hung():
+            self.get_logger().error(f"a write has hung for {HUNG_WRITE_S:g} s; starting again")
+            raise RestartRequested
         if not self._ready and self._model and not self._devices.loading:
             self._ready = True
             for problem in self._devices.outages.problems:

@@ -20,8 +20,8 @@ LUMINANCE = np.array([0.2627, 0.6780, 0.0593], np.float32)
 
 
 def tone_mapped(frame: av.VideoFrame, width: int, height: int) -> Pixels:
-    signal = frame.to_ndarray(width=width, height=height, format="rgb48le", interpolation="AREA")
-    light = _light(frame.color_trc)[signal >> 6]
+    signal = frame.to_ndarray(width=width, height=height, format="rgb48le", interpolation="AREA", threads=1)
+    light = _light(frame.color_trc)[np.asarray(signal, np.uint16) >> 6]
     if frame.color_trc == HLG:  # it is of the scene, and a display of 1,000 nits would show it so
         light *= 1000 / WHITE_NITS * (light @ LUMINANCE)[..., None] ** 0.2
     light = np.maximum(light @ BT2020_TO_BT709.T, 0)
@@ -38,9 +38,6 @@ def _light(transfer: int) -> NDArray[np.float32]:
         light = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
     else:
         root = signal ** (1 / 78.84375)
-        light = (
-            10000
-            / WHITE_NITS
-            * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
-        )
+        share = (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
+        light = share * 10000 / WHITE_NITS
     return light.astype(np.float32)

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procagent_runtime.io.images import Pixels
 from procagent_runtime.language import sentence
 
 FROZEN_S, LOST_S, FIRST_FRAME_S = 3.0, 5.0, 10.0
 BLACK = 20  # no pixel is brighter
-NOISE_LEVELS, NOISY_SHARE = 12, 0.06
+NOISE_LEVELS, NOISY_SHARE, SHIFTED_SHARE = 12, 0.06, 0.5
 STEADY_FRAMES = 3  # within LOST_S, so that a trickle of frames is not news each time
 
 
@@ -67,7 +68,15 @@ def _is_noise(before: Pixels, after: Pixels) -> bool:
     """Whether most parts of the picture have changed a little, and both ways, as neither motion nor light does."""
     if before.shape != after.shape or min(before.shape[:2]) < 16:
         return False
-    change = after[::4, ::4, 1].astype(np.int16) - before[::4, ::4, 1]
-    parts = [part for rows in np.array_split(change, 4) for part in np.array_split(rows, 4, axis=1)]
-    slight = [min(((sign * part > 0) & (sign * part <= NOISE_LEVELS)).mean() for sign in (1, -1)) for part in parts]
-    return bool(np.median(slight) > NOISY_SHARE)
+    grey = before[..., 1].astype(np.float32)
+    layers = np.dstack([after[..., 1] - grey, *np.gradient(grey)])[::4, ::4]
+    parts = [part.reshape(-1, 3) for rows in np.array_split(layers, 4) for part in np.array_split(rows, 4, axis=1)]
+    return bool(np.median([_noisy_share(part[:, 0], part[:, 1:]) for part in parts]) > NOISY_SHARE)
+
+
+def _noisy_share(change: NDArray[np.float32], slopes: NDArray[np.float32]) -> float:
+    """The share of a part's pixels that went a little up, or down if less. None do where a shift explains it."""
+    shifted = slopes @ np.linalg.lstsq(slopes, change, rcond=None)[0]
+    if (shifted**2).sum() > SHIFTED_SHARE * (change**2).sum():
+        return 0.0
+    return min(float(((sign * change > 0) & (sign * change <= NOISE_LEVELS)).mean()) for sign in (1, -1))

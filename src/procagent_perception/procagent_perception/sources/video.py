@@ -74,5 +74,7 @@ def upright(frame: av.VideoFrame, side: int) -> Pixels:
     if frame.color_trc in TRANSFERS:
         pixels = tone_mapped(frame, *size)
     else:
-        pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation=method)
+        # With threads of its own, a scaler that a worker keeps would hang any fork of this process.
+        scaled = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation=method, threads=1)
+        pixels = np.asarray(scaled)
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)

@@ -15,9 +15,10 @@ VIEWS = ((0.4, 1.0, 0.4), (1.0, 0.9, 0.8), (0.7, 0.75, 0.5), (0.25, 0.6, 0.5), (
 SURE_OF_DIGIT, OUTVOTED_BY = 0.8, 3
 AS_LARGE = 0.6  # of the tallest row's height; smaller print counts only beside a large number
 BESIDE = 0.35  # of that number's height
-MOST_ROWS = 8
+MOST_ROWS = 12
 # A number alone, or with a unit. One that only follows a word is as likely to be the name of a model.
 MEASUREMENT = re.compile(r"^-?\.?\d[\d.,:]*$|(?<![\w.-])-?\.?\d[\d.,]* ?(?:[°%]|[^\W\d])")
+NO_VALUE = re.compile(r"[O0]\.?L|Err\w*|E\d+|Hi|Lo|-{2,}", re.IGNORECASE)  # what a meter shows in place of one
 TWO_NUMBERS = re.compile(r"\d\.?\d \d\d")
 # A gap or a letter in a number, or a small unit taken for a Chinese sign
 GARBLED = re.compile(r"[\u3000-\u9fff]|[\d.,] [\d.,]|\d[.,](?!\d)|\d[^\W\d]\d|(?<![^\W\d])[OoIlSB]\.?\d")
@@ -32,23 +33,30 @@ class DisplayReader:
     def read(self, frame: Pixels) -> str | None:
         """The transcript, from top to bottom; None unless it holds a measurement, and every number in it is sure."""
         rows = self._recognizer.rows(frame)
-        large = [row for row in rows if row.height >= AS_LARGE * rows[0].height]
-        if len(large) > MOST_ROWS:
+        if len(rows) > MOST_ROWS:
             return None
+        large = [row for row in rows if row.height >= AS_LARGE * rows[0].height]
         texts = [self._text_of(frame, row) for row in large]
         if None in texts:
             return None
         numbers = [row for row, text in zip(large, texts, strict=True) if text and MEASUREMENT.search(text)]
-        # A small label such as SET changes what the number means.
-        labels = [row for row in rows[len(large) :] if any(_is_beside(number, row) for number in numbers)]
-        if not numbers or len(labels) > MOST_ROWS:
+        if not numbers or any(NO_VALUE.fullmatch(text or "") for text in texts):
             return None
+        # A small label such as SET changes what the number means.
+        small = [(row, any(_is_beside(number, row) for number in numbers)) for row in rows[len(large) :]]
+        labels = [row for row, is_label in small if is_label]
         texts += [self._text_of(frame, row) for row in labels]
-        if None in texts:
+        if None in texts or any(self._may_be_the_reading(frame, row) for row, is_label in small if not is_label):
             return None
         placed = sorted(zip([*large, *labels], texts, strict=True), key=lambda pair: pair[0].corners[:, 1].mean())
         transcript = "\n".join(text for _, text in placed if text)
         return re.sub(r"(?<=\d)\n(?=[-.\d])", "; ", transcript).replace("\n", " ")  # or "7 683" would be one number
+
+    def _may_be_the_reading(self, frame: Pixels, row: Row) -> bool:
+        """Whether print that would be left out is a measurement too. Only the model can tell which one is meant."""
+        margin, squeeze, _ = VIEWS[0]
+        text = _tidied(self._recognizer.read(row.strip(frame, margin, squeeze))[0])
+        return bool(MEASUREMENT.search(text))
 
     def _text_of(self, frame: Pixels, row: Row) -> str | None:
         """A row's text. If it has a digit, views are read until two agree on its numbers."""

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-import chardet
+import chardetng_py
+import webencodings
 
 from procagent_runtime.errors import InputError
 
 LARGEST_FILE = 100_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251")
+WESTERN = b"fr"  # a hint, as a web address would be to a browser: what could be Windows-1252 is taken for that
 
 
 def read_bytes(path: Path, most: int = LARGEST_FILE) -> bytes:
@@ -27,26 +28,34 @@ def read_bytes(path: Path, most: int = LARGEST_FILE) -> bytes:
     return data
 
 
-def encoding_of(data: bytes, path: Path) -> str:
-    """The encoding of a text file. With more to choose from, short files in Western languages are misjudged."""
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS, no_match_encoding=None)
-    if found["encoding"] is None:
-        raise InputError(f"{path}: this is not a text file; save it as UTF-8")
-    return found["encoding"]
-
-
 def decode(data: bytes, path: Path) -> str:
     """Text from the encodings that editors and spreadsheets save in."""
-    encoding = encoding_of(data, path)
-    if encoding.startswith("Windows") and not data.isascii():
-        _warn(f"{path} is read as {encoding}; if any of its letters come out wrong, save it as UTF-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: this is not whole {encoding} text; save it as UTF-8") from None
+    text, encoding = _as_a_browser_reads(data, path)
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file, since it holds a NUL; save it as UTF-8")
+    if not encoding.startswith("utf"):
+        _warn(f"{path} is read as {encoding}; if any of its letters come out wrong, save it as UTF-8")
     return text
+
+
+def saved_like(text: str, path: Path) -> bytes:
+    """New text for a file, in the encoding that it has. Even if that was misjudged, no letter of it is changed."""
+    data = read_bytes(path)
+    _, encoding = _as_a_browser_reads(data, path)
+    mark = "\N{BYTE ORDER MARK}".encode(encoding, "ignore")
+    try:
+        return (mark if data.startswith(mark) else b"") + text.encode(encoding)
+    except UnicodeEncodeError as error:
+        raise InputError(f"{path} is in {encoding}, which has no {text[error.start]!r}; save it as UTF-8") from None
+
+
+def _as_a_browser_reads(data: bytes, path: Path) -> tuple[str, str]:
+    """The text, and Python's name for its encoding."""
+    try:
+        text, encoding = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True, tld=WESTERN), "strict")
+    except (UnicodeDecodeError, LookupError):
+        raise InputError(f"{path}: this is not a text file, or its encoding is damaged; save it as UTF-8") from None
+    return text, encoding.codec_info.name
 
 
 @cache

@@ -12,6 +12,10 @@ from procagent_runtime.language import sentence
 
 from . import names, qos
 
+SENSE_OUTAGES = {
+    "hearing": ("device_outages.hearing_hung", "device_outages.hearing_back"),
+    "sight": ("device_outages.sight_hung", "device_outages.sight_back"),
+}
 SENSES = {"camera": "sight", "proposer": "sight", "listener": "hearing"}
 HUNG_S = 8
 
@@ -57,10 +61,9 @@ class DeviceWatch:
     def _on_second(self) -> None:
         """A node that hangs cannot say so itself. Seconds are counted, so that this node's own stall is no outage."""
         self._silent_s = {name: silent_s + 1 for name, silent_s in self._silent_s.items()}
-        for sense in sorted(set(SENSES.values())):
+        for sense, (hung, back) in SENSE_OUTAGES.items():
             is_lost = any(SENSES[name] == sense and silent_s > HUNG_S for name, silent_s in self._silent_s.items())
-            problem = sentence(f"device_outages.{sense}_hung") if is_lost else ""
-            self.note(sense, problem, sentence(f"device_outages.{sense}_back"))
+            self.note(sense, sentence(hung) if is_lost else "", sentence(back))
 
     def _on_audio(self, name: str, recovery: str, status: ListenerStatus | SpeakerStatus) -> None:
         if status.status == status.LOADING:

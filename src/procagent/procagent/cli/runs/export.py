@@ -1,7 +1,6 @@
 """`procagent runs export`: runs as CSV or JSON, or one as a printable page."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +11,11 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from procagent.cli.options import Json
+from procagent.jobs.destinations import folder_beside
 from procagent.jobs.progress import note
 from procagent_runtime.errors import InputError
+from procagent_runtime.host.claims import claim_output
+from procagent_runtime.io.files import sync
 
 from . import options
 
@@ -84,14 +86,12 @@ def _opened(path: Path | None) -> Iterator[TextIO]:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
         yield sys.stdout
         return
-    aside = path.with_name(f".{os.getpid()}.export.tmp")
     try:
-        file = aside.open("w", encoding="utf-8", newline="")
-        try:
-            with file:
+        path.absolute().parent.stat()  # a mistyped folder is not made
+        with claim_output(path), folder_beside(path) as aside:
+            with (aside / path.name).open("w", encoding="utf-8", newline="") as file:
                 yield file
-            aside.replace(path)
-        finally:
-            aside.unlink(missing_ok=True)
+            sync(aside / path.name)
+            (aside / path.name).replace(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

@@ -12,7 +12,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import listed
 
 LONGEST_S = 24 * 3600
-UNLIKELY_STEP_S, LATE_START_S = 600.0, 600.0
+UNLIKELY_STEP_S, UNLIKELY_TAKE_S, LATE_START_S = 600.0, 7200.0, 600.0
 MOST_NAMED = 5
 TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?\+?(\d+(?:[.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?\s*(s|ms)?", re.ASCII)
 
@@ -60,7 +60,11 @@ def require_one(path: Path, names: Collection[str], plural: str) -> None:
 def require_seconds(path: Path, spans: Sequence[Span]) -> None:
     """For bare numbers that are said to be seconds: refuses what makes sense only as milliseconds."""
     usual_s = median(one.end_s - one.start_s for one in spans)
-    if len(spans) > 1 and usual_s > UNLIKELY_STEP_S and max(one.end_s for one in spans) < 1000 * LONGEST_S:
+    if (
+        len(spans) > 1
+        and usual_s > UNLIKELY_STEP_S
+        and UNLIKELY_TAKE_S < max(one.end_s for one in spans) < 1000 * LONGEST_S
+    ):
         raise InputError(
             f"{path}: these times look like milliseconds, since a step would last {usual_s:,.0f} s. "
             "Call the columns start_ms and end_ms; or if they are seconds, write them as in 1:05:00"

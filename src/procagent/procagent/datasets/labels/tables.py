@@ -1,6 +1,7 @@
 """Labels in a table: with a header, as BORIS's starts and stops, or as Audacity and ELAN write them, with none."""
 
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import dropwhile, pairwise
@@ -14,6 +15,7 @@ from .columns import Header, TimeColumn
 from .spans import TIME, Span, require_one, require_seconds, seconds, span
 
 MOST_TITLE_ROWS = 100
+PROSE = re.compile(r"^(\d+[.)]|[-*\N{BULLET}])\s|\w[.!?]$")
 ELAN_TIMES = 3  # cells before the label, at the least
 
 
@@ -28,22 +30,26 @@ def find_header(rows: Sequence[Row]) -> int | None:
 
 
 def is_table(rows: Sequence[Row]) -> bool:
-    """Whether every row has two times, as Audacity's and ELAN's have, whatever else may be wrong with it."""
-    body = [row for row in rows if any(row.cells)]
-    return bool(body) and all(sum(bool(TIME.fullmatch(cell)) for cell in row.cells) >= 2 for row in body)
+    """Whether the rows are meant as labels, whatever may be wrong with them. A document's table follows its prose."""
+    filled = [row for row in rows if any(row.cells)]
+    if (place := find_header(filled)) is None:
+        place = next((i for i, row in enumerate(filled) if _count_times(row)), len(filled))
+        is_timed = all(_count_times(row) >= 2 for row in filled[place:])
+    else:
+        is_timed = any(map(_count_times, filled[place:]))
+    has_prose = any(PROSE.search(" ".join(row.cells).strip()) for row in filled[:place])
+    return place < len(filled) and is_timed and not has_prose
 
 
 def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span]:
     header, body = Header(rows[place].cells), rows_under(path, rows, place)
-    if (recording := header.named(columns.RECORDINGS)) is not None:
-        names = (row.cells[recording] for row in body if sum(map(bool, row.cells)) > 2)
-        require_one(path, dict.fromkeys(filter(None, names)), "recordings")
+    _require_one_recording(path, header, [row for row in body if sum(map(bool, row.cells)) > 2])
     if (start := header.times("start")) is None:
         return _paired_events(header, body)
     end, label = header.times("end") or header.times("duration"), header.label()
     if end is None or label is None:
         raise InputError(f"{rows[place].place}: there is no column for the end; each row needs an end or a duration")
-    spans = []
+    spans, start, end = [], start.beside(end), end.beside(start)
     for row in body:
         start_s, end_s = _time(header, start, row), _time(header, end, row)
         end_s = end_s if header.times("end") else round(start_s + end_s, 9)
@@ -77,6 +83,18 @@ def spans_without_header(path: Path, rows: Sequence[Row]) -> list[Span] | None:
     return spans
 
 
+def _count_times(row: Row) -> int:
+    return sum(bool(TIME.fullmatch(cell)) for cell in row.cells)
+
+
+def _require_one_recording(path: Path, header: Header, body: Sequence[Row]) -> None:
+    """A column tells recordings apart if it is called so, or holds the names of their files."""
+    for place in range(len(header.cells)):
+        names = dict.fromkeys(filter(None, (row.cells[place] for row in body)))
+        if place == header.named(columns.RECORDINGS) or all(map(columns.RECORDING_FILE.fullmatch, names)):
+            require_one(path, names, "recordings")
+
+
 def _span_of(row: Row, times: Sequence[str], label: str) -> Span:
     return span(row.place, seconds(row.place, "the start", times[0]), seconds(row.place, "the end", times[1]), label)
 
@@ -88,7 +106,10 @@ def _time(header: Header, column: TimeColumn, row: Row) -> float:
         if rate is None or not (fps := seconds(row.place, "the rate", row.cells[rate])):
             raise InputError(f"{row.place}: {column.name} counts frames, and no rate is known; add a column fps")
         unit_s = 1 / fps
-    return seconds(row.place, column.name, row.cells[column.place], unit_s)
+    text = row.cells[column.place]
+    if unit_s == columns.HOURS and text.count(":") == 1:
+        text += ":00"
+    return seconds(row.place, column.name, text, unit_s)
 
 
 def _label(cell: str) -> str:

@@ -15,7 +15,6 @@ from procagent_fsm.engine.run import Tracking
 from procagent_perception.frames import RecentFrames
 from procagent_runtime.models.profiles import Profile
 
-from .image_encoder import with_stock_encoder
 from .workload import Row, Workload
 
 ASKED_AT_S = 20.0
@@ -33,14 +32,16 @@ OF_THE_NOTES = {
 
 
 def measure(workload: Workload) -> Iterator[Row]:
-    """The rows for state questions and visual ones. Both sides use the same models, the paper's all on llama.cpp.
+    """The rows for state questions and visual ones. Both sides use the same models, run in the same way.
 
     Only questions that both routed rightly count, so that neither gains by the other's mistakes.
     """
     bank = read_questions()
     state = [question for question in bank if question.category == "progress"][: workload.repeats + 1]
     visual = [question for question in bank if question.vision][: workload.repeats + 1]
-    ours, papers = (_routed_rightly(_answers(workload, one, [*state, *visual])) for one in _sides(workload))
+    ours, papers = (
+        _routed_rightly(_answers(workload, one, [*state, *visual])) for one in (workload.ours, workload.paper)
+    )
     for name, questions, target in (("state_question", state, 20.0), ("visual_question", visual, 4.0)):
         if both := [question for question in questions if question in ours and question in papers]:
             ours_s, paper_s = (median(times[question] for question in both) for times in (ours, papers))
@@ -57,7 +58,7 @@ def measure(workload: Workload) -> Iterator[Row]:
 def notes_question(workload: Workload) -> Iterator[Row]:
     """Questions that the task's knowledge answers. One that either side takes to the camera is not timed."""
     questions = [Question(text, False) for text in OF_THE_NOTES][: 2 * workload.repeats]
-    sides = [_answers(workload, profile, questions) for profile in _sides(workload)]
+    sides = [_answers(workload, profile, questions) for profile in (workload.ours, workload.paper)]
     ours, papers = map(_routed_rightly, sides)
     if not (both := [question for question in questions if question in ours and question in papers]):
         yield Row("notes_question", None, 10.0, "no question was routed rightly by both")
@@ -70,11 +71,7 @@ def notes_question(workload: Workload) -> Iterator[Row]:
         f"{ours_s:.3f} s against {paper_s:.2f} s for the paper's method, on {len(both)} questions; "
         f"answers that hold the fact: {ours_right} against {paper_right}, of {len(questions)}"
     )
-    yield Row("notes_question", paper_s / ours_s, 10.0, detail)
-
-
-def _sides(workload: Workload) -> tuple[Profile, Profile]:
-    return workload.ours, workload.paper.model_copy(update={"verifier": with_stock_encoder(workload.paper.verifier)})
+    yield Row("notes_question", paper_s / ours_s if ours_right >= paper_right else None, 10.0, detail)
 
 
 def _routed_rightly(answers: Sequence[Answered]) -> dict[Question, float]:

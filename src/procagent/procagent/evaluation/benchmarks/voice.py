@@ -54,7 +54,7 @@ def measure(workload: Workload, converse: Converse) -> Iterator[Row]:
             baselines_s.append(recognition_s + timed(partial(voice.say, next(sentences([one.reply])))))
             waits_s.append(one.waited_s)
     counts = f"{len(waits_s)} of {len(exchanges)} answered; {right} heard word for word, against {plainly_right}"
-    if 2 * len(waits_s) <= len(exchanges):
+    if len(waits_s) < len(exchanges) or right < plainly_right:
         yield Row("voice_state_answer", None, TARGET, counts, at_most=True)
         return
     ratio = median(wait_s / baseline_s for wait_s, baseline_s in zip(waits_s, baselines_s, strict=True))

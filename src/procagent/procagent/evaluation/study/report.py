@@ -18,6 +18,7 @@ from procagent.jobs.destinations import check_writable
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir, has_gpu
 from procagent_runtime.io.documents import Document
+from procagent_runtime.io.swaps import swapping
 
 from .runner import FORMAT
 
@@ -98,13 +99,11 @@ def _write(folder: Path, content: Mapping[str, Any], tables: Mapping[str, Entrie
     paper = Document.read(config_dir() / "study/paper.yaml").data
     files = {"report.json": json.dumps(report, indent=1), "report.html": layout.render(report, paper=paper, **helpers)}
     try:
-        for name, text in (files | {name: as_csv(rows) for name, rows in tables.items()}).items():
-            if tables.get(name, True):
+        with swapping(folder, removed=tables) as made:
+            for name, text in (files | {name: as_csv(rows) for name, rows in tables.items() if rows}).items():
                 # Spreadsheets read UTF-8 only after its mark.
                 encoding = "utf-8-sig" if name in tables else "utf-8"
-                (folder / name).write_text(text, encoding, errors="replace", newline="")
-            else:
-                (folder / name).unlink(missing_ok=True)
+                (made / name).write_text(text, encoding, errors="replace", newline="")
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}; run the same command again to resume") from None
 

@@ -32,7 +32,7 @@ from procagent_fsm.formats.versions import Version
 from procagent_fsm.model.procedure import MAX_STEPS
 from procagent_perception.proposer.head import Head
 from procagent_runtime.errors import InputError
-from procagent_runtime.io.text import read_bytes
+from procagent_runtime.io.text import read_bytes, saved_like
 from procagent_runtime.manuals.blocks import tidy
 from procagent_runtime.manuals.reading import read_manual
 from procagent_runtime.models.profiles import Profile
@@ -89,11 +89,11 @@ def teach(path: Path, name: str, out: Path, force: bool, fitting: Fitting) -> Do
     matched = match_takes(task, out, fitting) if fitting.takes else None
     source, disagreements = task.text() if revision or matched else drafted, matched.disagreements if matched else []
     changes += _needed_edits(source, out)
-    with installing(out) as new:
+    with installing(out, last.task if last else None) as new:
         made = new.folder
         if last and revision:
             _keep_training(last.task, revision.reworded, tuple(task.steps), made)
-        (made / TASK_FILE).write_bytes(source.encode())
+        (made / TASK_FILE).write_bytes(saved_like(source, last.task.path) if last else source.encode())
         accuracy = train_on(read_task(made / TASK_FILE), matched, fitting, out) if matched else None
         fit = Fit.read(made / FIT_FILE) if (made / FIT_FILE).exists() else Fit()
         for step in (step for step in steps if step.picture):

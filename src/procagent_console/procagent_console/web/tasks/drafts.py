@@ -19,6 +19,7 @@ from procagent_fsm.formats.versions import VERSIONS_FOLDER
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.files import replace_whole
 from procagent_runtime.io.swaps import settled, swapping
+from procagent_runtime.io.text import saved_like
 from procagent_runtime.manuals.reading import is_document
 
 from .folders import Folders
@@ -139,7 +140,7 @@ def set_top(folder: Path, **values: object) -> None:
     task = EditableTask(read_task(folder / TASK_FILE).source)
     for key, value in values.items():
         task.set_top(key, value)
-    (folder / TASK_FILE).write_bytes(task.text().encode())
+    (folder / TASK_FILE).write_bytes(saved_like(task.text(), folder / TASK_FILE))
 
 
 def replace_draft(folders: Folders, source: Path) -> None:
@@ -170,7 +171,7 @@ def editing(folders: Folders) -> Iterator[Draft]:
             replace_draft(folders, Path(scratch))
         draft.state.base = DraftState.read(folders.draft).base
     with swapping(folders.draft) as made:
-        (made / TASK_FILE).write_bytes(source.encode())
+        (made / TASK_FILE).write_bytes(saved_like(source, folders.draft / TASK_FILE))
         draft.review.write(made)
         draft.state.write(made)
 

@@ -71,5 +71,5 @@ def _video_frames(video: Path) -> Iterator[tuple[float, Pixels]]:
         for index, frame in enumerate(container.decode(video=0)):
             if (t_s := index / rate if frame.time is None else frame.time) >= due_s:
                 due_s, (width, height) = t_s + FRAME_S, size_within(frame.width, frame.height, SIDE_PX)
-                pixels = frame.to_ndarray(width=width, height=height, format="rgb24")
+                pixels = frame.to_ndarray(width=width, height=height, format="rgb24", threads=1)
                 yield t_s, np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)

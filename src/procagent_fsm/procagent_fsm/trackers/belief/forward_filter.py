@@ -20,6 +20,7 @@ NEGLIGIBLE = 1e-7
 EXPANSIONS_A_TICK = 3
 WORTH_EXPANDING = 1e-6
 JUMPS_A_TICK = 2  # hypotheses for which the move to a far step is worked out
+HEAD_START = 4.0  # a near step gathers mass before it is seen; a far one is given as much when it first is
 MOST_HYPOTHESES = 10_000
 
 
@@ -42,6 +43,7 @@ class Belief:
         self._states: NDArray[np.int64] = np.zeros(0, np.int64)
         self._mass: Table = durations.tempo_prior()[None, :, None]
         self._ticks = 0
+        self._seen: int | None = None  # the step that stood out in the last tick
 
     @property
     def weights(self) -> Table:
@@ -147,6 +149,7 @@ class Belief:
         np.add.at(moving, where, ended - pausing)
         sizes, budget, jumps = moving.sum(axis=1), EXPANSIONS_A_TICK, JUMPS_A_TICK
         sources, moves = [], []
+        head_start, self._seen = 1.0 if seen == self._seen else HEAD_START, seen
         for i in np.argsort(-sizes, kind="stable").tolist():
             number = int(unique[i])
             if not graph.is_expanded(number):
@@ -162,7 +165,8 @@ class Belief:
                     continue
                 jumps -= 1
             sources.append(i)
-            moves.append(graph.jump(number, seen))
+            far_states, far_odds = graph.jump(number, seen)
+            moves.append((far_states, head_start * far_odds))
         if moves:
             states, odds = zip(*moves, strict=True)
             targets += states

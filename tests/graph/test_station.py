@@ -185,9 +185,9 @@ def test_from_a_word_file_to_a_finished_run_in_the_history(station, tmp_path):
         for name in ("Teach", "Approve", "Approve it"):
             page.get_by_role("button", name=name, exact=True).click(timeout=120_000)
         page.get_by_role("link", name="Go to Run").click(timeout=120_000)
-        page.get_by_label("Serial number").fill("L-0042")
+        page.get_by_label("Serial number", exact=True).fill("L-0042")
         page.get_by_role("button", name="Desk lamp").click()
-        said(page, "fit the bulb")
+        said(page, "Desk lamp: tell me as you go.")
         page.get_by_role("button", name="Done").dblclick()
         page.get_by_label("Value: from 2 Nm to 3 Nm").fill("2.5")
         page.keyboard.press("Enter")

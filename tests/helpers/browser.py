@@ -57,7 +57,7 @@ def check_screen(page, name):
     """It passes axe-core's rules and needs no sideways scrolling. Pictures go to PROCAGENT_TEST_SCREENS, if set."""
     width = page.viewport_size["width"]
     if folder := os.environ.get("PROCAGENT_TEST_SCREENS"):
-        page.screenshot(path=f"{folder}/{name}_{width}.png")
+        page.screenshot(path=f"{folder}/{name}_{width}.png", animations="disabled")
     found = Axe().run(page)
     assert not found.violations_count, found.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth") <= width

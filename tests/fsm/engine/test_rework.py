@@ -23,7 +23,13 @@ def covered():
 
 @pytest.mark.parametrize(
     "words",
-    ["I took the cover off again", "Oops, I've removed the cover.", "the cover came off", "I need to redo the cover"],
+    [
+        "I took the cover off again",
+        "Oops, I've removed the cover.",
+        "the cover came off",
+        "I need to redo the cover",
+        "it didn't fit so I took the cover off",
+    ],
 )
 def test_a_step_is_taken_back_by_word_and_a_measurement_that_rests_on_it_is_reopened(words):
     said = (desk := covered()).say(words)
@@ -33,7 +39,16 @@ def test_a_step_is_taken_back_by_word_and_a_measurement_that_rests_on_it_is_reop
 
 
 @pytest.mark.parametrize(
-    "words", ["Should I take the cover off?", "I didn't take the cover off", "I took my gloves off"]
+    "words",
+    [
+        "Should I take the cover off?",
+        "I took my gloves off",
+        "I didn't take the cover off",
+        "I did not remove the cover",
+        "I never took the cover off",
+        "the cover didn't come off",
+        "I don't need to redo the cover",
+    ],
 )
 def test_other_talk_takes_nothing_back(words):
     (desk := covered()).say(words)

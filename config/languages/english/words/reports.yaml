@@ -4,7 +4,10 @@ all: \b(?:all|both|every|each|rest|others|remaining|lot|last|final)\b
 more: \b(?:another|more|other)\b
 to_go: \b(?:to go|to do|left|missing|missed|forgot|short|still need)\b
 off: \b(?:off|out|apart|remov\w+|un\w+ed)\b
-not_taken_off: \b(?:take|took|taken|pull\w*|lift\w*|come|came)\b.*\b(?:off|out|apart)\b|\b(?:remov\w+|un(?:screw|plug|bolt|did|don)\w*)
+not_taken_off: \b(?:tak(?:e|en|ing)|took|pull\w*|lift\w*|come|came|fall\w*|fell)\b.*\b(?:off|out|apart)\b|\b(?:remov\w+|redo\w*|un(?:screw|plug|bolt|did|do)\w*)
+# What stands just before those words in "I didn't take it off", and not in "I shouldn't have taken it off".
+denial_before: >-
+  (?:n'?t|\bnot|\bnever|\bno need)(?: (?:even|ever|really|actually|yet|been|to|(?:need|have|want|going) to))* $
 half: \bhalf\b
 earlier: \b(?:already|earlier|before|did do|have done)\b
 words_for_numbers: {couple: 2, pair: 2, none: 0, any: 0}

@@ -12,7 +12,7 @@ from .task_progress import TaskProgress
 
 def opening(progress: TaskProgress) -> str:
     """The first words of a run."""
-    key = "announcements.opening" if progress.procedure.has_camera else "announcements.opening_by_word"
+    key = "announcements.opening" if progress.procedure.needs_camera else "announcements.opening_by_word"
     greeting = sentence(key, task=progress.procedure.name)
     if progress.state.checking or all(step.evidence for step in progress.next_steps):
         return greeting
@@ -142,7 +142,7 @@ def remark(progress: TaskProgress, event: Event) -> str:
         case Kind.PAUSED:
             return sentence("commands.paused")
         case Kind.RESUMED:
-            key = "commands.resumed" if procedure.has_camera else "commands.resumed_by_word"
+            key = "commands.resumed" if procedure.needs_camera else "commands.resumed_by_word"
             return joined(sentence(key), position(progress))
         case Kind.STILL_OPEN:
             return endings.still_open(progress, event)

@@ -51,6 +51,8 @@ def response_to(clause: Clause, progress: TaskProgress, asked: Event | None, is_
     text, intent = plain(clause.text), clause.route.intent
     subject, alarm = Subject.of(text, progress), asked if asked and asked.kind is Kind.ALARM else None
     is_sure = subject.is_sure and not clause.route.confirm
+    if intent is Intent.REMOVED and _denies_removal(text):
+        intent = Intent.NOT_DONE
     if intent is Intent.REMOVED and not _is_the_work_itself(text, subject, progress):
         return _removed(text, subject, progress, is_sure and not (is_spoken and not subject.steps), is_spoken)
     if intent is Intent.NOT_DONE:
@@ -99,6 +101,12 @@ def hinted(text: str, progress: TaskProgress) -> Response | None:
     if step is None or step.needs_proof or is_negated(text) or not likeness(telling_stems(text), step):
         return None
     return _done(plain(text), Subject((step,), False), progress, False)
+
+
+def _denies_removal(text: str) -> bool:
+    """Whether it is like "I never took the cover off", which the classifier hardly tells from taking it off."""
+    removal = word_pattern("reports.not_taken_off").search(text)
+    return bool(removal and word_pattern("reports.denial_before").search(text[: removal.start()]))
 
 
 def _is_the_work_itself(text: str, subject: Subject, progress: TaskProgress) -> bool:

@@ -8,8 +8,7 @@ from typing import Any
 from procagent_console.views.scene import Remark, Scene, title_of
 from procagent_fsm.formats.task import Task, picture_of
 from procagent_fsm.model.events import Countdown, Purpose
-from procagent_fsm.model.evidence_spec import Timer
-from procagent_fsm.model.procedure import Procedure, Step
+from procagent_fsm.model.procedure import Step
 from procagent_fsm.model.values import Bounds, Choice, ValueSpec, written
 from procagent_runtime.errors import InputError
 from procagent_runtime.host.paths import config_dir
@@ -38,7 +37,7 @@ def run_view(scene: Scene) -> dict[str, Any]:
         "then": title_of(upcoming) if upcoming and busy and not headline.doubted else "",
         "seen": (checking.problem or ("" if checking.timer else checking.answer)) if checking else "",
         "timer": vars(checking.timer) if checking and checking.timer else None,
-        "needs_camera": bool(scene.procedure and needs_camera(scene.procedure)),
+        "needs_camera": bool(scene.procedure and scene.procedure.needs_camera),
         "value": _value_field(scene, step) if step and checking and not checking.complete else None,
         "briefing": _briefing(step) if step and not headline.doubted else {},
         "countdowns": [
@@ -50,15 +49,6 @@ def run_view(scene: Scene) -> dict[str, Any]:
             for row in scene.rows()
         ],
     }
-
-
-def needs_camera(procedure: Procedure) -> bool:
-    """Whether any step is followed by pictures. A code can be typed instead."""
-    asks = any(
-        step.evidence and step.evidence.trigger and not isinstance(step.evidence.trigger, Timer)
-        for step in procedure.steps
-    )
-    return procedure.needs_proposer or asks
 
 
 def _briefing(step: Step) -> dict[str, Any]:
@@ -128,13 +118,13 @@ def task_view(key: str, entry: Task | str, obstacle: str) -> dict[str, Any]:
     if config_dir() in entry.path.parents:
         facts.append("an example")
     view = {"key": key, "name": procedure.name, "about": " \u00b7 ".join(facts), "obstacle": obstacle}
-    return view | {"needs_camera": needs_camera(procedure) or bool(procedure.keep)}
+    return view | {"needs_camera": procedure.needs_camera or bool(procedure.keep)}
 
 
 def _how_it_is_followed(task: Task) -> str:
     procedure = task.procedure
     if not procedure.needs_proposer:
-        return "checked by the camera" if needs_camera(procedure) else "on your word"
+        return "checked by the camera" if procedure.needs_camera else "on your word"
     seen = sum(step.is_watched and not task.fit.needs_word(step.id) for step in procedure.steps) if task.weights else 0
     if seen and task.warning:
         return "taught from drawn video"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from .evidence_spec import EvidenceSpec, Field, Guide
+from .evidence_spec import EvidenceSpec, Field, Guide, Timer
 from .guards import NEVER, Counts, Guard
 from .values import Choice, Condition
 
@@ -164,6 +164,12 @@ class Procedure:
     @cached_property
     def needs_proposer(self) -> bool:
         return any(step.is_watched for step in self.steps)
+
+    @cached_property
+    def needs_camera(self) -> bool:
+        """Whether any step is followed by pictures. A code can be typed instead."""
+        triggers = (step.evidence.trigger for step in self.steps if step.evidence)
+        return self.needs_proposer or any(trigger and not isinstance(trigger, Timer) for trigger in triggers)
 
     @cached_property
     def needs_language_model(self) -> bool:

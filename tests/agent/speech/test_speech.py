@@ -103,7 +103,8 @@ class Tape:
 
     def __init__(self):
         self.blocks, self.reports, self.turning = [], [], threading.Event()
-        self.made = []
+        self.made, self.voicing = [], threading.Event()
+        self.voicing.set()
         self.turning.set()
         self.player = Player(self, self, self.reports.append)
         for job in (self.player.synthesise, self.player.play):
@@ -111,6 +112,7 @@ class Tape:
 
     def say(self, text):
         self.made.append(text)
+        self.voicing.wait()
         return np.full(RATE, len(text) / 100, np.float32)
 
     def write(self, samples):
@@ -159,10 +161,20 @@ def test_retracted_speech_is_not_spoken(tape, at_once):
     assert tape.seconds_of("And then.") == tape.seconds_of("Retracted before it came.") == 0
 
 
-def test_an_expected_sentence_is_made_ahead_and_only_once_but_not_while_the_person_speaks(tape):
+def test_an_answer_is_not_lost_when_its_step_ends_while_its_sound_is_being_made(tape):
+    tape.voicing.clear()
+    tape.player.say(1, "Two are left. Go on.")
+    tape.until(lambda: tape.made)
+    tape.player.retract([1], at_once=False)
+    tape.voicing.set()
+    tape.finish(1)
+    assert (tape.seconds_of("Two are left."), tape.seconds_of("Go on.")) == (1, 0)
+
+
+def test_expected_sentences_are_made_ahead_and_only_once_but_just_the_likeliest_while_the_person_speaks(tape):
     tape.player.person_speaks(True)
-    tape.player.expect(["Out of date."])
-    tape.until(lambda: len(tape.blocks) > 20)
+    tape.player.expect(["Two are left.", "Out of date."])
+    tape.until(lambda: tape.made and len(tape.blocks) > 20)
     tape.player.expect(["Two are left.", "Never asked for."])
     tape.player.person_speaks(False)
     tape.until(lambda: len(tape.made) == 2)

@@ -19,6 +19,7 @@ GAP_S = 0.25
 AUDIBLE = 0.01  # of the peak
 MOST_WAITING = 100
 SOUNDS_KEPT, MOST_EXPECTED = 48, 12
+ANSWER_DUE_S = 0.3  # after the person's words are known, in which the voice is kept free for the answer
 POLITE_S = 8.0  # the longest that it waits for someone else to stop talking
 BLIP_EVERY_S, BLIPS_FOR_S = 1.5, 120.0
 
@@ -43,6 +44,7 @@ class _Sentence:
     holds: bool
     samples: Samples | None = None
     played: int = 0
+    is_begun: bool = False  # it is sounding, or will as soon as its sound is made
 
 
 class Player:
@@ -58,8 +60,10 @@ class Player:
         self._retracted: deque[int] = deque(maxlen=10 * MOST_WAITING)  # it may come before the speech does
         self._sounds: OrderedDict[str, Samples] = OrderedDict()  # of recent and expected sentences, the oldest first
         self._expected: deque[str] = deque()
+        self._likeliest = ""
         self._newest_id = 0
         self._person_since_s: float | None = None
+        self._answer_due_s = 0.0
         self._hold: tuple[int, float] | None = None
         self._closed = False
         self.synthesis_s = 0.0  # of the last sentence
@@ -79,6 +83,7 @@ class Player:
     def expect(self, texts: Sequence[str]) -> None:
         """Has the sound of these sentences made while there is nothing else to do, in place of any expected before."""
         with self._changed:
+            self._likeliest = texts[0] if texts else ""
             self._expected = deque(text for text in texts[:MOST_EXPECTED] if self._kept(text) is None)
             self._changed.notify_all()
 
@@ -87,13 +92,15 @@ class Player:
         with self._changed:
             self._retracted.extend(ids)
             for sentence in list(self._queue):
-                if sentence.id in ids and (at_once or not sentence.played):
+                if sentence.id in ids and (at_once or not sentence.is_begun):
                     self._queue.remove(sentence)
             if self._hold and self._hold[0] in ids:
                 self._hold = None
 
     def person_speaks(self, speaks: bool) -> None:
         with self._changed:
+            if self._person_since_s is not None and not speaks:
+                self._answer_due_s = time.monotonic() + ANSWER_DUE_S
             self._person_since_s = (self._person_since_s or time.monotonic()) if speaks else None
             self._changed.notify_all()
 
@@ -107,7 +114,7 @@ class Player:
         while True:
             with self._changed:
                 while not (self._closed or (text := self._next_to_make())):
-                    self._changed.wait()
+                    self._changed.wait(ANSWER_DUE_S if self._expected else None)
             if self._closed:
                 return
             started_s = time.monotonic()
@@ -155,9 +162,13 @@ class Player:
 
     def _next_to_make(self) -> str:
         if sentence := next((one for one in self._queue if one.samples is None), None):
+            sentence.is_begun = sentence is self._queue[0] and self._person_since_s is None
             return sentence.text
-        # While they speak, the recognizer needs the cores.
-        return self._expected.popleft() if self._expected and self._person_since_s is None else ""
+        if not self._expected or time.monotonic() < self._answer_due_s:
+            return ""
+        # While they speak, the recognizer needs the cores, so only the likeliest is worth making.
+        is_worth_it = self._person_since_s is None or self._expected[0] == self._likeliest
+        return self._expected.popleft() if is_worth_it else ""
 
     def _kept(self, text: str) -> Samples | None:
         if text in self._sounds:
@@ -176,6 +187,7 @@ class Player:
                     sentence.samples = samples
 
     def _next_block(self, sentence: _Sentence, samples: Samples, size: int) -> Samples:
+        sentence.is_begun = True
         start, sentence.played = sentence.played, sentence.played + size
         if sentence.played >= len(samples):
             self._queue.popleft()

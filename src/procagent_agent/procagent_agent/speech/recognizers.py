@@ -105,6 +105,10 @@ class Whisper:
 class QuickWhisper(Whisper):
     """Whisper that first tries a sentence in a short window, and uses its whole one unless that leaves no doubt."""
 
+    def __init__(self, settings: ListenerSettings) -> None:
+        super().__init__(settings)
+        self._in_a_short_window(np.zeros(2 * RATE, np.float32), "")  # the first call is the slowest
+
     def recognise(self, samples: Samples, vocabulary: str = "") -> Transcript:
         return self._in_a_short_window(samples, vocabulary) or super().recognise(samples, vocabulary)
 

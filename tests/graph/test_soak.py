@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+import psutil
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Image
@@ -16,12 +17,13 @@ from procagent_runtime.host.paths import config_dir
 from procagent_runtime.ros import names, qos
 from procagent_runtime.ros.frames import to_image
 from tests.helpers.peer import graph
-from tests.helpers.support import draw, make_task
+from tests.helpers.support import FLIP, LEG, draw, make_task
 
 from .test_faults import served
 
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(3600)]
 RUNS = 10
+SHIFT_HOURS = 8
 
 
 def test_ten_builds_in_a_row_leave_memory_and_lag_flat_and_nothing_in_shared_memory():
@@ -80,3 +82,27 @@ def test_a_hundred_kills_of_live_nodes_lose_nothing_that_was_acknowledged(tmp_pa
         peer.say("stop capture", "Capture stopped")
     reader.verify(packet := reader.read_packet(folder))
     assert [row.text for row in packet.transcript.rows] == said
+
+
+def test_memory_stays_flat_over_a_simulated_shift_of_eight_hours():
+    """The stamps say eight hours. The scores are made up, so no camera or proposer runs."""
+    nodes = {name: {"profile": "cpu"} for name in ("task_model", "agent", "console", "archive")} | {"viewer": {}}
+    nodes["agent"]["autostart"], nodes["console"]["console"] = "false", "'0'"
+    hourly_mb, builds = [], 0
+    with graph(**nodes) as peer:
+        began_s = peer.t_s
+        while peer.t_s < began_s + SHIFT_HOURS * 3600:
+            goal = peer.start("lack_side_table")
+            peer.heard("I am watching")
+            for question in ("What is next?", "How tight should the leg be?", "How many steps are left?", "Status"):
+                peer.show(*LEG)
+                peer.linger(0.1)
+                peer.speech.clear()
+                peer.say(question, "")
+            peer.show(*FLIP, ("", 20))
+            peer.result(goal.get_result_async())
+            builds += 1
+            if peer.t_s >= began_s + (len(hourly_mb) + 1) * 3600:
+                hourly_mb.append(sum(psutil.Process(one.pid).memory_info().rss for one in peer.processes) / 1e6)
+    print(f"MB after each hour, over {builds} builds:", [round(memory) for memory in hourly_mb])
+    assert hourly_mb[-1] < 1.03 * hourly_mb[1]

@@ -79,7 +79,9 @@ class Live:
 
     def nodes(self, *names):
         children = psutil.Process(self.process.pid).children()
-        return [child for child in children if any(f".nodes.{name} " in " ".join(child.cmdline()) for name in names)]
+        return [
+            child for child in children if any(f".nodes.{name} " in f"{' '.join(child.cmdline())} " for name in names)
+        ]
 
     def kill(self, *names):
         for child in self.nodes(*names):

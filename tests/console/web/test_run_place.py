@@ -151,3 +151,16 @@ def test_the_operators_address_shows_no_other_place_and_a_lost_station_is_said(t
     page.close()
     with pytest.raises(queue.Empty):
         site.requests.get_nowait()
+
+
+def test_the_conversation_is_at_its_end_after_a_visit_to_another_place(site, browser):
+    lines = [{"number": i, "who": "agent", "kind": "", "text": f"Line {i}.", "source": ""} for i in range(80)]
+    show_bolts(site)
+    with visit(browser, site.url) as page:
+        site.pages.show("talk", lines[:40])
+        expect(page.get_by_text("Line 39.")).to_be_in_viewport()
+        page.get_by_role("link", name="History").click()
+        site.pages.show("talk", lines)
+        expect(page.get_by_text("Line 79.")).to_be_attached()
+        page.get_by_role("link", name="Run", exact=True).click()
+        expect(page.get_by_text("Line 79.")).to_be_in_viewport()

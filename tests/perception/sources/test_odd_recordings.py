@@ -40,9 +40,11 @@ def write_ros1(path, stamp_of, compression=None):
 
 
 @pytest.mark.parametrize(
-    "stamp_of", [lambda i: 7, lambda i: 0, lambda i: 7 + min(i, 5)], ids=["stuck", "zero", "sticks"]
+    "stamp_of",
+    [lambda i: 7, lambda i: 0, lambda i: 7 + min(i, 5), lambda i: 1 + i % 10, lambda i: 1 + i + 10**9 * (i > 9)],
+    ids=["stuck", "zero", "sticks", "starts again", "is set"],
 )
-def test_stamps_that_do_not_move_lose_no_frame(tmp_path, stamp_of):
+def test_stamps_that_stick_or_jump_lose_no_frame(tmp_path, stamp_of):
     bag = write_ros1(tmp_path / "a.bag", stamp_of)
     assert times_of(bag, "cam/image") == times_of(bag, "/cam/image") == list(range(20))
 

@@ -70,3 +70,13 @@ def test_it_is_unsure_where_the_largest_number_may_not_be_the_reading(reader, pr
     for text, top, height in prints:
         ImageDraw.Draw(picture).text((200, top), text, (10, 10, 10), ImageFont.load_default(height))
     assert reader.read(np.array(picture)) is None
+
+
+def test_a_minus_sign_in_the_first_cell_belongs_to_the_number_and_a_digits_foot_is_none(reader):
+    picture = Image.new("RGB", (640, 360), (235, 235, 235))
+    ImageDraw.Draw(picture).text((300, 140), "250 g", (0, 0, 0), ImageFont.load_default(70))
+    assert reader.read(np.array(picture)) == "250 g"
+    ImageDraw.Draw(picture).rectangle((110, 180, 140, 187), (0, 0, 0))
+    assert reader.read(np.array(picture)).endswith("-250 g")
+    display = draw_display(37)
+    assert outcome(display, reader.read(display.pixels)) == "right"

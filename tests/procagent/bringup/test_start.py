@@ -18,7 +18,7 @@ FORKS = """
 import os, sys, psutil
 from procagent.nodes import spares
 def main():
-    title = psutil.Process().cmdline()[0].split()[0]
+    title = " ".join(psutil.Process().cmdline()).strip()
     print(sys.argv[1:], os.environ["WORD"], title, repr(sys.stdin.read()), flush=True)
     os._exit(7)
 spares.fork_spares(3)

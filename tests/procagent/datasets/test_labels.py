@@ -163,3 +163,45 @@ def test_faulty_labels_in_a_text_file_are_still_labels_and_a_documents_table_is_
     (tmp_path / "v.txt").write_text("start\tend\tlabel\n0\t\ta\n")
     (tmp_path / "pump.txt").write_text("1. Fit the lid\n2. Tighten it\n\nPart\tFrom\tTo\nlid\t4\t8\n")
     assert is_step_file(tmp_path / "v.txt") and not is_step_file(tmp_path / "pump.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Trial,start,end,label\n1,0,5,a\n1,5,9,b\n2,1,6,a\n2,6,8,b", "several recordings, '1' and '2'"),
+        ("start,end,label\n0.00002,0.00005,a\n0.00005,0.0002,b\n0.0002,0.0009,c", "parts of a day"),
+        ("Start (mm.ss),End (mm.ss),Step\n0.02,1.2,a", "1:02 or 1:20"),
+        ("start,end,label,fps\n60,113,a,25\n120,434,b,25\n455,501,c,25", "may count frames"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused_with_the_cause(tmp_path, text, cause):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_step_file(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Step,Description,Start,End\n1,lid,0,1\n2,cap,1,2",
+        'start,end,metadata\n0,1,"{""hand"":""left"",""TEMPORAL-SEGMENTS"":""lid""}"\n1,2,"{""1"":""cap""}"',
+    ],
+)
+def test_the_label_is_neither_the_rows_number_nor_another_attribute(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    assert [one.label for one in read_step_file(tmp_path / "a.csv")] == ["lid", "cap"]
+
+
+def test_whole_minutes_in_a_text_table_are_read_with_a_warning(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("start,end,step\n0:02:00,0:04:00,a\n0:04:00,0:17:00,b\n0:18:00,0:20:00,c")
+    assert read_step_file(tmp_path / "a.csv")[0] == Span(120, 240, "a")
+    assert "whole minute" in capsys.readouterr().err
+
+
+def test_rolling_captions_with_nothing_to_cut_them_at_are_refused(tmp_path):
+    (tmp_path / "a.srt").write_text(
+        "1\n00:00:01,000 --> 00:00:02,000\nfit the\n\n2\n00:00:02,000 --> 00:00:02,010\nfit the\n\n"
+        "3\n00:00:02,010 --> 00:00:09,000\nfit the\nlid now wipe\n"
+    )
+    with pytest.raises(InputError, match="neither word times nor full stops"):
+        read_cues(tmp_path / "a.srt")

@@ -220,3 +220,21 @@ def test_takes_give_a_documents_steps_their_look_which_outlasts_a_revision(tmp_p
     assert ["evidence" in step for step in steps_in(out)] == [False, True, True, True]
     lines = json_lines("track", out, takes[0], "--no-verify")
     assert [line["step"] for line in lines if line["kind"] == "step"] == ["show_disc"]
+
+
+def test_warnings_and_limits_are_found_in_any_cell_of_a_steps_row(tmp_path, teach):
+    teach(
+        "| Step | Instruction | Specification | Remarks |\n|-|-|-|-|\n"
+        "| 1 | Open the valve. DANGER: Hot steam can kill. | | |\n"
+        "| 2 | Measure the gap. | 0.10-0.25 mm | CAUTION: The edge is sharp. |\n"
+        "| 3 | Torque the bolts and record the value. | 9.5 \u00b1 0.5 Nm | |\n"
+        "| 4 | Fit the hose. | 10-12 mm | |\n"
+        "| 5 | Apply sealant and wait 20 seconds. | | |\n"
+    )
+    valve, gap, bolts, hose, _ = steps_in(tmp_path / "task")
+    assert (valve["how"], valve["warnings"], valve["acknowledge"]) == ("Open the valve.", ["Hot steam can kill."], True)
+    assert gap["warnings"] == ["The edge is sharp."]
+    assert gap["evidence"] == {"number": "mm", "at_least": 0.1, "at_most": 0.25}
+    assert (bolts["evidence"], hose["evidence"]) == ({"number": "Nm", "at_least": 9, "at_most": 10}, {"word": True})
+    review = (tmp_path / "task/review.html").read_text()
+    assert "read out but not checked" in review and "Its wait is not timed" in review

@@ -117,3 +117,6 @@ gravest: (?i)danger
 general_warning: (?i)(?:always|wear|before|all|only|read)\b
 column_unit: ' ?(?:[(\[]|, | in | / )([^()\[\]]{1,12})[)\]]?$'
 states_a_number: '(?i)(?<!step )(?<![\w-])\d[\d.,]* ?[a-z\u00b0%]'
+# A table's column of limits, as it begins a sentence of the step
+specification: >-
+  (?i)^(?:spec(?:ification)?s?|tolerances?|targets?|requirements?|acceptance(?: criteri\w+)?|range)\.?:

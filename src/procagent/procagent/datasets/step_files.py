@@ -17,7 +17,7 @@ from .labels import spreadsheets, subtitles, tables
 from .labels.elan import read_elan
 from .labels.label_studio import read_label_studio
 from .labels.spans import Span as Span
-from .labels.spans import checked
+from .labels.spans import checked, warn_once
 
 COLUMNS = ("start_s", "end_s", "step")
 SUFFIXES = (".csv", ".tsv", *spreadsheets.SUFFIXES, ".eaf", ".json", ".txt")  # in the order in which they are preferred
@@ -96,7 +96,10 @@ def _read_table(path: Path) -> list[Span]:
     for delimiter in DELIMITERS:
         rows = split_rows(path, text, delimiter)
         if (place := tables.find_header(rows)) is not None:
-            return tables.spans_under_header(path, rows, place)
+            found = tables.spans_under_header(path, rows, place)
+            if tables.may_be_minutes_as_hours(rows[place + 1 :], found):
+                warn_once(f"{path}: every time is a whole minute, as when a spreadsheet has taken 1:05 for hours")
+            return found
     if spans := tables.spans_without_header(path, split_rows(path, text, "\t")):
         return spans
     raise InputError(

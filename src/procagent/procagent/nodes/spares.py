@@ -117,7 +117,8 @@ def _await_orders(reading: int) -> NoReturn:
             module, arguments, environment = json.loads(orders)
             sys.argv = [module, *arguments]
             # Or `ps` would show every node as the command. It finds its place by the first environment, so comes first.
-            setproctitle(" ".join(sys.argv))
+            # ROS names its log file after the title, which the arguments would make too long.
+            setproctitle(module)
             os.environ.clear()
             os.environ.update(environment)
             importlib.import_module(module).main()

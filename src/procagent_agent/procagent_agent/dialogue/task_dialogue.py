@@ -30,7 +30,7 @@ from procagent_runtime.language import sentence
 from . import announcements, bench_requests, coaching, commands, follow_ups, progress_reports, responses, state_answers
 from .announcer import Announcer
 from .attention import Attention
-from .effects import Act, Command, Effect, GiveValue, Heard, Query, Question, Reply, Response, Tone, Understand
+from .effects import Act, Claim, Command, Effect, GiveValue, Heard, Query, Question, Reply, Response, Tone, Understand
 from .open_question import Asked, OpenQuestion, Request
 from .position import position, upcoming
 from .recent_acts import RecentActs
@@ -45,6 +45,10 @@ SHORT_WORDS = 5
 AGREEING_S = 3.0  # people say "done" up to this late
 OVERTAKING_S = 2.0  # a state that is older than the last by more comes from a clock that has jumped back
 WHAT_NOW = (Intent.UPCOMING, Intent.CURRENT, Intent.THEN)
+
+
+def _is_question(intent: Intent) -> bool:
+    return intent.is_of_state or intent in (Intent.NOTES, *VISUAL, *FOLLOW_UPS)
 
 
 class Dialogue:
@@ -112,6 +116,10 @@ class Dialogue:
         last = self._lines.last
         return self._repeat() if last and last[-1].say.id > spoken_id and not self.query else []
 
+    def on_call_seen(self) -> list[Effect]:
+        """Retracts "nobody has answered yet". What is said of an injury is heard to its end."""
+        return [] if self._troubles.is_of_injury else self._lines.end_of(Tone.GUIDANCE)
+
     def notify(self, text: str) -> list[Effect]:
         return [self._lines.say(Tone.NOTICE, text)]
 
@@ -155,7 +163,7 @@ class Dialogue:
             return effects + self._settle() + self._pass_on(event)
         if self._question.event and not event.state.question_id:
             effects += self._settle()
-        if event.kind in (Kind.PUT_RIGHT, Kind.RESTARTED, Kind.UNDONE):
+        if event.kind in (Kind.PUT_RIGHT, Kind.VALUE_TAKEN, Kind.RESTARTED, Kind.UNDONE):
             effects += self._lines.end_of(Tone.GUIDANCE)
         if event.kind is Kind.PAUSED and self._is_stopping_for_trouble:
             return [*effects, self._lines.say(Tone.NOTICE, sentence("trouble.paused"), continues=True)]
@@ -230,8 +238,14 @@ class Dialogue:
         is_unclear = first.intent in (Intent.ASIDE, Intent.NEXT) and len(heard.text.split()) <= SHORT_WORDS
         if asked and is_unclear and not self._quantity_in(heard.text, heard) and (pressing := self._press()):
             return pressing
+        is_catching_up = self._is_catching_up
+        if is_catching_up and all(_is_question(one.route.intent) for one in requests):
+            self._waiting.extend(requests)
+            return []
         keeps_turn = first.intent in (Intent.REPEAT, *(ANSWERS if asked else ()))
         effects = [] if keeps_turn else self.take_turn()
+        if is_catching_up:
+            effects += self.notify(sentence("reports.rest_not_counted"))
         self._heard, self._waiting, self._acting = heard, deque(requests), None
         self._acts.begin_turn()
         return effects + self._go_on()
@@ -246,7 +260,8 @@ class Dialogue:
             said = "" if self.context.state.paused or self._is_over else sentence("trouble.not_paused")
         else:
             asked = (one for one in self._waiting if isinstance(one, Clause) and one.route.intent is Intent.NOTES)
-            self._waiting, said = deque(asked), refusal
+            said = joined(refusal, sentence("reports.rest_not_counted") if self._is_catching_up else "")
+            self._waiting = deque(asked)
         return (self.notify(said) if said else []) + self._go_on()
 
     def take_turn(self) -> list[Effect]:
@@ -255,6 +270,11 @@ class Dialogue:
         self._waiting.clear()
         self._question.lapse(self.context.state.question_id)
         return self._lines.new_turn()
+
+    @property
+    def _is_catching_up(self) -> bool:
+        """Whether steps that they reported in one breath are still to be counted."""
+        return any(isinstance(one, Claim) for one in self._waiting)
 
     def _amendment_in(self, heard: Heard, asked: Asked | None) -> Response | None:
         amendable = asked.on_yes[:1] if asked else self._acts.now[-1:] if self._acts.are_fresh() else ()
@@ -305,8 +325,7 @@ class Dialogue:
             return self._on_trouble(heard, request)
         if intent is Intent.REPEAT:
             return self._repeat()
-        is_question = intent.is_of_state or intent in (Intent.NOTES, *VISUAL, *FOLLOW_UPS)
-        noted = [Question(request.text, intent, self.context.state.in_hand)] if is_question else []
+        noted = [Question(request.text, intent, self.context.state.in_hand)] if _is_question(intent) else []
         return [*noted, *self._carry_out(self._response_to(heard, request))]
 
     def _response_to(self, heard: Heard, request: Clause) -> Response:

@@ -31,6 +31,11 @@ class Troubles:
         """Whether an urgent call is still unanswered."""
         return any(call.urgent and call.status is TroubleStatus.RAISED for call in self._calls)
 
+    @property
+    def is_of_injury(self) -> bool:
+        """Whether any call is urgent, answered or not."""
+        return any(call.urgent for call in self._calls)
+
     def question_before(self, request: Clause) -> str:
         """What to ask before dealing with a request whose intent is one of `TROUBLE`; empty if it is clear."""
         intent, route = request.route.intent, request.route

@@ -75,7 +75,7 @@ class AgentNode(BaseNode):
         profile = self.profile()
         self._workers, self._listening = ModelWorkers(self, profile, self._apply), profile.listener
         self._record, self._journal_problem = RecordNotes(self, self._note_disk), ""
-        self._trouble = TroubleTopic(self, partial(self._speak, Tone.NOTICE), self._record.trouble)
+        self._trouble = TroubleTopic(self, self._on_call_seen, self._record.trouble)
         self._acted_s: float | None = None  # when the task model took the last act
         self._said_id = self._spoken_id = 0  # of the newest speech, and of the newest that the speaker is done with
         autostart = self.switch("autostart", True, "Start the task model's task once the models are loaded")
@@ -162,6 +162,11 @@ class AgentNode(BaseNode):
     def _notify(self, text: str) -> None:
         if self._dialogue and not self._capturing:
             self._apply(self._dialogue, self._dialogue.notify(text))
+
+    def _on_call_seen(self, text: str) -> None:
+        if self._dialogue:
+            self._apply(self._dialogue, self._dialogue.on_call_seen())
+        self._speak(Tone.NOTICE, text)
 
     def _on_voice_back(self, spoken_id: int) -> None:
         if self._dialogue and not self._capturing:

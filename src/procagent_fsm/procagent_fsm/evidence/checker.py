@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from procagent_fsm.history.attempts import Attempt
-from procagent_fsm.history.due_steps import awaits_acknowledgement, due_steps, is_declined
+from procagent_fsm.history.due_steps import awaits_acknowledgement, due_steps, is_declined, is_passed_over
 from procagent_fsm.history.run_state import RunState
 from procagent_fsm.history.step_history import Entry
 from procagent_fsm.history.undo_stack import UndoStack
@@ -80,7 +80,8 @@ class EvidenceChecker:
         """Enter the step that is due. Call it after any change to the step history."""
         visit, due = self._visit, self._due()
         self.held = None
-        if visit and (visit.repetition == self._last_work() if visit.complete else visit.repetition in due):
+        current = due[:1] if visit and is_passed_over(self._history, visit.repetition[0]) else due
+        if visit and (visit.repetition == self._last_work() if visit.complete else visit.repetition in current):
             if self._run_state.checking is None:
                 self._history.revision += 1
                 self._show()

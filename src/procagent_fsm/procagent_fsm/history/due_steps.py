@@ -12,7 +12,7 @@ from .step_history import Entry, StepHistory
 
 
 def due_steps(history: StepHistory) -> list[int]:
-    """The steps with evidence of their own that may be checked now, in the file's order."""
+    """The steps with evidence of their own that may be checked now, in the file's order; any passed over come last."""
     procedure, progress, steps = history.procedure, history.progress, history.procedure.steps
     if not procedure.has_evidence:
         return []
@@ -29,7 +29,15 @@ def due_steps(history: StepHistory) -> list[int]:
     if any(not steps[i].is_background_timer for i in wanted):
         again = []
     last = history.entries[-1].step if history.entries else None
-    return list(in_turn(procedure, tuple(sorted({*wanted, *again})), last))
+    due = in_turn(procedure, tuple(sorted({*wanted, *again})), last)
+    return sorted(due, key=lambda step: is_passed_over(history, step))
+
+
+def is_passed_over(history: StepHistory, step: int) -> bool:
+    """Whether an optional step was left out without a word, and they have gone on to a later one."""
+    steps = history.procedure.steps
+    later = (i for i in range(step + 1, len(steps)) if not steps[i].is_removal)
+    return steps[step].optional and not steps[step].recurring and any(history.done[i] for i in later)
 
 
 def is_declined(history: StepHistory, step: int) -> bool:

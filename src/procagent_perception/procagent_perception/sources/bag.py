@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from procagent_perception.frames import RawFrame
-from procagent_perception.frames.stamps import StampRepair
+from procagent_perception.frames.stamps import JumpRepair, StampRepair
 from procagent_runtime.errors import InputError
 from procagent_runtime.io.bag_format import BAG_FORMAT, BAG_FORMAT_KEY
 from procagent_runtime.io.images import Pixels, decode_image
@@ -29,11 +29,12 @@ Bag = WholeBag | BrokenBag
 
 def read_bag(path: Path, topic: str = "") -> Iterator[RawFrame]:
     """A bag's frames. Times are the images' own stamps, as far as the driver has kept those going."""
-    clock, decoder = StampRepair(), RawDecoder()
+    clock, jumps, decoder = StampRepair(), JumpRepair(), RawDecoder()
     with _opened(path) as bag:
         for recorded_ns, message in _messages(path, bag, [_images(path, bag, topic)]):
             stamp_s = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
-            yield clock.time_of(stamp_s, recorded_ns / 1e9), partial(_decode, path, message, decoder)
+            t_s = jumps.time_of(clock.time_of(stamp_s, recorded_ns / 1e9), recorded_ns / 1e9)
+            yield t_s, partial(_decode, path, message, decoder)
     if clock.is_unused:
         raise InputError(f"{path}: its image topic has no messages")
 

@@ -7,6 +7,7 @@ import cv2
 
 from procagent_runtime.io.images import Pixels
 
+from .far_minus import has_far_minus
 from .text_recognition import Row, TextRecognizer
 
 # Each is a margin in heights, a squeeze and a blur. The detector cuts off a minus sign, which a margin brings back,
@@ -71,7 +72,7 @@ class DisplayReader:
             if sureness >= SURE_OF_DIGIT and not re.search(r"\.\d+\.\d", text):
                 seen.append(text)
             if agreed := _agreed(seen):
-                return agreed
+                return f"-{agreed}" if agreed[0].isdigit() and has_far_minus(frame, row) else agreed
         return None
 
 

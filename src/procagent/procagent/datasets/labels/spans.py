@@ -13,6 +13,7 @@ from procagent_runtime.io.text import listed
 
 LONGEST_S = 24 * 3600
 UNLIKELY_STEP_S, UNLIKELY_TAKE_S, LATE_START_S = 600.0, 7200.0, 600.0
+SHORTEST_TAKE_S = 0.25
 MOST_NAMED = 5
 TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?\+?(\d+(?:[.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?\s*(s|ms)?", re.ASCII)
 
@@ -58,7 +59,9 @@ def require_one(path: Path, names: Collection[str], plural: str) -> None:
 
 
 def require_seconds(path: Path, spans: Sequence[Span]) -> None:
-    """For bare numbers that are said to be seconds: refuses what makes sense only as milliseconds."""
+    """For bare numbers that are said to be seconds: refuses what makes sense only as milliseconds or as days."""
+    if len(spans) > 2 and 0 < (last_s := max(one.end_s for one in spans)) < SHORTEST_TAKE_S:
+        raise InputError(f"{path}: the last row ends at {last_s:g} s. If these are parts of a day, write seconds")
     usual_s = median(one.end_s - one.start_s for one in spans)
     if (
         len(spans) > 1

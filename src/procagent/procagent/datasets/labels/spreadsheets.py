@@ -9,7 +9,7 @@ from procagent_runtime.errors import InputError
 from procagent_runtime.io.text import read_bytes
 
 from .spans import Span, require_one
-from .tables import find_header, spans_under_header
+from .tables import find_header, may_be_minutes_as_hours, spans_under_header
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 MOST_CELLS = 2_000_000
@@ -23,8 +23,7 @@ def read_spreadsheet(path: Path) -> list[Span]:
     require_one(path, sheets, "sheets of labels")
     [(rows, place)] = sheets.values()
     spans = spans_under_header(path, rows, place)
-    has_clock_times = any(cell.count(":") == 2 for row in rows[place + 1 :] for cell in row.cells)
-    if has_clock_times and len(spans) > 2 and not any(one.start_s % 60 or one.end_s % 60 for one in spans):
+    if may_be_minutes_as_hours(rows[place + 1 :], spans):
         raise InputError(
             f"{path}: every time is a whole minute. A spreadsheet takes 1:05 for hours; write 0:01:05, or 65"
         )

@@ -28,18 +28,24 @@ def read_cues(path: Path) -> list[Span]:
         raise InputError(f"{path}: there is no subtitle in it; each needs a line such as 00:00:01,000 --> 00:00:03,000")
     if (unread := len(re.findall(r"(?m)^.{0,30}\d.{0,9}-->", text)) - len(cues)) > 0:
         warn_once(f"{path}: the times of {unread} of its cues cannot be read, so they are left out")
-    spans, shown, last_end_s = [], list[str](), -1.0
+    spans, shown, last_end_s, rolled = [], list[str](), -1.0, 0
     for *times, body in cues:
         start_s, end_s = _seconds(*times[:3]), _seconds(*times[3:])
         lines = [line for line in body.splitlines() if _plain(line)]
         # Automatic captions roll: each cue shows the last one's line again, and no time passes between them.
         repeats = start_s == last_end_s and [_plain(line) for line in lines[:1]] == shown[-1:]
         rolls = repeats and (len(lines) > 1 or end_s - start_s < 0.02)
+        rolled += rolls
         spans.append(Span(start_s, end_s, " ".join(lines[1:] if rolls else lines)))
         shown, last_end_s = [_plain(line) for line in lines], end_s
     spans = sorted((one for one in spans if one.label), key=lambda one: one.start_s)
     if any(WORD_TIME.search(one.label) for one in spans):
         return _between_pauses([word for one in spans for word in _words(one)])
+    if rolled > len(cues) / 2 and not any(re.search(r"\w[.?!]", one.label) for one in spans):
+        raise InputError(
+            f"{path}: these rolling captions have neither word times nor full stops, so nothing shows where a sentence "
+            "ends. Use the .vtt file that they were made from, or remove them to have the video's own sound transcribed"
+        )
     return [Span(one.start_s, one.end_s, _plain(one.label)) for one in spans]
 
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, groupby, pairwise
 from pathlib import Path
 
 from procagent.datasets.csv_tables import Row, rows_under
@@ -16,6 +16,7 @@ from .spans import TIME, Span, require_one, require_seconds, seconds, span
 
 MOST_TITLE_ROWS = 100
 PROSE = re.compile(r"^(\d+[.)]|[-*\N{BULLET}])\s|\w[.!?]$")
+VIA_LABEL = "TEMPORAL-SEGMENTS"
 ELAN_TIMES = 3  # cells before the label, at the least
 
 
@@ -49,16 +50,25 @@ def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span
     end, label = header.times("end") or header.times("duration"), header.label()
     if end is None or label is None:
         raise InputError(f"{rows[place].place}: there is no column for the end; each row needs an end or a duration")
-    spans, start, end = [], start.beside(end), end.beside(start)
+    spans, start, end, label = [], start.beside(end), end.beside(start), _with_words(header, body, label)
+    _require_plain_unit(rows[place].place, header, body, start)
     for row in body:
         start_s, end_s = _time(header, start, row), _time(header, end, row)
         end_s = end_s if header.times("end") else round(start_s + end_s, 9)
         spans.append(span(row.place, start_s, end_s, _label(row.cells[label])))
     if start.unit_s == 1 and not any(":" in row.cells[start.place] for row in body):
         require_seconds(path, spans)
-    if (perhaps := header.named(columns.PERHAPS_RECORDINGS)) is not None:
-        _require_no_overlap(path, [row.cells[perhaps] for row in body], spans)
+    for other in set(range(len(header.cells))) - {start.place, end.place, label}:
+        names = [row.cells[other] for row in body]
+        if other == header.named(columns.PERHAPS_RECORDINGS) or _is_in_blocks(names):
+            _require_no_overlap(path, names, spans)
     return spans
+
+
+def may_be_minutes_as_hours(rows: Sequence[Row], spans: Sequence[Span]) -> bool:
+    """Whether every time is a whole minute on a clock, as after a spreadsheet has taken 1:05 for hours."""
+    has_clock_times = any(cell.count(":") == 2 for row in rows for cell in row.cells)
+    return has_clock_times and len(spans) > 2 and not any(one.start_s % 60 or one.end_s % 60 for one in spans)
 
 
 def spans_without_header(path: Path, rows: Sequence[Row]) -> list[Span] | None:
@@ -95,6 +105,27 @@ def _require_one_recording(path: Path, header: Header, body: Sequence[Row]) -> N
             require_one(path, names, "recordings")
 
 
+def _is_in_blocks(names: Sequence[str]) -> bool:
+    """Whether a column has a few values, each in one stretch of rows, as the numbers of trials would be."""
+    blocks = [name for name, _ in groupby(names)]
+    return len(blocks) == len(set(blocks)) <= len(names) / 2
+
+
+def _with_words(header: Header, body: Sequence[Row], label: int) -> int:
+    """The column of labels, or the one that describes them if they only number the rows."""
+    is_numbered = [row.cells[label] for row in body] == [str(number) for number in range(1, len(body) + 1)]
+    described = header.named(columns.LABELS[1:])
+    return described if is_numbered and described is not None and header.named(("start s",)) is None else label
+
+
+def _require_plain_unit(place: str, header: Header, body: Sequence[Row], start: TimeColumn) -> None:
+    if re.search(r"m[.,]s", start.name, re.IGNORECASE) and not any(":" in row.cells[start.place] for row in body):
+        raise InputError(f"{place}: under {start.name}, 1.2 could be 1:02 or 1:20; write the times as in 1:20")
+    is_whole = len(body) > 2 and all(row.cells[start.place].isdigit() for row in body)
+    if is_whole and not start.states_unit and header.named(columns.RATES) is not None:
+        raise InputError(f"{place}: beside a frame rate, {start.name} may count frames; call it start_frame or start_s")
+
+
 def _span_of(row: Row, times: Sequence[str], label: str) -> Span:
     return span(row.place, seconds(row.place, "the start", times[0]), seconds(row.place, "the end", times[1]), label)
 
@@ -114,8 +145,9 @@ def _time(header: Header, column: TimeColumn, row: Row) -> float:
 
 def _label(cell: str) -> str:
     """VIA puts it in a JSON object."""
-    with suppress(ValueError, AttributeError, RecursionError):
-        [value] = json.loads(cell).values()
+    with suppress(ValueError, AttributeError, TypeError, RecursionError):
+        attributes = json.loads(cell)
+        [value] = [attributes[VIA_LABEL]] if VIA_LABEL in attributes else attributes.values()
         return str(value)
     return cell
 

@@ -21,19 +21,23 @@ def evidence_in(text: str, doubts: list[str]) -> Entry:
     said = [with_digits(one) for one in sentences_of(text)]
     if (seconds := _wait_in(said)) is not None:
         return {"timer_s": seconds}
-    if any(word_pattern("manuals.waiting").match(command_in(one)) and _durations(one) for one in said):
+    clauses = [*said, *(clause for one in said for clause in re.split(" and | then ", one)[1:])]
+    if any(word_pattern("manuals.waiting").match(command_in(one)) and _durations(one) for one in clauses):
         doubts.append(
             "Its wait is not timed, since that is a range or only part of the step. The person can ask for a timer."
         )
     if word_pattern("manuals.serial").search(text):
         return {"serial": True}
     measured = [one for one in said if word_pattern("manuals.measuring").search(one)]
+    specified = [one for one in said if word_pattern("manuals.specification").match(one) and one not in measured]
+    measured += specified if measured else []  # beside "fit the hose", it may as well be the hose's size
     values = [value for one in measured for value in _limits_in(one, doubts)]
     if len(values) > 1:
         doubts.append("It has several limits, and only the first is checked. Split the step to check the others.")
     if values:
         return values[0]
-    if any(word_pattern("manuals.sounds_like_a_limit").search(one) and _measures_in(one) for one in said):
+    limits = (one for one in said if one in specified or word_pattern("manuals.sounds_like_a_limit").search(one))
+    if any(map(_measures_in, limits)):
         doubts.append("It seems to have a limit, which is read out but not checked.")
     units = [one.unit for sentence in said for one in quantities_in(sentence) if one.unit and one.in_unit("s") is None]
     if any(word_pattern("manuals.recording").match(command_in(one)) for one in said):

@@ -159,6 +159,18 @@ def _action_in(row: Block) -> str:
     return max(row.cells, key=len) if is_numbered or column_of(row.columns, "number") is not None else ""
 
 
+def _of_row(row: Block, phase: str) -> Instruction:
+    """A row's step. A labelled warning in any of its cells is one of the step's warnings."""
+    cells, warnings, label = [], [], word_pattern("manuals.warning")
+    for cell in row.cells:
+        texts = word_pattern("manuals.later_warning").split(cell)
+        is_labelled = label.match(cell) and not label.fullmatch(cell)
+        cells.append("" if is_labelled else texts.pop(0))
+        warnings += [Block("paragraph", text, row.place) for text in texts]
+    lead = replace(row, cells=tuple(cells))
+    return Instruction(lead, phase, _text_of_row(lead), warnings=warnings)
+
+
 def _text_of_row(row: Block) -> str:
     """What to do, and the columns that have no field of their own, such as a torque."""
     action, own = _action_in(row), ("tools", "parts", "warnings", "done_when", "times", "sign_off")
@@ -209,7 +221,9 @@ def _place(outline: Outline, section: Section, leads: list[Block]) -> None:
     for block in section.blocks:
         last = steps[-1] if steps else None
         if id(block) in starts:
-            step = Instruction(block, section.title, _text_of_row(block) if block.kind == "row" else block.text)
+            step = (
+                _of_row(block, section.title) if block.kind == "row" else Instruction(block, section.title, block.text)
+            )
             for warning in waiting:
                 owner = last if last and _is_nearer(warning, last, step) else step
                 owner.warnings.append(warning)

@@ -112,6 +112,9 @@ export function showReference(url) {
   if (url) $("reference").firstChild.src = url;
 }
 
+// While another place is shown the conversation has no height, and cannot follow its new lines.
+new ResizeObserver(() => ($("lines").scrollTop = $("lines").scrollHeight)).observe($("lines"));
+
 // Only new lines are added, so that a screen reader reads only those.
 export function showTalk(lines) {
   const log = $("lines"), atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;

@@ -3,6 +3,7 @@
 Each says what the page last saw. So edits of different things all land, and one of the same thing is a clash.
 """
 
+import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, JsonValue
@@ -20,6 +21,7 @@ from .refusals import FIELD_NAMES, Clash
 
 DEFAULTS: dict[str, Any] = {"count": 1, "optional": False, "evidence": None, "deadline": None}
 LISTS = ("warnings", "parts", "tools", "after")
+OF_EVIDENCE = re.compile(r"\b(?:limits?|wait)\b")  # in a doubt of the teacher's, which new evidence settles
 
 
 class Change(BaseModel):
@@ -46,6 +48,8 @@ class SetFields(BaseModel):
                 self._set_count(draft, change.now)
             elif key == "evidence":
                 set_evidence(draft, step, change.now)
+                if source := draft.review.steps.get(self.step):
+                    source.doubts = [doubt for doubt in source.doubts if not OF_EVIDENCE.search(doubt)]
             elif key == "title":
                 step[key] = quoted(change.now)
             else:

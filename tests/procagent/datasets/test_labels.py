@@ -183,13 +183,14 @@ def test_a_table_that_would_be_misread_is_refused_with_the_cause(tmp_path, text,
 @pytest.mark.parametrize(
     "text",
     [
+        "start_s,end_s,step,hand\n0,5,lid,left\n5,9,,left\n1,6,,right\n6,8,cap,right",
         "Step,Description,Start,End\n1,lid,0,1\n2,cap,1,2",
         'start,end,metadata\n0,1,"{""hand"":""left"",""TEMPORAL-SEGMENTS"":""lid""}"\n1,2,"{""1"":""cap""}"',
     ],
 )
-def test_the_label_is_neither_the_rows_number_nor_another_attribute(tmp_path, text):
+def test_spare_columns_row_numbers_and_other_attributes_are_passed_over(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
-    assert [one.label for one in read_step_file(tmp_path / "a.csv")] == ["lid", "cap"]
+    assert [one.label for one in read_step_file(tmp_path / "a.csv") if one.label] == ["lid", "cap"]
 
 
 def test_whole_minutes_in_a_text_table_are_read_with_a_warning(tmp_path, capsys):

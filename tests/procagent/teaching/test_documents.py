@@ -228,10 +228,13 @@ def test_warnings_and_limits_are_found_in_any_cell_of_a_steps_row(tmp_path, teac
         "| 1 | Open the valve. DANGER: Hot steam can kill. | | |\n"
         "| 2 | Measure the gap. | 0.10-0.25 mm | CAUTION: The edge is sharp. |\n"
         "| 3 | Torque the bolts and record the value. | 9.5 \u00b1 0.5 Nm | |\n"
-        "| 4 | Fit the hose. | 10-12 mm | |\n"
+        "| 4 | Fit the hose and tighten the clamp. | 10-12 mm | |\n"
         "| 5 | Apply sealant and wait 20 seconds. | | |\n"
+        "| 6 | CAUTION: Hot surface. Tighten the screw to 4-5 Nm. | | Safety-glasses |\n"
+        "| 7 | Important: Close the lid. | | |\n"
     )
-    valve, gap, bolts, hose, _ = steps_in(tmp_path / "task")
+    valve, gap, bolts, hose, _, screw, lid = steps_in(tmp_path / "task")
+    assert (screw["warnings"], screw["evidence"]["at_most"]) == (["Hot surface."], 5) and "Close the lid" in lid["how"]
     assert (valve["how"], valve["warnings"], valve["acknowledge"]) == ("Open the valve.", ["Hot steam can kill."], True)
     assert gap["warnings"] == ["The edge is sharp."]
     assert gap["evidence"] == {"number": "mm", "at_least": 0.1, "at_most": 0.25}

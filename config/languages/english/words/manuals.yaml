@@ -120,3 +120,4 @@ states_a_number: '(?i)(?<!step )(?<![\w-])\d[\d.,]* ?[a-z\u00b0%]'
 # A table's column of limits, as it begins a sentence of the step
 specification: >-
   (?i)^(?:spec(?:ification)?s?|tolerances?|targets?|requirements?|acceptance(?: criteri\w+)?|range)\.?:
+taking_a_measure: (?i)\b(?:record|measure|check|verify|confirm|weigh|read|torque|test)\b

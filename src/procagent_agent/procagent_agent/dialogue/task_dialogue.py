@@ -244,7 +244,7 @@ class Dialogue:
             return []
         keeps_turn = first.intent in (Intent.REPEAT, *(ANSWERS if asked else ()))
         effects = [] if keeps_turn else self.take_turn()
-        if is_catching_up:
+        if is_catching_up and first.intent is not Intent.HURT:
             effects += self.notify(sentence("reports.rest_not_counted"))
         self._heard, self._waiting, self._acting = heard, deque(requests), None
         self._acts.begin_turn()

@@ -35,9 +35,8 @@ def due_steps(history: StepHistory) -> list[int]:
 
 def is_passed_over(history: StepHistory, step: int) -> bool:
     """Whether an optional step was left out without a word, and they have gone on to a later one."""
-    steps = history.procedure.steps
-    later = (i for i in range(step + 1, len(steps)) if not steps[i].is_removal)
-    return steps[step].optional and not steps[step].recurring and any(history.done[i] for i in later)
+    own = history.procedure.steps[step]
+    return own.optional and not own.recurring and bool(history.entries) and history.entries[-1].step > step
 
 
 def is_declined(history: StepHistory, step: int) -> bool:

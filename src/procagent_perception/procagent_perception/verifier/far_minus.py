@@ -10,6 +10,7 @@ from .text_recognition import ROW_PX, Row
 REACH = 4  # in heights of the row, as are the three below
 WIDTH, THICKNESS, LEVEL = (0.12, 0.7), 0.2, (0.25, 0.8)
 SPECK_PX = 6
+SHADING = 0.1  # of the digits' contrast; a greater change on the way to the bar is the display's edge
 
 
 def has_far_minus(frame: Pixels, row: Row) -> bool:
@@ -28,4 +29,6 @@ def has_far_minus(frame: Pixels, row: Row) -> bool:
     # A piece of a digit has more ink above or below it, or reaches the row.
     stands_alone = left + width < start and is_ink[:, left : left + width].sum() < area + SPECK_PX
     is_bar = WIDTH[0] < width / ROW_PX < WIDTH[1] and height < min(THICKNESS * ROW_PX, width / 1.5)
-    return bool(stands_alone and is_bar and LEVEL[0] < (top + height / 2) / ROW_PX < LEVEL[1])
+    between = np.median(grey[:, left + width : start + 1], axis=0)
+    is_on_display = np.abs(between - ground).max() < SHADING * abs(ink - ground)
+    return bool(stands_alone and is_on_display and is_bar and LEVEL[0] < (top + height / 2) / ROW_PX < LEVEL[1])

@@ -56,6 +56,11 @@ class Header:
 
     cells: Sequence[str]
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether it is a step file's own, whose other columns mean nothing to us."""
+        return all(self.named((name,)) is not None for name in ("start s", "end s", "step"))
+
     def named(self, names: Sequence[str]) -> int | None:
         """The column with the first of these names that any has."""
         own = [" ".join(_words(cell)) for cell in self.cells]

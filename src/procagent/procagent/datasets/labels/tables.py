@@ -60,7 +60,8 @@ def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span
         require_seconds(path, spans)
     for other in set(range(len(header.cells))) - {start.place, end.place, label}:
         names = [row.cells[other] for row in body]
-        if other == header.named(columns.PERHAPS_RECORDINGS) or _is_in_blocks(names):
+        is_of_trials = not header.is_ours and _is_in_blocks_that_start_again(names, spans)
+        if other == header.named(columns.PERHAPS_RECORDINGS) or is_of_trials:
             _require_no_overlap(path, names, spans)
     return spans
 
@@ -105,17 +106,21 @@ def _require_one_recording(path: Path, header: Header, body: Sequence[Row]) -> N
             require_one(path, names, "recordings")
 
 
-def _is_in_blocks(names: Sequence[str]) -> bool:
-    """Whether a column has a few values, each in one stretch of rows, as the numbers of trials would be."""
+def _is_in_blocks_that_start_again(names: Sequence[str], spans: Sequence[Span]) -> bool:
+    """Whether a column has a few values, each in one stretch of rows that goes back in time, as trials would."""
     blocks = [name for name, _ in groupby(names)]
-    return len(blocks) == len(set(blocks)) <= len(names) / 2
+    changes = [i for i in range(1, len(names)) if names[i] != names[i - 1]]
+    goes_back = all(spans[i].start_s < spans[i - 1].start_s for i in changes)
+    return goes_back and len(blocks) == len(set(blocks)) <= len(names) / 2
 
 
 def _with_words(header: Header, body: Sequence[Row], label: int) -> int:
     """The column of labels, or the one that describes them if they only number the rows."""
-    is_numbered = [row.cells[label] for row in body] == [str(number) for number in range(1, len(body) + 1)]
-    described = header.named(columns.LABELS[1:])
-    return described if is_numbered and described is not None and header.named(("start s",)) is None else label
+    is_numbered = {row.cells[label] for row in body} == {str(number) for number in range(1, len(body) + 1)}
+    if not is_numbered or header.is_ours or (described := header.named(columns.LABELS[1:])) is None:
+        return label
+    texts = {row.cells[described] for row in body}
+    return described if len(texts) > 1 and all(texts) else label
 
 
 def _require_plain_unit(place: str, header: Header, body: Sequence[Row], start: TimeColumn) -> None:

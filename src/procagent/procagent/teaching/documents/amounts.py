@@ -30,7 +30,8 @@ def evidence_in(text: str, doubts: list[str]) -> Entry:
         return {"serial": True}
     measured = [one for one in said if word_pattern("manuals.measuring").search(one)]
     specified = [one for one in said if word_pattern("manuals.specification").match(one) and one not in measured]
-    measured += specified if measured else []  # beside "fit the hose", it may as well be the hose's size
+    if word_pattern("manuals.taking_a_measure").search(text):
+        measured += specified  # beside "fit the hose", it may as well be the hose's size
     values = [value for one in measured for value in _limits_in(one, doubts)]
     if len(values) > 1:
         doubts.append("It has several limits, and only the first is checked. Split the step to check the others.")

@@ -160,15 +160,29 @@ def _action_in(row: Block) -> str:
 
 
 def _of_row(row: Block, phase: str) -> Instruction:
-    """A row's step. A labelled warning in any of its cells is one of the step's warnings."""
-    cells, warnings, label = [], [], word_pattern("manuals.warning")
-    for cell in row.cells:
-        texts = word_pattern("manuals.later_warning").split(cell)
-        is_labelled = label.match(cell) and not label.fullmatch(cell)
-        cells.append("" if is_labelled else texts.pop(0))
-        warnings += [Block("paragraph", text, row.place) for text in texts]
+    """A row's step. The sentence after a label such as DANGER, in any cell, is one of its warnings."""
+    cells, warnings = list(row.cells), []
+    for place, cell in enumerate(row.cells):
+        kept, found = _warnings_apart(cell)
+        is_its_action = not kept and cell.rstrip(".") in _action_in(row)
+        if found and not is_its_action and place != column_of(row.columns, "warnings"):
+            cells[place] = kept
+            warnings += [Block("paragraph", text, row.place) for text in found]
     lead = replace(row, cells=tuple(cells))
     return Instruction(lead, phase, _text_of_row(lead), warnings=warnings)
+
+
+def _warnings_apart(cell: str) -> tuple[str, list[str]]:
+    kept, warnings = [], []
+    for text in filter(None, word_pattern("manuals.later_warning").split(cell)):
+        label = word_pattern("manuals.warning").match(text)
+        if label and re.search("[:!]", label[0]) and text[label.end() :]:
+            first, *rest = sentences_of(text[label.end() :]) or [""]
+            warnings.append(label[0] + first)
+            kept += rest
+        else:
+            kept.append(text)
+    return " ".join(kept), warnings
 
 
 def _text_of_row(row: Block) -> str:

@@ -145,7 +145,7 @@ def test_a_silent_take_is_named_by_the_vision_model_and_an_interruption_loses_no
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(trainer, "_write", interrupt)
+        patch.setattr(trainer, "write_task", interrupt)
         teach(takes, "Shapes", tmp_path / "out", profile, 4, 1)
     monkeypatch.setattr(Encoder, "__init__", interrupt)
     monkeypatch.setattr("procagent_runtime.models.chat.local.LocalChat.__init__", interrupt)

@@ -5,6 +5,7 @@ import pytest
 
 from procagent.offline.inputs import proposer_task_of
 from procagent_fsm.formats.task_lookup import load_task
+from procagent_perception.frames import Frame
 from procagent_perception.proposer.head import Head
 from procagent_perception.proposer.proposer import Proposer
 from tests.helpers.support import draw, json_lines
@@ -21,5 +22,7 @@ def test_fine_tuning_teaches_the_encoder_descriptions_that_it_would_not_match(sh
     )
     task = load_task(str(tmp_path / "tuned"))
     proposer = Proposer(proposer_task_of(task), profile.proposer)
-    assert [np.argmax(proposer.score(draw(shape, 0.33))) for shape in ("disc", "square", "triangle")] == [0, 1, 2]
+    for step, shape in enumerate(("disc", "square", "triangle")):
+        proposer.restart()
+        assert np.argmax(proposer.propose([Frame(i / 9, draw(shape, i / 9)) for i in range(3)]).scores) == step
     assert all(name.startswith("visual.") for name in Head.read(task.weights).tuned)

@@ -166,7 +166,8 @@ class TeachingModels(ExitStack):
 
     @cached_property
     def _namer(self) -> Verifier:
-        return self.enter_context(closing(Verifier(self._profile.teach.namer)))
+        # Nobody waits for a name, and it stays in the task.
+        return self.enter_context(closing(Verifier(self._profile.teach.namer.with_stock_encoder())))
 
     @cached_property
     def _validator(self) -> Verifier:

@@ -83,6 +83,11 @@ class VerifierSettings(ChatSettings):
     question_frames: int = Field(1, ge=1, le=16)
     reuse_still: bool = True
 
+    def with_stock_encoder(self) -> "VerifierSettings":
+        """The same model, with its images encoded by llama.cpp: slower, and a little more exact."""
+        gguf = self.model.gguf and self.model.gguf.model_copy(update={"int8_encoder": False})
+        return self.model_copy(update={"model": self.model.model_copy(update={"gguf": gguf})})
+
 
 class AgentSettings(ChatSettings):
     """The `agent` section: the language model, and how requests are routed and answered."""

@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 import llama_cpp
 import pytest
 
-from procagent.evaluation.benchmarks.image_encoder import with_stock_encoder
 from procagent_agent.routing import arbiter
 from procagent_perception.verifier.vision_language import Verifier
 from procagent_runtime.errors import InputError, ModelError
@@ -40,7 +39,7 @@ def test_one_image_is_one_tile_and_a_second_question_does_not_encode_it_again(pr
     encoded = []
     for encoder in (ImageEncoder, TileEncoder):
         monkeypatch.setattr(encoder, "encode", lambda *args, encode=encoder.encode: encoded.append(1) or encode(*args))
-    with closing(Verifier(with_stock_encoder(profile.verifier) if stock else profile.verifier)) as verifier:
+    with closing(Verifier(profile.verifier.with_stock_encoder() if stock else profile.verifier)) as verifier:
         texts = ("a circle", "<__media__><image>", "a circle")
         first, _, again = (verifier.verify([draw("disc") + noise] * 3, text) for noise, text in enumerate(texts))
     assert len(encoded) == 1 and again == pytest.approx(first, abs=0.05)

@@ -31,17 +31,10 @@ class Marks:
         return sum(self.shapes) + sum(self.numbers)
 
 
-def with_stock_encoder(settings: VerifierSettings) -> VerifierSettings:
-    """The same model, with its images encoded by llama.cpp."""
-    assert settings.model.gguf
-    gguf = settings.model.gguf.model_copy(update={"int8_encoder": False})
-    return settings.model_copy(update={"model": settings.model.model_copy(update={"gguf": gguf})})
-
-
 def measure(workload: Workload) -> Iterator[Row]:
     """The first question about a picture, and the right answers about drawn shapes and displays."""
     settings, count = workload.ours.verifier, PER_REPEAT * workload.repeats
-    ours, stock = (_marks(one, count) for one in (settings, with_stock_encoder(settings)))
+    ours, stock = (_marks(one, count) for one in (settings, settings.with_stock_encoder()))
     ours_s, stock_s = median(ours.first_s), median(stock.first_s)
     detail = f"{ours_s:.2f} s against {stock_s:.2f} s with llama.cpp's encoder, for a whole answer from the same model"
     yield Row("image_encoder", stock_s / ours_s, 1.0, detail)

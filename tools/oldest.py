@@ -16,10 +16,13 @@ ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "build/oldest"
 UV = Path(sys.executable).with_name("uv")
 HEAVY = ("coqui-tts", "open_clip_torch", "timm", "torch", "transformers")
+TEST_TOOLS = ("hypothesis", "openpyxl", "pytest", "pytest-timeout")
 QUICK_TESTS = (
     "tests/fsm/formats/test_task_file.py",
     "tests/fsm/model",
+    "tests/fsm/records/test_store.py",
     "tests/perception/sources",
+    "tests/procagent/datasets/test_labels.py",
     "tests/procagent/datasets/test_step_files.py",
     "tests/procagent/doctor/test_privacy.py",
     "tests/runtime/io/test_image_decoding.py",
@@ -56,7 +59,7 @@ def test_quickly() -> None:
     venv = FOLDER / "quick"
     light = [line for line in oldest_requirements() if not line.startswith(("#", *HEAVY))]
     run(UV, "venv", "--quiet", "--allow-existing", "--python", oldest_python(), venv)
-    run(UV, "pip", "install", "--quiet", "--python", venv, *light, "hypothesis", "pytest", "pytest-timeout")
+    run(UV, "pip", "install", "--quiet", "--python", venv, *light, *TEST_TOOLS)
     sources = os.pathsep.join(str(path.parent) for path in ROOT.glob("src/*/setup.py"))
     data = str(ROOT / "install/procagent_runtime")
     run(venv / "bin/python", "-m", "pytest", *QUICK_TESTS, PYTHONPATH=sources, AMENT_PREFIX_PATH=data)

@@ -37,7 +37,7 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+                sheet = workbook.get_sheet_by_name(name)
                 if (sheet.total_height + 1) * (sheet.total_width + 1) <= MOST_CELLS:
                     rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
                     sheets[name] = [Row(f"{path}, row {number}", list(map(_text, cells))) for number, cells in rows]

@@ -166,21 +166,6 @@ def test_faulty_labels_in_a_text_file_are_still_labels_and_a_documents_table_is_
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("Trial,start,end,label\n1,0,5,a\n1,5,9,b\n2,1,6,a\n2,6,8,b", "several recordings, '1' and '2'"),
-        ("start,end,label\n0.00002,0.00005,a\n0.00005,0.0002,b\n0.0002,0.0009,c", "parts of a day"),
-        ("Start (mm.ss),End (mm.ss),Step\n0.02,1.2,a", "1:02 or 1:20"),
-        ("start,end,label,fps\n60,113,a,25\n120,434,b,25\n455,501,c,25", "may count frames"),
-    ],
-)
-def test_a_table_that_would_be_misread_is_refused_with_the_cause(tmp_path, text, cause):
-    (tmp_path / "a.csv").write_text(text)
-    with pytest.raises(InputError, match=cause):
-        read_step_file(tmp_path / "a.csv")
-
-
-@pytest.mark.parametrize(
     "text",
     [
         "start_s,end_s,step,hand\n0,5,lid,left\n5,9,,left\n1,6,,right\n6,8,cap,right",

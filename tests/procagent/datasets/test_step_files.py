@@ -41,6 +41,10 @@ def test_files_as_spreadsheets_save_them(tmp_path, content):
         ("start_frame,end_frame,step\n0,25,a\n", "no rate is known"),
         ("Video;Start;End;Label\nx.mp4;0;2;a\ny.mp4;3;4;a\n", "several recordings, 'x.mp4' and 'y.mp4'"),
         ("subject,start,end,label\n1,0,2,a\n1,2,4,b\n2,1,3,a\n", "several recordings, '1' and '2'"),
+        ("Trial,start,end,label\n1,0,5,a\n1,5,9,b\n2,1,6,a\n2,6,8,b", "several recordings, '1' and '2'"),
+        ("start,end,label\n0.00002,0.00005,a\n0.00005,0.0002,b\n0.0002,0.0009,c", "parts of a day"),
+        ("Start (mm.ss),End (mm.ss),Step\n0.02,1.2,a", "1:02 or 1:20"),
+        ("start,end,label,fps\n60,113,a,25\n120,434,b,25\n455,501,c,25", "may count frames"),
         ("Behavior,Behavior type,Time\na,START,1\nb,START,2\nb,STOP,3\n", "line 2: 'a' starts here, and never stops"),
     ],
 )

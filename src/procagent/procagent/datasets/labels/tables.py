@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import dropwhile, groupby, pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 
 from procagent.datasets.csv_tables import Row, rows_under
@@ -58,10 +58,10 @@ def spans_under_header(path: Path, rows: Sequence[Row], place: int) -> list[Span
         spans.append(span(row.place, start_s, end_s, _label(row.cells[label])))
     if start.unit_s == 1 and not any(":" in row.cells[start.place] for row in body):
         require_seconds(path, spans)
+    perhaps, is_ours = header.named(columns.PERHAPS_RECORDINGS), header.is_ours
     for other in set(range(len(header.cells))) - {start.place, end.place, label}:
         names = [row.cells[other] for row in body]
-        is_of_trials = not header.is_ours and _is_in_blocks_that_start_again(names, spans)
-        if other == header.named(columns.PERHAPS_RECORDINGS) or is_of_trials:
+        if other == perhaps or (not is_ours and _is_in_blocks_that_start_again(names, spans)):
             _require_no_overlap(path, names, spans)
     return spans
 
@@ -108,10 +108,9 @@ def _require_one_recording(path: Path, header: Header, body: Sequence[Row]) -> N
 
 def _is_in_blocks_that_start_again(names: Sequence[str], spans: Sequence[Span]) -> bool:
     """Whether a column has a few values, each in one stretch of rows that goes back in time, as trials would."""
-    blocks = [name for name, _ in groupby(names)]
     changes = [i for i in range(1, len(names)) if names[i] != names[i - 1]]
     goes_back = all(spans[i].start_s < spans[i - 1].start_s for i in changes)
-    return goes_back and len(blocks) == len(set(blocks)) <= len(names) / 2
+    return goes_back and len(changes) + 1 == len(set(names)) <= len(names) / 2
 
 
 def _with_words(header: Header, body: Sequence[Row], label: int) -> int:
